@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
 )
 
 type driverRows struct {
-	result  *session.Result
+	result  *engine.Result
 	columns []types.Field
 	batch   *vec.Batch
 	row     int

@@ -6,10 +6,10 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // RegisterFunction lets SQL call a Go function under a name, which hides any built-in function of that name.
@@ -26,7 +26,7 @@ func (db *DB) RegisterFunction(name string, function any) error {
 	}
 	name = strings.ToLower(name)
 	declared := &fn.Function{Name: name, Doc: name + " is a Go " + g.function.Type().String() + ".", SeesNulls: true, Scalar: g.bind}
-	return db.change(func(s *session.Session) error {
+	return db.change(func(s *engine.Session) error {
 		s.Functions[name] = declared
 		return nil
 	})

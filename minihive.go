@@ -10,11 +10,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/seal"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )
@@ -33,12 +33,12 @@ type Options struct {
 // from the settings, variables, database and macros that earlier calls have left.
 type DB struct {
 	lock    sync.Mutex
-	session *session.Session // nil once closed; statements run in forks of it
+	session *engine.Session // nil once closed; statements run in forks of it
 }
 
 // Open opens the warehouse in dir, which the first write creates. Other DBs and processes may use it at the same time.
 func Open(dir string, options Options) (*DB, error) {
-	s, err := session.Open(dir, storage.Options{})
+	s, err := engine.Open(dir, storage.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (db *DB) Analyze(ctx context.Context, path string) (*stats.Table, error) {
 }
 
 // change gives sole access to the session that later calls start from.
-func (db *DB) change(apply func(*session.Session) error) error {
+func (db *DB) change(apply func(*engine.Session) error) error {
 	db.lock.Lock()
 	defer db.lock.Unlock()
 	if db.session == nil {
@@ -126,8 +126,8 @@ func (db *DB) change(apply func(*session.Session) error) error {
 	return apply(db.session)
 }
 
-func (db *DB) fork() (fork *session.Session, err error) {
-	err = db.change(func(s *session.Session) error {
+func (db *DB) fork() (fork *engine.Session, err error) {
+	err = db.change(func(s *engine.Session) error {
 		fork = s.Fork()
 		return nil
 	})

@@ -5,13 +5,13 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow"
 
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/engine"
 )
 
 // Rows is the result of a query, as a stream of Arrow records. The query goes only as fast as they are read.
 // It serves one goroutine at a time; to stop it from another, cancel its context.
 type Rows struct {
-	result *session.Result // nil once closed
+	result *engine.Result // nil once closed
 	schema *arrow.Schema
 	record arrow.Record
 	err    error

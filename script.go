@@ -6,31 +6,31 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/sql"
 )
 
 // call is one Exec, Query or Explain.
 type call struct {
 	db      *DB
-	session *session.Session
+	session *engine.Session
 	params  []*expr.Expr // those not yet used
 	left    int          // how many of the script's own statements have not started
 	rewrite func(*ast.Node) *ast.Node
-	last    *session.Result
+	last    *engine.Result
 }
 
 // start runs a script, and leaves its last statement running. rewrite, if not nil, changes each statement that has a plan.
-func (db *DB) start(ctx context.Context, script string, args []any, rewrite func(*ast.Node) *ast.Node) (*session.Result, error) {
+func (db *DB) start(ctx context.Context, script string, args []any, rewrite func(*ast.Node) *ast.Node) (*engine.Result, error) {
 	fork, err := db.fork()
 	if err != nil {
 		return nil, err
 	}
-	c := &call{db: db, session: fork, left: len(sql.Split(script)), rewrite: rewrite, last: &session.Result{Rows: meta.NoRows()}}
+	c := &call{db: db, session: fork, left: len(sql.Split(script)), rewrite: rewrite, last: &engine.Result{Rows: meta.NoRows()}}
 	for i, arg := range args {
 		param, err := literal(arg)
 		if err != nil {
@@ -38,19 +38,19 @@ func (db *DB) start(ctx context.Context, script string, args []any, rewrite func
 		}
 		c.params = append(c.params, param)
 	}
-	err = fork.Each(session.Script{Text: script}, func(statement session.Statement, err error) error {
+	err = fork.Each(engine.Script{Text: script}, func(statement engine.Statement, err error) error {
 		if err = errors.Join(c.last.Drain(nil), err, ctx.Err()); err != nil {
 			return err
 		}
 		return c.run(ctx, statement)
 	})
-	if err != nil && !errors.Is(err, session.ErrQuit) {
+	if err != nil && !errors.Is(err, engine.ErrQuit) {
 		return nil, err
 	}
 	return c.last, nil
 }
 
-func (c *call) run(ctx context.Context, statement session.Statement) (err error) {
+func (c *call) run(ctx context.Context, statement engine.Statement) (err error) {
 	if statement.File == "" {
 		c.left--
 	}
@@ -71,10 +71,10 @@ func (c *call) run(ctx context.Context, statement session.Statement) (err error)
 	} else {
 		c.last, err = c.session.ExecuteTree(ctx, tree)
 	}
-	if err != nil || tree != nil && !session.ChangesOnlySession(tree) {
+	if err != nil || tree != nil && !engine.ChangesOnlySession(tree) {
 		return err
 	}
-	return c.db.change(func(s *session.Session) error {
+	return c.db.change(func(s *engine.Session) error {
 		warn := s.Warn
 		s.Warn = func(diag.Warning) {} // the fork has said it
 		defer func() { s.Warn = warn }()

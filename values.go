@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
 )
 
 // hiveType is the type that stands for a Go type. A pointer stands for what it points to, or NULL.

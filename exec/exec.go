@@ -7,13 +7,13 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/spark"
 	"github.com/minihive/minihive/exec/internal/task"
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/explain"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/seal"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/explain"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/plan"
 )
 

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/session/sessiontest"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/tests/sessiontest"
 )
 
 // openEvents makes 12,000 rows in 8 files. A third of them share one value of hot, and some have no tag.
-func openEvents(t *testing.T) *session.Session {
+func openEvents(t *testing.T) *engine.Session {
 	t.Helper()
 	s := sessiontest.Open(t)
 	sessiontest.Rows(t, s, `
@@ -91,7 +91,7 @@ func TestLimitStopsItsInput(t *testing.T) {
 func TestCancellingStopsEveryWorker(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	result, err := openEvents(t).Execute(ctx, session.Text(endless))
+	result, err := openEvents(t).Execute(ctx, engine.Text(endless))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/minihive/minihive/exec/internal/task"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // stream lets a reader pull the batches that a job pushes. Nothing is copied or queued: the job waits while a batch is lent.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/transform"
 	"github.com/minihive/minihive/plan"
 	"github.com/minihive/minihive/sql"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/explain"
+	"github.com/minihive/minihive/internal/model/explain"
 )
 
 var update = flag.Bool("update", false, "rewrite the plans in testdata/plans")

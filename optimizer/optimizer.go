@@ -4,7 +4,7 @@ package optimizer
 import (
 	"context"
 
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/optimizer/internal/transform"
 	"github.com/minihive/minihive/plan"
 )

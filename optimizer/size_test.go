@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/expr"
+	"github.com/minihive/minihive/internal/lang/expr"
 )
 
 func repeat(n int, format, separator string) string {

@@ -2,8 +2,8 @@
 package plan
 
 import (
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Plan is a statement that is ready to be optimized and run, once. Until it has run or is closed, it holds locks on its tables.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/sql"
 	"github.com/minihive/minihive/storage"
 )

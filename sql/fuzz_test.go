@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/lang/ast"
 )
 
 // seeds are valid, and have spaces around most tokens so that a mutation can move one.

@@ -2,9 +2,9 @@
 package sql
 
 import (
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/sql/internal/build"
 )
 

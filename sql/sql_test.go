@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/lang/ast"
 )
 
 func tree(t *testing.T, text string) *ast.Node {

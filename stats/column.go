@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/statistics"
-	"github.com/minihive/minihive/internal/types"
 )
 
 // Column is the statistics of a column. Counts and bounds are exact, DistinctCount is within 2%, and the rest comes from a sample.

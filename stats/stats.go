@@ -4,10 +4,10 @@ package stats
 import (
 	"context"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/statistics"
 	"github.com/minihive/minihive/storage"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )
@@ -22,7 +22,7 @@ type lake struct {
 func newLake(t *testing.T) lake { return lake{t, t.TempDir(), t.TempDir()} }
 
 func (l lake) write(folder, query string) {
-	s, err := session.Open(l.TempDir(), storage.Options{})
+	s, err := engine.Open(l.TempDir(), storage.Options{})
 	if err == nil {
 		defer s.Close()
 		path := filepath.ToSlash(filepath.Join(l.dir, folder))

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/seal"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/warehouse"
 )
 

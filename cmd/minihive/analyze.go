@@ -14,10 +14,10 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/seal"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )

@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/engine"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 // tuneCollector trades memory for speed, and returns the function that holds the heap to a session's memory limit.
 // GOGC and GOMEMLIMIT in the environment win.
-func tuneCollector() func(*session.Session) {
+func tuneCollector() func(*engine.Session) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(-1)
 		go func() { // on another core, while the first statement is parsed
@@ -30,7 +30,7 @@ func tuneCollector() func(*session.Session) {
 		}()
 	}
 	var current int64
-	return func(s *session.Session) {
+	return func(s *engine.Session) {
 		if limit := conf.MemoryLimit.Get(s.Settings); limit != current && os.Getenv("GOMEMLIMIT") == "" {
 			current = limit
 			debug.SetMemoryLimit(limit + limit/8 + runtimeReserve)

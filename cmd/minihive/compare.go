@@ -7,11 +7,11 @@ import (
 
 	"github.com/minihive/minihive/cmd/minihive/internal/compare"
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 func (a *app) compare(ctx context.Context) error {
@@ -20,8 +20,8 @@ func (a *app) compare(ctx context.Context) error {
 		return err
 	}
 	compared := 0
-	err = a.inSession(ctx, func(s *session.Session) error {
-		return a.runAll(ctx, s, scripts, func(ctx context.Context, s *session.Session, statement session.Statement) error {
+	err = a.inSession(ctx, func(s *engine.Session) error {
+		return a.runAll(ctx, s, scripts, func(ctx context.Context, s *engine.Session, statement engine.Statement) error {
 			queries, err := a.queriesToCompare(ctx, s, statement)
 			for i := 0; i < len(queries) && err == nil; i++ {
 				compared++
@@ -37,7 +37,7 @@ func (a *app) compare(ctx context.Context) error {
 }
 
 // queriesToCompare carries out a statement that only changes the session, and skips one that would write.
-func (a *app) queriesToCompare(ctx context.Context, s *session.Session, statement session.Statement) ([]*ast.Node, error) {
+func (a *app) queriesToCompare(ctx context.Context, s *engine.Session, statement engine.Statement) ([]*ast.Node, error) {
 	if statement.IsLocal() {
 		return nil, s.Apply(ctx, statement)
 	}
@@ -45,7 +45,7 @@ func (a *app) queriesToCompare(ctx context.Context, s *session.Session, statemen
 	if err != nil {
 		return nil, err
 	}
-	if session.ChangesOnlySession(tree) {
+	if engine.ChangesOnlySession(tree) {
 		return nil, s.Apply(ctx, statement)
 	}
 	queries := compare.Queries(tree)
@@ -61,7 +61,7 @@ var compareColumns = []types.Field{
 	{Name: "rows_joined", Type: types.BigInt}, {Name: "same_rows", Type: types.Boolean},
 }
 
-func (a *app) compareQuery(ctx context.Context, s *session.Session, query *ast.Node, text string) error {
+func (a *app) compareQuery(ctx context.Context, s *engine.Session, query *ast.Node, text string) error {
 	runs, err := compare.Query(ctx, s, query)
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func (a *app) printRuns(line int, runs []compare.Run, forPeople bool) error {
 			types.IntValue(run.RowsJoined), types.BoolValue(run.Difference == ""),
 		}[first:])
 	}
-	_, err := a.print(&session.Result{Rows: meta.ListRows(compareColumns[first:], rows)}, format, true)
+	_, err := a.print(&engine.Result{Rows: meta.ListRows(compareColumns[first:], rows)}, format, true)
 	return err
 }
 

@@ -8,10 +8,10 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const (
@@ -31,7 +31,7 @@ const (
 func inWord(r rune) bool { return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // complete offers endings for the word before the cursor. Earlier lines of the statement tell which tables matter.
-func complete(s *session.Session, earlier, line string, cursor int) (head string, choices []string, tail string) {
+func complete(s *engine.Session, earlier, line string, cursor int) (head string, choices []string, tail string) {
 	before, tail := string([]rune(line)[:cursor]), string([]rune(line)[cursor:])
 	head = strings.TrimRightFunc(before, inWord)
 	word := before[len(head):]
@@ -58,7 +58,7 @@ func complete(s *session.Session, earlier, line string, cursor int) (head string
 }
 
 // namesAfter lists what may follow a qualifier, which may be empty. What the catalog fails to tell is left out.
-func namesAfter(s *session.Session, qualifier, statement, word string) []string {
+func namesAfter(s *engine.Session, qualifier, statement, word string) []string {
 	ctx, cancel := context.WithTimeout(context.Background(), completionTimeout)
 	defer cancel()
 	txn := s.Warehouse.Begin(s.Settings, func(string) {})

@@ -8,10 +8,10 @@ import (
 
 	"github.com/minihive/minihive/cmd/minihive/internal/compare"
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/storage"
 )
 
@@ -37,7 +37,7 @@ func (a *app) demo(ctx context.Context) error {
 		return diag.Errorf("the demo needs a temporary folder: %w", err)
 	}
 	defer os.RemoveAll(dir)
-	s, err := session.Open(dir, storage.Options{})
+	s, err := engine.Open(dir, storage.Options{})
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (a *app) demo(ctx context.Context) error {
 	if err := s.Do(ctx, demoTables); err != nil {
 		return err
 	}
-	query, err := session.Text(demoQuery).Tree()
+	query, err := engine.Text(demoQuery).Tree()
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (a *app) demo(ctx context.Context) error {
 }
 
 // showPlan prints the operators of EXPLAIN LOGICAL, without its details and the sections that follow.
-func (a *app) showPlan(ctx context.Context, s *session.Session, query *ast.Node) error {
+func (a *app) showPlan(ctx context.Context, s *engine.Session, query *ast.Node) error {
 	result, err := s.ExecuteTree(ctx, compare.Explain(query, "logical"))
 	if err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
 )
 
 // options are the command line, once parsed.

@@ -16,8 +16,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/engine"
 )
 
 // Exit statuses. The last two are those of a shell for a process that the signal ends.
@@ -43,7 +43,7 @@ type app struct {
 	stderrLock  sync.Mutex // workers warn too
 	statusShown bool
 	// onStatement is told of the settings under which a statement is about to run.
-	onStatement func(*session.Session)
+	onStatement func(*engine.Session)
 }
 
 // subcommand is a first argument that does something other than run a script.
@@ -71,7 +71,7 @@ func main() {
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 	return &app{
-		stdin: stdin, stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr, onStatement: func(*session.Session) {},
+		stdin: stdin, stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr, onStatement: func(*engine.Session) {},
 		stdinIsTerminal: isTerminal(stdin), stdoutIsTerminal: isTerminal(stdout), stderrIsTerminal: isTerminal(stderr),
 	}
 }
@@ -99,7 +99,7 @@ func (a *app) main(args []string) (status int) {
 
 func (a *app) exitStatus(err error) int {
 	switch {
-	case err == nil || errors.Is(err, session.ErrQuit) || errors.Is(err, pflag.ErrHelp):
+	case err == nil || errors.Is(err, engine.ErrQuit) || errors.Is(err, pflag.ErrHelp):
 		return 0
 	case errors.Is(err, syscall.EPIPE):
 		return exitBrokenPipe

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/seal"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const (
@@ -59,7 +59,7 @@ func (a *app) showStatus(text string) {
 	a.statusShown = text != ""
 }
 
-func (m *meter) execute(ctx context.Context, s *session.Session, statement session.Statement) (*session.Result, error) {
+func (m *meter) execute(ctx context.Context, s *engine.Session, statement engine.Statement) (*engine.Result, error) {
 	tree, err := statement.Tree()
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (m *meter) execute(ctx context.Context, s *session.Session, statement sessi
 	}
 	env := seal.Open(p).Env
 	env.Txn = meteredTxn{env.Txn, m}
-	result, err := session.Run(ctx, p)
+	result, err := engine.Run(ctx, p)
 	if err != nil {
 		return nil, err
 	}

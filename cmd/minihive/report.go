@@ -7,8 +7,8 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/engine"
 )
 
 func (a *app) warn(warning diag.Warning) {
@@ -23,7 +23,7 @@ func (a *app) warn(warning diag.Warning) {
 }
 
 // reportFailure writes an error, and under it the line at fault. One without a position gets that of its statement.
-func (a *app) reportFailure(statement session.Statement, err error) {
+func (a *app) reportFailure(statement engine.Statement, err error) {
 	pos, message := diag.Split(err)
 	exact := pos.Known()
 	if !exact {
@@ -40,7 +40,7 @@ func (a *app) reportFailure(statement session.Statement, err error) {
 }
 
 // excerpt is the statement's line at pos, cut to fit a terminal, over a caret.
-func excerpt(statement session.Statement, pos diag.Pos) string {
+func excerpt(statement engine.Statement, pos diag.Pos) string {
 	const reach = 60 // characters on each side
 	lines, index, column := strings.Split(statement.Text, "\n"), pos.Line-statement.Line, pos.Column-1
 	if index == 0 {

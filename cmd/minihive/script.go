@@ -10,10 +10,10 @@ import (
 	"syscall"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/storage"
 )
 
@@ -27,27 +27,27 @@ func (a *app) runScripts() error {
 		return err
 	}
 	return interruptibly(func(ctx context.Context) error {
-		return a.inSession(ctx, func(s *session.Session) error { return a.runAll(ctx, s, scripts, a.execute) })
+		return a.inSession(ctx, func(s *engine.Session) error { return a.runAll(ctx, s, scripts, a.execute) })
 	})
 }
 
 // scripts reads what -e or -f gave, or else standard input.
-func (a *app) scripts() ([]session.Script, error) {
+func (a *app) scripts() ([]engine.Script, error) {
 	if len(a.texts) == 0 && (len(a.files) == 0 || slices.Equal(a.files, []string{"-"})) {
 		text, err := io.ReadAll(a.stdin)
-		return []session.Script{session.Decode("", text)}, err
+		return []engine.Script{engine.Decode("", text)}, err
 	}
 	scripts, err := readScripts(a.files)
 	for _, text := range a.texts {
-		scripts = append(scripts, session.Script{Text: text})
+		scripts = append(scripts, engine.Script{Text: text})
 	}
 	return scripts, err
 }
 
-func readScripts(files []string) (scripts []session.Script, err error) {
-	scripts = make([]session.Script, len(files))
+func readScripts(files []string) (scripts []engine.Script, err error) {
+	scripts = make([]engine.Script, len(files))
 	for i, file := range files {
-		if scripts[i], err = session.ReadScript(file); err != nil {
+		if scripts[i], err = engine.ReadScript(file); err != nil {
 			return nil, err
 		}
 	}
@@ -55,8 +55,8 @@ func readScripts(files []string) (scripts []session.Script, err error) {
 }
 
 // open starts a session with the variables and settings of the command line.
-func (a *app) open(options storage.Options) (*session.Session, error) {
-	s, err := session.Open(a.warehouse, options)
+func (a *app) open(options storage.Options) (*engine.Session, error) {
+	s, err := engine.Open(a.warehouse, options)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (a *app) open(options storage.Options) (*session.Session, error) {
 }
 
 // inSession opens the warehouse, follows --database and -i, and then does the work.
-func (a *app) inSession(ctx context.Context, work func(*session.Session) error) (err error) {
+func (a *app) inSession(ctx context.Context, work func(*engine.Session) error) (err error) {
 	s, err := a.open(storage.Options{})
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (a *app) inSession(ctx context.Context, work func(*session.Session) error) 
 		}
 	}()
 	if a.database != "" {
-		if err := s.Do(ctx, "USE "+session.QuoteName(a.database)); err != nil {
+		if err := s.Do(ctx, "USE "+engine.QuoteName(a.database)); err != nil {
 			_, message := diag.Split(err)
 			return diag.Errorf("--database: %s", message)
 		}
@@ -103,12 +103,12 @@ func (a *app) inSession(ctx context.Context, work func(*session.Session) error) 
 }
 
 // runner does something with a statement.
-type runner func(ctx context.Context, s *session.Session, statement session.Statement) error
+type runner func(ctx context.Context, s *engine.Session, statement engine.Statement) error
 
 // runAll stops at the first failure unless hive.cli.errors.ignore is set. Even then, the command fails in the end.
-func (a *app) runAll(ctx context.Context, s *session.Session, scripts []session.Script, run runner) (outcome error) {
+func (a *app) runAll(ctx context.Context, s *engine.Session, scripts []engine.Script, run runner) (outcome error) {
 	for _, script := range scripts {
-		err := s.Each(script, func(statement session.Statement, err error) error {
+		err := s.Each(script, func(statement engine.Statement, err error) error {
 			if err == nil {
 				a.onStatement(s)
 				err = run(ctx, s, statement)
@@ -129,7 +129,7 @@ func (a *app) runAll(ctx context.Context, s *session.Session, scripts []session.
 			}
 			return outcome
 		})
-		if errors.Is(err, session.ErrQuit) && outcome != nil {
+		if errors.Is(err, engine.ErrQuit) && outcome != nil {
 			return outcome
 		} else if err != nil {
 			return err
@@ -138,7 +138,7 @@ func (a *app) runAll(ctx context.Context, s *session.Session, scripts []session.
 	return outcome
 }
 
-func (a *app) execute(ctx context.Context, s *session.Session, statement session.Statement) error {
+func (a *app) execute(ctx context.Context, s *engine.Session, statement engine.Statement) error {
 	result, err := s.Execute(ctx, statement)
 	if err != nil {
 		return err
@@ -148,7 +148,7 @@ func (a *app) execute(ctx context.Context, s *session.Session, statement session
 }
 
 // print writes a result and closes it.
-func (a *app) print(result *session.Result, format string, header bool) (rows int, err error) {
+func (a *app) print(result *engine.Result, format string, header bool) (rows int, err error) {
 	if len(result.Columns()) == 0 {
 		return 0, result.Drain(nil)
 	}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/peterh/liner"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/sql"
 )
 
@@ -29,13 +29,13 @@ Try: SHOW TABLES;  SHOW FUNCTIONS;  SET -v;  SOURCE file.sql;  SELECT * FROM par
 // shell is the command on a terminal.
 type shell struct {
 	*app
-	session *session.Session
+	session *engine.Session
 	editor  *liner.State
 	history string   // its file, or "" to keep none
 	pending []string // the lines of a statement that has no semicolon yet
 }
 
-func (a *app) runShell(s *session.Session) error {
+func (a *app) runShell(s *engine.Session) error {
 	sh := &shell{app: a, session: s, editor: liner.NewLiner(), history: historyFile()}
 	defer sh.editor.Close()
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // a Ctrl-C too many must not end the shell
@@ -82,7 +82,7 @@ func (sh *shell) read() (string, error) {
 		}
 		switch word := strings.ToLower(strings.Trim(line, "; \t")); {
 		case len(sh.pending) == 0 && (word == "quit" || word == "exit"):
-			return "", session.ErrQuit
+			return "", engine.ErrQuit
 		case len(sh.pending) == 0 && word == "help":
 			sh.errorf("%s", shellHelp)
 			continue
@@ -131,7 +131,7 @@ func (sh *shell) remember(text string) {
 // run returns only the errors that end the shell.
 func (sh *shell) run(text string) error {
 	err := interruptibly(func(ctx context.Context) error {
-		return sh.runAll(ctx, sh.session, []session.Script{{Text: text}}, sh.timed)
+		return sh.runAll(ctx, sh.session, []engine.Script{{Text: text}}, sh.timed)
 	})
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -142,7 +142,7 @@ func (sh *shell) run(text string) error {
 	return nil
 }
 
-func (sh *shell) timed(ctx context.Context, s *session.Session, statement session.Statement) error {
+func (sh *shell) timed(ctx context.Context, s *engine.Session, statement engine.Statement) error {
 	if sh.silent || statement.IsLocal() {
 		return sh.execute(ctx, s, statement)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Scratch is memory that the builders of one goroutine share.

@@ -3,7 +3,7 @@
 package sketch
 
 import (
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/wire"
 )
 

@@ -1,8 +1,8 @@
 package sketch
 
 import (
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Bounds and distinct counts need each value only once. The functions here drop repeats where that is cheaper than

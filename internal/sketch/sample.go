@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/wire"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
 )
 

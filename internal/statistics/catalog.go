@@ -3,8 +3,8 @@ package statistics
 import (
 	"context"
 
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // fromCatalog adds up what a metastore says of the listed partitions. Distinct counts cannot be added, so a column has the

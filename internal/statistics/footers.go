@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Loader serves the statistics of one statement, and opens each table's once.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // OverridePrefix starts the properties of a table or partition that hold figures set by UPDATE STATISTICS. They serve for

@@ -1,9 +1,9 @@
 package statistics
 
 import (
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
-	"github.com/minihive/minihive/internal/types"
 )
 
 // partitionKey describes a partition key, given the rows of each file.

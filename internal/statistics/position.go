@@ -3,7 +3,7 @@ package statistics
 import (
 	"math"
 
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
 )
 
 const secondsInDay = 24 * 60 * 60

@@ -5,7 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
 	"github.com/minihive/minihive/internal/wire"
 )

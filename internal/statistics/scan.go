@@ -7,13 +7,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
-	"github.com/minihive/minihive/internal/vec"
 )
 
 // columnScan is Hive's ColStatsProcessor. With no columns it just counts rows, as its BasicStatsTask does.
@@ -71,7 +71,7 @@ func (c *columnScan) spec(files []*pending) meta.ScanSpec {
 	settings := c.env.Settings
 	spec := meta.ScanSpec{
 		Table: c.Table, Threads: conf.Threads.Get(settings), BatchRows: conf.BatchRows.Get(settings),
-		Budget: mem.NewBudget(conf.MemoryLimit.Get(settings)), Counts: &meta.ScanCounts{},
+		Budget: resource.NewBudget(conf.MemoryLimit.Get(settings)), Counts: &meta.ScanCounts{},
 	}
 	for _, file := range files {
 		spec.Files = append(spec.Files, file.File)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/wire"
 )
 

@@ -3,10 +3,10 @@ package statistics
 import (
 	"fmt"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
 	"github.com/minihive/minihive/internal/wire"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
 	"github.com/minihive/minihive/internal/wire"
 )

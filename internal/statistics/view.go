@@ -3,7 +3,7 @@ package statistics
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
 )
 
 // ErrDamaged is the error for bytes that no Writer made.

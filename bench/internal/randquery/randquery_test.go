@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/session/sessiontest"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/tests/sessiontest"
 )
 
 var (
@@ -37,7 +37,7 @@ type world struct {
 	*testing.T
 	hiveTables, peerTables []string
 	settings               []string
-	sessions               []*session.Session
+	sessions               []*engine.Session
 }
 
 func newWorld(t *testing.T, seed uint64) *world {

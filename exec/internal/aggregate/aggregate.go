@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // Spec describes an aggregation of rows that start with its keys and go on with the arguments. The output is the keys, the grouping id if there

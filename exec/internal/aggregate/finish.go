@@ -5,7 +5,7 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/keys"
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 const (

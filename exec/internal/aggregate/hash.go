@@ -2,7 +2,7 @@ package aggregate
 
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // aggregation is a table for each worker. A table that outgrows memory is emptied into buckets by its keys' hashes,

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/eval"
 )
 
 // set is a grouping set.

@@ -5,10 +5,10 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/exec/internal/keys"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // shape is the keys and functions of a table. Its rows are the keys and then a state, or a result, for each function.
@@ -41,14 +41,14 @@ type table struct {
 	shape
 	grouper      *keys.Grouper
 	accumulators []fn.Accumulator
-	memory       *mem.Reservation
+	memory       *resource.Reservation
 	keyColumns   vec.Batch
 	picked       vec.Batch
 	// turn guards the accumulators once other workers use the table.
 	turn sync.Mutex
 }
 
-func newTable(s shape, budget *mem.Budget) *table {
+func newTable(s shape, budget *resource.Budget) *table {
 	t := &table{shape: s, memory: budget.Reserve()}
 	t.clear()
 	return t

@@ -1,6 +1,6 @@
 package join
 
-import "github.com/minihive/minihive/internal/types"
+import "github.com/minihive/minihive/internal/data/types"
 
 // Bound asks for the least or the greatest value of a column of the build side. It goes unanswered if all are NULL.
 type Bound struct {

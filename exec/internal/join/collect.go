@@ -4,8 +4,8 @@ import (
 	"sync/atomic"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // collector keeps the build side in memory, or in buckets once it has proved too big.
@@ -20,7 +20,7 @@ type collector struct {
 type pile struct {
 	batches []*vec.Batch
 	size    int // that they will need as a table
-	memory  *mem.Reservation
+	memory  *resource.Reservation
 }
 
 // indexBytes is about what a table's index takes for each row.

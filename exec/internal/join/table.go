@@ -3,16 +3,16 @@ package join
 import (
 	"github.com/minihive/minihive/exec/internal/keys"
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // table is the build side, with its rows listed by the id of their key. Workers only read it.
 type table struct {
 	rows   *vec.Batch
 	dicts  []*vec.Dictionary // each column as a dictionary, if there are few rows
-	memory *mem.Reservation
+	memory *resource.Reservation
 
 	ints   *keys.IntSet // numbers the keys, or else hashed does; with no keys, all have the id 0
 	hashed *keys.Table

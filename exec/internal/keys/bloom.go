@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // fewValues is the most values that a set lists one by one.

@@ -1,8 +1,8 @@
 package keys
 
 import (
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // comboCache remembers the ids of keys whose columns each take few values, under one number made of them all.

@@ -3,7 +3,7 @@ package keys
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // directIndex holds the id plus one of each integer, in pages that are made when a key first falls in them.

@@ -3,8 +3,8 @@ package keys
 import (
 	"math"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Grouper is a Table for one worker, with two short cuts that need no hashing. A single integer key whose values lie

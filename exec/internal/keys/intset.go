@@ -3,8 +3,8 @@ package keys
 import (
 	"math/bits"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // IntSet is an exact set of integers, as a bit for each value of their range. The number of bits set before a value's

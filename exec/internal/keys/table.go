@@ -4,8 +4,8 @@ package keys
 import (
 	"math/bits"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Missing is the id of a key that is not there.

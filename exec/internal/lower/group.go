@@ -7,8 +7,8 @@ import (
 	"github.com/minihive/minihive/exec/internal/order"
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/window"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 func (l *Lowerer) groupBy(o *ir.Op, desc *ir.GroupBy) source {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/op"
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Lowerer lowers the sinks of one graph.

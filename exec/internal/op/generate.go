@@ -2,8 +2,8 @@ package op
 
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // Generation is a table function, alone or in a lateral view. The output is the Keep columns of each input row,

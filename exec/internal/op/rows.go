@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
 )
 
 // Project computes exprs from input, whose columns are layout.

@@ -2,7 +2,7 @@ package op
 
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Sample keeps a share of the rows, evenly spread and starting with the first.

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // bytesPerRow turns the rows of a batch into the size of a table too small to share between workers.

@@ -3,7 +3,7 @@ package op
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Spool runs a stream once for any number of readers.

@@ -2,8 +2,8 @@ package op
 
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Write stages the rows of input as files of target.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // maxFanIn is the most runs that are read at once.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 var columns = []types.Type{types.BigInt, types.Double, types.String, types.Timestamp, types.Boolean, types.Array(types.Int)}
@@ -86,7 +86,7 @@ func TestSortAgreesWithComparingRows(t *testing.T) {
 		}
 		rt := &pipeline.Runtime{
 			Context: t.Context(), Threads: 1 + r.IntN(3), BatchRows: 1 << r.IntN(10),
-			Budget: mem.NewBudget(1 << r.IntN(26)), Disk: spill.NewDisk(t.TempDir()),
+			Budget: resource.NewBudget(1 << r.IntN(26)), Disk: spill.NewDisk(t.TempDir()),
 		}
 		got, want := sortRows(t, rt, spec, rows), slices.SortedFunc(slices.Values(rows), modelOrder(spec.Keys))
 		rt.Disk.Close()

@@ -4,9 +4,9 @@ package order
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Spec describes a sort.
@@ -53,7 +53,7 @@ type sorter struct {
 	rt *pipeline.Runtime
 	Spec
 	rows   *vec.Batch
-	memory *mem.Reservation
+	memory *resource.Reservation
 	runs   []run // on disk
 	// bounded says that the first Limit of rows are in order, so a row after the last of them is not wanted.
 	bounded bool

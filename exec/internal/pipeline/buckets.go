@@ -2,8 +2,8 @@ package pipeline
 
 import (
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Buckets deals rows out by the hash of their keys, and moves them to disk when memory is short.
@@ -17,7 +17,7 @@ type Buckets struct {
 
 type dealer struct {
 	buffers []*spill.Buffer
-	memory  *mem.Reservation
+	memory  *resource.Reservation
 	rows    [][]int32
 	keys    []*vec.Vector
 	hashes  []uint64

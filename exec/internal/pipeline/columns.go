@@ -1,6 +1,6 @@
 package pipeline
 
-import "github.com/minihive/minihive/internal/vec"
+import "github.com/minihive/minihive/internal/data/vec"
 
 // Pick returns the given columns of batch, in the memory of picked.
 func Pick(picked []*vec.Vector, batch *vec.Batch, columns []int) []*vec.Vector {

@@ -3,8 +3,8 @@ package pipeline
 import (
 	"time"
 
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // clock knows which operator a worker is in, and since when.

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Emit takes a batch that is not empty, and only lent. Calls for one worker never overlap, so state can be kept by
@@ -28,7 +28,7 @@ type Runtime struct {
 	Context   context.Context
 	Threads   int
 	BatchRows int
-	Budget    *mem.Budget
+	Budget    *resource.Budget
 	Disk      *spill.Disk
 	clocks    []clock // nil unless operators are metered
 }
@@ -73,7 +73,7 @@ const MaxBudget, maxHolder = 64 << 30, 16 << 30
 
 // MustSpill records that holder has size bytes, and reports whether it should now move them to disk. A small holder
 // never must, as that would make tiny files and free next to nothing.
-func (rt *Runtime) MustSpill(holder *mem.Reservation, size int) bool {
+func (rt *Runtime) MustSpill(holder *resource.Reservation, size int) bool {
 	return !holder.Resize(size) && int64(size) > rt.Budget.Limit()/int64(8*rt.Threads) || int64(size) > maxHolder
 }
 

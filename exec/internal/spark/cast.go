@@ -3,7 +3,7 @@ package spark
 import (
 	"fmt"
 
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
 )
 
 // The text that both engines read as a value. Spark also takes 2024 for a date, and 1d for a double.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
 )
 
 // alike are the functions that Spark has under the same name, with the same answers.

@@ -3,8 +3,8 @@ package spark
 import (
 	"fmt"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 var joinKeywords = map[ir.JoinType]string{

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/minihive/minihive/exec/internal/spark"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/session/sessiontest"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/tests/sessiontest"
 )
 
 var sparkAddress = os.Getenv("MINIHIVE_TEST_SPARK")
@@ -25,7 +25,7 @@ var sparkAddress = os.Getenv("MINIHIVE_TEST_SPARK")
 // cluster is two sessions on the same tables: one runs locally and the other on Spark.
 type cluster struct {
 	*testing.T
-	local, remote *session.Session
+	local, remote *engine.Session
 	database      string
 }
 
@@ -42,7 +42,7 @@ func newCluster(t *testing.T, withMetastore bool) cluster {
 	return c
 }
 
-func onSpark(t *testing.T, local *session.Session, address string) *session.Session {
+func onSpark(t *testing.T, local *engine.Session, address string) *engine.Session {
 	remote := local.Fork()
 	sessiontest.Rows(t, remote, "SET hive.execution.engine=spark; SET minihive.spark.url="+address)
 	return remote

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/exec/internal/task"
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // settings make Spark compute as the translation assumes, whatever the cluster's defaults.
@@ -101,7 +101,7 @@ func (sc *script) run(ctx context.Context, address string, emit func(*vec.Batch)
 }
 
 func (sc *script) writeHere(ctx context.Context, s *session, sink *ir.FileSink) error {
-	budget := mem.NewBudget(conf.MemoryLimit.Get(sc.env.Settings) / 2)
+	budget := resource.NewBudget(conf.MemoryLimit.Get(sc.env.Settings) / 2)
 	write, err := sc.env.Txn.Write(ctx, meta.WriteSpec{Target: *sink.Target, Budget: budget})
 	if err != nil {
 		return err

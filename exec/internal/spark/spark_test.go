@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/session/sessiontest"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/tests/sessiontest"
 )
 
 func listen(t *testing.T) net.Listener {
@@ -21,7 +21,7 @@ func listen(t *testing.T) net.Listener {
 }
 
 // withoutServer returns a session whose Spark is down, and that address.
-func withoutServer(t *testing.T) (*session.Session, string) {
+func withoutServer(t *testing.T) (*engine.Session, string) {
 	local, listener := sessiontest.Open(t), listen(t)
 	sessiontest.Rows(t, local, read(t, "testdata/tables.sql"))
 	listener.Close()

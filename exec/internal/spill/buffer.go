@@ -3,8 +3,8 @@ package spill
 import (
 	"fmt"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Chunk is a batch that is in memory or on disk.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
 )
 
 // Disk is one statement's spill file. It is made on the first write, and the system removes it when it is closed,

@@ -4,8 +4,8 @@ package task
 import (
 	"context"
 
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Engine is Hive's TaskCompiler, for one value of hive.execution.engine.

@@ -7,10 +7,10 @@ import (
 	"github.com/minihive/minihive/exec/internal/lower"
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Local is the engine in this process.
@@ -35,7 +35,7 @@ func run(ctx context.Context, stmt *ir.Statement, emit func(*vec.Batch) error) e
 		Threads:   conf.Threads.Get(settings),
 		BatchRows: conf.BatchRows.Get(settings),
 		// The rest of the limit is for what is not counted: batches in flight, and garbage not yet collected.
-		Budget: mem.NewBudget(min(conf.MemoryLimit.Get(settings)*2/3, pipeline.MaxBudget)),
+		Budget: resource.NewBudget(min(conf.MemoryLimit.Get(settings)*2/3, pipeline.MaxBudget)),
 		Disk:   spill.NewDisk(conf.SpillDir.Get(settings)),
 	}
 	defer rt.Disk.Close()

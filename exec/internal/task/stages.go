@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // cutter groups operators into stages.

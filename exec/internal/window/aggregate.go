@@ -3,8 +3,8 @@ package window
 import (
 	"github.com/minihive/minihive/exec/internal/keys"
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // aggregator computes an aggregate over frames. A frame that only grows goes on from the one before. Any other

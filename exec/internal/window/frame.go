@@ -2,8 +2,8 @@ package window
 
 import (
 	"github.com/minihive/minihive/exec/internal/order"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // framer finds the frames of rows that come in order. Both ends of a frame only ever move forward.

@@ -1,6 +1,6 @@
 package window
 
-import "github.com/minihive/minihive/internal/vec"
+import "github.com/minihive/minihive/internal/data/vec"
 
 func ranking(call Call) column {
 	out := vec.New(call.Window.Result)

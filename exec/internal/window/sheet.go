@@ -6,9 +6,9 @@ import (
 	"github.com/minihive/minihive/exec/internal/order"
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // sheet is sorted rows, in memory or on disk, that can be read by number.
@@ -16,7 +16,7 @@ type sheet struct {
 	rt                       *pipeline.Runtime
 	partitionKeys, orderKeys []order.Key
 	buffer                   *spill.Buffer
-	memory                   *mem.Reservation
+	memory                   *resource.Reservation
 	columns                  []types.Type
 	previous                 *vec.Batch // the last row appended
 	len                      int64

@@ -4,10 +4,10 @@ package window
 import (
 	"github.com/minihive/minihive/exec/internal/order"
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Spec describes calls over one window. The output is the Output columns of the input, and then the calls.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // splittable reports whether all of an aggregate can be computed from partial results, with the same answer.

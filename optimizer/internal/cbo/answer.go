@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // AnswerFromStatistics is Hive's StatsOptimizer. It replaces count, min and max over whole partitions by their values:

@@ -6,8 +6,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Optimize replaces the statement's operators by the cheapest equivalent ones that it finds. Filters must have been sunk

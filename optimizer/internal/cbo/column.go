@@ -4,10 +4,10 @@ import (
 	"math"
 	"sort"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/statistics"
-	"github.com/minihive/minihive/internal/types"
 )
 
 // column is what is expected of one column of an operator's rows.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // between is the conjuncts of the region that can first be tested when left and right meet.

@@ -3,7 +3,7 @@ package cbo
 import (
 	"math"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Costs are for one row, unless they say otherwise, in units of about a nanosecond.

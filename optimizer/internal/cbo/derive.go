@@ -3,9 +3,9 @@ package cbo
 import (
 	"math"
 
-	"github.com/minihive/minihive/internal/expr"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/statistics"
-	"github.com/minihive/minihive/internal/types"
 )
 
 // derive describes the values of an expression over p's rows.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/storage"
 )
 
@@ -19,11 +19,11 @@ var seeds = flag.Uint64("seeds", 6, "how many sets of statistics to try random j
 
 type fixture struct {
 	testing.TB
-	session *session.Session
+	session *engine.Session
 }
 
 func newFixture(t testing.TB, options storage.Options) fixture {
-	s, err := session.Open(t.TempDir(), options)
+	s, err := engine.Open(t.TempDir(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func newFixture(t testing.TB, options storage.Options) fixture {
 func (f fixture) run(format string, args ...any) (rows []string, plan *ir.Statement) {
 	f.Helper()
 	text := fmt.Sprintf(format, args...)
-	result, err := f.session.Execute(f.Context(), session.Text(text))
+	result, err := f.session.Execute(f.Context(), engine.Text(text))
 	if err == nil {
 		err = result.Drain(func(batch *vec.Batch) error {
 			for row := range batch.Len {

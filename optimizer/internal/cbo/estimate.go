@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/statistics"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // The tails of an aggregate, if the number of groups is known and if it is guessed.

@@ -3,8 +3,8 @@ package cbo
 import (
 	"math"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // generatedRows is how many rows a table function is taken to make of each.

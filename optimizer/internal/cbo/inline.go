@@ -3,8 +3,8 @@ package cbo
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // inlineOneShared makes the graph a copy of itself, in which each consumer of one shared operator has its own. Their filters

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/storage"
 )
 

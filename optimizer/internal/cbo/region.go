@@ -3,8 +3,8 @@ package cbo
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // region is a tree of joins and filters taken apart, so that it can be put together in any order.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // searcher finds the cheapest equivalent of each operator, once. It makes new operators and changes none.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/statistics"
-	"github.com/minihive/minihive/internal/types"
 )
 
 // The shares of rows that tests are taken to keep when statistics cannot say.

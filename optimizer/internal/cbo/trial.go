@@ -1,10 +1,10 @@
 package cbo
 
 import (
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // testByTrial estimates any test of one analyzed column, such as LIKE, by running it on the steps of the histogram, which

@@ -3,9 +3,9 @@ package ppd
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
 )
 
 // tidy drops repeated conjuncts, and each "column IS NOT NULL" that another conjunct makes sure of.

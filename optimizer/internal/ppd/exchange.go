@@ -3,8 +3,8 @@ package ppd
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // prepareExchange is R10: under a join, what the other input must satisfy on a key, this one must on its own.

@@ -1,8 +1,8 @@
 package ppd
 
 import (
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // prepareFilter is R1: a filter's conjuncts join the candidates, and the filter goes, since all are placed anew.

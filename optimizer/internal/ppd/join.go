@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // R3. A filter from above may sink to a side whose rows the join never pads with NULL. A conjunct of the join's own

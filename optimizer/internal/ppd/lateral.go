@@ -1,8 +1,8 @@
 package ppd
 
 import (
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 const generatedColumns = "it tests a column that the table function generates"

@@ -3,9 +3,9 @@ package ppd
 import (
 	"fmt"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Placements says of each conjunct of a finished plan why it is no lower, by asking the rules that stopped it.

@@ -6,9 +6,9 @@
 package ppd
 
 import (
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/walk"
 )
 

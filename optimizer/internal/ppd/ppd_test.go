@@ -3,7 +3,7 @@ package ppd
 import (
 	"testing"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 func TestEveryKindHasAProcessor(t *testing.T) {

@@ -1,8 +1,8 @@
 package ppd
 
 import (
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // prepareScan is R4: all that arrived becomes one FIL on the scan, and the reader may skip by it. So it may by a filter

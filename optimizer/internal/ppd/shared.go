@@ -3,8 +3,8 @@ package ppd
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // No consumer's filter passes a shared operator, which would narrow the others. But the CBO lets the operator drop the

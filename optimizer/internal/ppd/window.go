@@ -3,8 +3,8 @@ package ppd
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // windowObstacle is R2: a window is a barrier, since a row's neighbours decide its values. Only the CBO passes it, with

@@ -3,9 +3,9 @@ package rules
 import (
 	"math"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // unwrapCast moves a cast from a column to the literals that it is compared with, so that a reader can hold them

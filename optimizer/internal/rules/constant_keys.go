@@ -1,8 +1,8 @@
 package rules
 
 import (
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // dropConstantKeys takes from a GBY the keys that tell no rows apart, and adds them back in a SEL. One key must stay, or

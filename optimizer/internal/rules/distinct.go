@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/walk"
 )
 

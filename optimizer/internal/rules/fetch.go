@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // OnlyFetches is the test of Hive's SimpleFetchOptimizer: whether rows go from one scan to the user with nothing between

@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/walk"
 )
 

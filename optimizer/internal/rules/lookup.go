@@ -1,8 +1,8 @@
 package rules
 
 import (
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // MakePointLookups is Hive's PointLookupOptimizer: fewest or more ORed equalities on one operand become an IN.

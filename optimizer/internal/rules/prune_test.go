@@ -3,7 +3,7 @@ package rules
 import (
 	"testing"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 func TestEveryKindHasAPruner(t *testing.T) {

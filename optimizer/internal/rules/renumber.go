@@ -1,6 +1,6 @@
 package rules
 
-import "github.com/minihive/minihive/internal/ir"
+import "github.com/minihive/minihive/internal/model/ir"
 
 // Renumber numbers the operators as Hive would on analysing the CBO's plan again: each after its inputs, and the
 // exchanges of a join only once both its sides are complete.

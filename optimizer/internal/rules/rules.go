@@ -4,8 +4,8 @@ package rules
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // isPlainExchange reports whether op is an RS that only serves the operator above it.

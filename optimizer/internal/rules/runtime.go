@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // AddRuntimeFilters is Hive's SyntheticJoinPredicate. Where a join drops the unmatched rows of its probe side, the scans

@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // ShareWork is Hive's SharedWorkOptimizer: aggregates by the same keys over the same rows become one shared GBY.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/walk"
 )
 

@@ -1,8 +1,8 @@
 package transform
 
 import (
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/cbo"
 	"github.com/minihive/minihive/optimizer/internal/ppd"
 	"github.com/minihive/minihive/optimizer/internal/rules"

@@ -1,6 +1,6 @@
 package walk
 
-import "github.com/minihive/minihive/internal/ir"
+import "github.com/minihive/minihive/internal/model/ir"
 
 // Rewrite visits every operator after its inputs, and puts what change returns in its place. change is told who reads
 // whom, and that stays true as operators are replaced.

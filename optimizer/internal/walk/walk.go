@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Rule is a processor and the pattern that calls for it.

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // cast converts a value to a type that it can be cast to. A literal stays a literal.

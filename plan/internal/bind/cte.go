@@ -1,8 +1,8 @@
 package bind
 
 import (
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/plan/internal/qb"
 )
 

@@ -1,10 +1,10 @@
 package bind
 
 import (
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/plan/internal/decorrelate"
 )
 

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // bindOrder binds ORDER BY, SORT BY, DISTRIBUTE BY and CLUSTER BY.

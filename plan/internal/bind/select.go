@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/plan/internal/qb"
 )
 

@@ -3,10 +3,10 @@ package bind
 import (
 	"math"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/expr"
 )
 
 // specialArity gives the least and most arguments of the calls that become nodes of their own, so that the evaluator can

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // concatenate rewrites each folder that has several files as one file.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/state"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/internal/model/state"
 )
 
 func (c *command) use(ctx context.Context) error {

@@ -8,13 +8,13 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/state"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/internal/model/state"
 )
 
 // Binder is what commands need of the binder of queries.

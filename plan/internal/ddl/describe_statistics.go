@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/statistics"
-	"github.com/minihive/minihive/internal/types"
 )
 
 // described is the statistics of a table or a partition, with the figures that were set by hand.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const maxNameLength = 128

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 func (c *command) showFunctions(context.Context) (meta.Rows, error) {

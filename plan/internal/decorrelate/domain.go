@@ -1,9 +1,9 @@
 package decorrelate
 
 import (
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // domain rewrites a correlated plan so that it yields at once its rows for every distinct value of the outer columns

@@ -3,8 +3,8 @@ package decorrelate
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // pull rewrites op as a filter by preds over a plan that reads no outer column, if it can. It leaves op as it is.

@@ -3,10 +3,10 @@ package decorrelate
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/fn"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // pushSelect gives the tag fresh ids, as it must if the input is shared.

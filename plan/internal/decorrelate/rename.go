@@ -1,8 +1,8 @@
 package decorrelate
 
 import (
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // rename gives fresh ids to columns throughout plan, and returns a reference to each under its old id.

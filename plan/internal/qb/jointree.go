@@ -3,8 +3,8 @@ package qb
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/ir"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // JoinTree is one join, with its conditions sorted by where they are tested. Side 0 is the left and 1 the right.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // FileNameColumn is Hive's virtual column for the path of a row's file.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/sql/internal/grammar"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/sql/internal/grammar"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
 )
 
 // phrase is what one rule matched. Its slices are the builder's, and good only during the action.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/sql/internal/grammar"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/antlr4-go/antlr/v4"
 
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/sql/internal/grammar"
 )
 

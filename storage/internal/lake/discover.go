@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Discover finds the partitions of table among the folders under path, which is its location on this machine.

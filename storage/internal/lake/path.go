@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
 )
 
 // Root is the absolute path of a warehouse.

@@ -3,10 +3,10 @@
 package scan
 
 import (
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Format reads one kind of file. It is safe for concurrent use. Its errors name the file.
@@ -25,7 +25,7 @@ type Request struct {
 	Columns []int // places in Table.Columns; may be empty
 	// Filtered is how many of Columns, from the first, have conditions on them.
 	Filtered int
-	Budget   *mem.Budget
+	Budget   *resource.Budget
 	// Counts is where the format tallies the Bytes and Pages of the splits that it opens.
 	Counts *meta.ScanCounts
 }

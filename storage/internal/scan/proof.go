@@ -5,9 +5,9 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // outcomes is the results that a condition may have in some rows. Too many only cost time; too few lose rows.

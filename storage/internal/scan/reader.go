@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // maxStretch is how many batches a window may span, so that a selective filter still yields batches worth passing on.

@@ -3,7 +3,7 @@ package scan
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
 )
 
 // smallDictionary is the most entries, as a share of a row group's rows, of a dictionary that is tested before any row.

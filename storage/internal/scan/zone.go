@@ -1,9 +1,9 @@
 package scan
 
 import (
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
 )
 
 // Zone is what is certain of a column's values in some rows. The zero Zone claims nothing.

@@ -10,22 +10,22 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/storage"
 )
 
 // client is a session on the warehouse in dir/warehouse. Its scripts know dir as ${dir}.
 type client struct {
-	*session.Session
+	*engine.Session
 	t   testing.TB
 	dir string
 }
 
 func connect(t testing.TB, dir string) *client {
 	t.Helper()
-	s, err := session.Open(filepath.Join(dir, "warehouse"), storage.Options{})
+	s, err := engine.Open(filepath.Join(dir, "warehouse"), storage.Options{})
 	check(t, err)
 	t.Cleanup(func() { check(t, s.Close()) })
 	s.Variables["dir"] = filepath.ToSlash(dir)
@@ -42,7 +42,7 @@ func check(t testing.TB, err error) {
 // try runs a script, and returns its rows with spaces between the cells and a semicolon after each.
 func (c *client) try(script string) (string, error) {
 	var rows []byte
-	err := c.Each(session.Script{Text: script}, func(statement session.Statement, err error) error {
+	err := c.Each(engine.Script{Text: script}, func(statement engine.Statement, err error) error {
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/warehouse"
 )
 

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/commit"
+	"github.com/minihive/minihive/storage/internal/format/parquet"
 	"github.com/minihive/minihive/storage/internal/lake"
-	"github.com/minihive/minihive/storage/internal/parquet"
 )
 
 // fileWriter encodes the rows of one file.

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/storage/internal/commit"
 	"github.com/minihive/minihive/storage/internal/lake"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const externalTable = "CREATE EXTERNAL TABLE t (id INT) PARTITIONED BY (%s) STORED AS PARQUET LOCATION '${dir}/lake'; MSCK REPAIR TABLE t"

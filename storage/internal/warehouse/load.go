@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/lake"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/lake"
 )
 

@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format/text"
 	"github.com/minihive/minihive/storage/internal/lake"
 	"github.com/minihive/minihive/storage/internal/scan"
-	"github.com/minihive/minihive/storage/internal/text"
 )
 
 // format returns the reader of a table's files.

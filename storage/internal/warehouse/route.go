@@ -3,7 +3,7 @@ package warehouse
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // route is the way of one worker's rows into one partition: to a file of the worker's own, or else to wait for finish.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
 	"github.com/minihive/minihive/internal/statistics"
-	"github.com/minihive/minihive/internal/vec"
 	"github.com/minihive/minihive/storage/internal/lake"
 )
 

@@ -6,10 +6,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format/parquet"
 	"github.com/minihive/minihive/storage/internal/lake"
-	"github.com/minihive/minihive/storage/internal/parquet"
 )
 
 // txn implements meta.Txn.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/minihive/minihive/internal/eval"
-	"github.com/minihive/minihive/internal/expr"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // catalogView is the catalog as one statement sees it: temporary tables hide others, and each definition is fetched once.

@@ -5,10 +5,10 @@ import (
 	"context"
 	"sync"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/storage/internal/catalog"
-	"github.com/minihive/minihive/storage/internal/hms"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/catalog/bolt"
+	"github.com/minihive/minihive/storage/internal/catalog/hms"
 	"github.com/minihive/minihive/storage/internal/lake"
 )
 
@@ -28,9 +28,9 @@ type Warehouse struct {
 func New(root string, inMemory bool) *Warehouse {
 	w := &Warehouse{home: newHome(root, false), inMemory: inMemory}
 	w.scratch = newScratch()
-	w.temporaries = catalog.InMemory(w.scratch.root)
-	if w.builtIn = catalog.InFile(w.home.path(catalogFile), w.home.root); inMemory {
-		w.builtIn = catalog.InMemory(w.home.root)
+	w.temporaries = bolt.InMemory(w.scratch.root)
+	if w.builtIn = bolt.InFile(w.home.path(catalogFile), w.home.root); inMemory {
+		w.builtIn = bolt.InMemory(w.home.root)
 	}
 	return w
 }

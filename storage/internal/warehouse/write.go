@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/meta"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/statistics"
-	"github.com/minihive/minihive/internal/types"
 	"github.com/minihive/minihive/storage/internal/lake"
 )
 

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/mem"
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const (
@@ -30,7 +30,7 @@ type writer struct {
 	*write
 	router
 	start  encoder
-	memory *mem.Reservation
+	memory *resource.Reservation
 	limit  int
 	held   int      // by the open files
 	open   []*route // the routes that have one

@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/seal"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Severity says whether a finding would stop its statement.
@@ -50,24 +50,24 @@ type Input struct {
 
 // script is a file to check.
 type script struct {
-	session.Script
+	engine.Script
 	started bool
 	creates map[string]bool
 }
 
 type checker struct {
 	ctx      context.Context
-	base     *session.Session
+	base     *engine.Session
 	findings []Finding
 	// The scripts that create, and that alter, each table, view and database.
 	creators, changers map[string][]*script
 }
 
 // Run checks scripts, each in a fork of s, whose catalog must be in memory. The findings are in order of place.
-func Run(ctx context.Context, s *session.Session, input Input) ([]Finding, error) {
+func Run(ctx context.Context, s *engine.Session, input Input) ([]Finding, error) {
 	c := &checker{ctx: ctx, base: s, findings: []Finding{}, creators: map[string][]*script{}, changers: map[string][]*script{}}
 	s.Undefined = standIn
-	if name := session.QuoteName(input.Database); input.Database != "" {
+	if name := engine.QuoteName(input.Database); input.Database != "" {
 		if err := s.Do(ctx, fmt.Sprintf("CREATE DATABASE IF NOT EXISTS %s; USE %[1]s", name)); err != nil {
 			return nil, err
 		}
@@ -90,7 +90,7 @@ func Run(ctx context.Context, s *session.Session, input Input) ([]Finding, error
 
 func (c *checker) read(files []string) (scripts []*script) {
 	for _, file := range files {
-		text, err := session.ReadScript(file)
+		text, err := engine.ReadScript(file)
 		if cause, ok := errors.AsType[*diag.Error](err); ok {
 			cause.File = ""
 			c.add(file, diag.Pos{Line: 1, Column: 1}, Error, cause.Message())
@@ -112,13 +112,13 @@ func (c *checker) check(script *script) {
 	}
 }
 
-func (c *checker) checkIn(s *session.Session, script *script) {
+func (c *checker) checkIn(s *engine.Session, script *script) {
 	r := &reading{checker: c, script: script, session: s, created: map[string]bool{}}
 	var undefined []diag.Warning
 	collect := func(warning diag.Warning) { undefined = append(undefined, warning) }
 	s.Warn = collect
 	// The only error that can end the script is QUIT or the context's, which Run reports.
-	_ = s.Each(script.Script, func(statement session.Statement, err error) error {
+	_ = s.Each(script.Script, func(statement engine.Statement, err error) error {
 		s.Warn = func(diag.Warning) {} // what a statement says as it runs is about minihive, not the script
 		if err == nil {
 			err = r.statement(statement)
@@ -144,12 +144,12 @@ func (c *checker) checkIn(s *session.Session, script *script) {
 type reading struct {
 	*checker
 	script    *script
-	session   *session.Session
+	session   *engine.Session
 	created   map[string]bool
 	temporary []*ast.Node
 }
 
-func (r *reading) statement(statement session.Statement) error {
+func (r *reading) statement(statement engine.Statement) error {
 	if statement.IsLocal() {
 		if statement.IsShell() {
 			return nil // right or wrong, it is not SQL
@@ -178,7 +178,7 @@ func (r *reading) statement(statement session.Statement) error {
 	if g := bound.Graph; g != nil { // CREATE TABLE AS makes its table from no rows
 		g.Sinks[0].Inputs[0] = g.NewOp(&ir.Values{Columns: g.Sinks[0].Inputs[0].Cols()})
 	}
-	result, err := session.Run(r.ctx, p)
+	result, err := engine.Run(r.ctx, p)
 	if err != nil {
 		return err
 	}

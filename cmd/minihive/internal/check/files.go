@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/diag"
+	"github.com/minihive/minihive/internal/base/diag"
 )
 
 var extensions = []string{".sql", ".hql", ".hiveql", ".q", ".ddl"}

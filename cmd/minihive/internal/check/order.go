@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/session"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/ast"
 )
 
 // A folder says nothing of the order in which its scripts run. So before a statement is bound, the scripts that
@@ -22,7 +22,7 @@ func (c *checker) index(file *script) {
 	s.Warn = func(diag.Warning) {}
 	creates := func(key string) { c.creators[key], file.creates[key] = append(c.creators[key], file), true }
 	// Errors are reported when the script is checked.
-	_ = s.Each(file.Script, func(statement session.Statement, _ error) error {
+	_ = s.Each(file.Script, func(statement engine.Statement, _ error) error {
 		if statement.IsLocal() {
 			_ = s.Apply(c.ctx, statement)
 		}

@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 func answerOf(values ...float64) *answer {

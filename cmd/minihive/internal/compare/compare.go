@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/minihive/minihive/internal/ast"
-	"github.com/minihive/minihive/internal/conf"
-	"github.com/minihive/minihive/internal/diag"
-	"github.com/minihive/minihive/internal/ir"
-	"github.com/minihive/minihive/internal/session"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Switches are the two settings that are compared.
@@ -22,7 +22,7 @@ type Switches struct{ PPD, CBO bool }
 var All = []Switches{{false, false}, {true, false}, {false, true}, {true, true}}
 
 // Apply returns a fork of s with the switches set.
-func (w Switches) Apply(s *session.Session) *session.Session {
+func (w Switches) Apply(s *engine.Session) *engine.Session {
 	fork := s.Fork()
 	fork.Settings[conf.PPD.Key], fork.Settings[conf.CBO.Key] = strconv.FormatBool(w.PPD), strconv.FormatBool(w.CBO)
 	return fork
@@ -38,7 +38,7 @@ type Run struct {
 }
 
 // Query runs a query that only reads, under every combination.
-func Query(ctx context.Context, s *session.Session, query *ast.Node) ([]Run, error) {
+func Query(ctx context.Context, s *engine.Session, query *ast.Node) ([]Run, error) {
 	var runs []Run
 	var first *answer
 	for _, switches := range All {
@@ -69,7 +69,7 @@ func Explain(query *ast.Node, option string) *ast.Node {
 	return &ast.Node{Kind: ast.Explain, Pos: query.Pos, Children: []*ast.Node{query, {Kind: ast.ExplainOption, Text: option}}}
 }
 
-func (r *Run) count(ctx context.Context, s *session.Session, query *ast.Node) error {
+func (r *Run) count(ctx context.Context, s *engine.Session, query *ast.Node) error {
 	result, err := s.ExecuteTree(ctx, Explain(query, "analyze"))
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (r *Run) count(ctx context.Context, s *session.Session, query *ast.Node) er
 }
 
 // time leaves out what it takes to note the rows.
-func (r *Run) time(ctx context.Context, s *session.Session, query *ast.Node) (*answer, error) {
+func (r *Run) time(ctx context.Context, s *engine.Session, query *ast.Node) (*answer, error) {
 	start := time.Now()
 	result, err := s.ExecuteTree(ctx, query)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/minihive/minihive/internal/types"
-	"github.com/minihive/minihive/internal/vec"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // jsonWriter writes an array of objects, one a line.

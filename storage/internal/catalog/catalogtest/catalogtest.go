@@ -10,8 +10,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/minihive/minihive/internal/meta"
-	"github.com/minihive/minihive/internal/types"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Run tests a catalog in a database of its own, which it drops again. Tables get locations under a temporary folder.

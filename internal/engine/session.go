@@ -1,0 +1,176 @@
+// Package engine runs scripts: it substitutes variables, carries out SET and its kin, and takes every other
+// statement through the compiler's phases. The command, the Go API and the tests all go through it.
+package engine
+
+import (
+	"context"
+	"maps"
+
+	"github.com/minihive/minihive/exec"
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/internal/model/state"
+	"github.com/minihive/minihive/optimizer"
+	"github.com/minihive/minihive/plan"
+	"github.com/minihive/minihive/sql"
+	"github.com/minihive/minihive/storage"
+)
+
+// Session serves one statement at a time.
+type Session struct {
+	*state.State
+	Variables map[string]string
+	// Undefined, if set, gives the text for a variable that has no value. It is told what surrounds the variable.
+	Undefined func(name, before, after string) string
+
+	planner     *plan.Session
+	initial     conf.Settings
+	toldOfSpark bool
+}
+
+// Open starts a session on the warehouse in dir. It touches no file.
+func Open(dir string, options storage.Options) (*Session, error) {
+	warehouse, err := storage.Open(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	planner := plan.NewSession(warehouse)
+	return &Session{State: seal.Open(planner), Variables: map[string]string{}, planner: planner}, nil
+}
+
+// Fork starts a session like s as it is now. They share their hold on the warehouse, so only s is to be closed.
+func (s *Session) Fork() *Session {
+	copied := *s.State
+	copied.Settings, copied.Macros = maps.Clone(s.Settings), maps.Clone(s.Macros)
+	copied.Functions, copied.JavaFunctions = maps.Clone(s.Functions), maps.Clone(s.JavaFunctions)
+	fork := *s
+	fork.State, fork.planner, fork.Variables = &copied, seal.Wrap[plan.Session](&copied), maps.Clone(s.Variables)
+	return &fork
+}
+
+// Close drops the session's temporary tables.
+func (s *Session) Close() error { return s.Warehouse.Close() }
+
+// Result is the rows of a statement. They must be closed.
+type Result struct {
+	meta.Rows
+	// Plan is what runs, or nil for SET and its kin.
+	Plan *ir.Statement
+}
+
+// Execute starts a statement.
+func (s *Session) Execute(ctx context.Context, statement Statement) (*Result, error) {
+	if command := statement.command(); command != nil {
+		rows, err := command(s)
+		if err != nil {
+			return nil, err
+		}
+		return &Result{Rows: rows}, nil
+	}
+	tree, err := statement.Tree()
+	if err != nil {
+		return nil, err
+	}
+	return s.ExecuteTree(ctx, tree)
+}
+
+// Tree parses a statement that is not local to the session.
+func (s Statement) Tree() (_ *ast.Node, err error) {
+	defer diag.Recover(&err)
+	parsed, err := s.Parse()
+	if err != nil {
+		return nil, err
+	}
+	return seal.Open(parsed), nil
+}
+
+// ExecuteTree starts a parsed statement.
+func (s *Session) ExecuteTree(ctx context.Context, tree *ast.Node) (*Result, error) {
+	p, err := s.Build(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	if conf.Engine.Get(s.Settings) == "spark" && conf.SparkURL.Get(s.Settings) == "" && !s.toldOfSpark {
+		s.toldOfSpark = true
+		s.Warn(diag.Warning{Text: "hive.execution.engine is spark, but minihive.spark.url is not set: running locally"})
+	}
+	return Run(ctx, p)
+}
+
+// Build binds a parsed statement. The plan must be run or closed.
+func (s *Session) Build(ctx context.Context, tree *ast.Node) (_ *plan.Plan, err error) {
+	defer diag.Recover(&err)
+	return plan.Build(ctx, s.planner, seal.Wrap[sql.Statement](tree))
+}
+
+// Run optimizes a plan and starts it.
+func Run(ctx context.Context, p *plan.Plan) (_ *Result, err error) {
+	defer func() {
+		if err != nil {
+			_ = p.Close() // the first error is the one to report
+		}
+	}()
+	defer diag.Recover(&err)
+	if err := optimizer.Optimize(ctx, p); err != nil {
+		return nil, err
+	}
+	result, err := exec.Run(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Rows: seal.Open(result), Plan: seal.Open(p)}, nil
+}
+
+// Next lends the next batch, or returns nil at the end.
+func (r *Result) Next() (_ *vec.Batch, err error) {
+	defer diag.Recover(&err)
+	return r.Rows.Next()
+}
+
+// Drain hands every batch to use, which may be nil, and closes the result.
+func (r *Result) Drain(use func(*vec.Batch) error) (err error) {
+	defer func() {
+		if closeErr := r.Close(); err == nil {
+			err = closeErr
+		}
+	}()
+	for {
+		batch, err := r.Next()
+		if batch == nil || err != nil {
+			return err
+		}
+		if use == nil {
+			continue
+		}
+		if err := use(batch); err != nil {
+			return err
+		}
+	}
+}
+
+// Do runs a script for its effects, and stops at the first error.
+func (s *Session) Do(ctx context.Context, text string) error {
+	return s.Each(Script{Text: text}, func(statement Statement, err error) error {
+		if err != nil {
+			return err
+		}
+		return s.Apply(ctx, statement)
+	})
+}
+
+// Apply runs a statement for its effects.
+func (s *Session) Apply(ctx context.Context, statement Statement) error {
+	result, err := s.Execute(ctx, statement)
+	if err != nil {
+		return err
+	}
+	return result.Drain(nil)
+}
+
+// Text makes a statement of text that needs no splitting and has no variables.
+func Text(text string) Statement { return Statement{Piece: sql.Piece{Text: text, Line: 1, Column: 1}} }

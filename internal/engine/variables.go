@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+)
+
+const (
+	maxSubstitutionDepth = 40 // as Hive's hive.variable.substitute.depth
+	maxSubstitutedBytes  = 64 << 20
+)
+
+// substitute replaces variables, also those within the names and values of others.
+func (s *Session) substitute(statement *Statement) error {
+	if !strings.Contains(statement.Text, "${") || !conf.SubstituteVariables.Get(s.Settings) {
+		return nil
+	}
+	text := statement.Text
+	for range maxSubstitutionDepth {
+		next, replaced := replaceVariables(text, func(name, _, _ string) (string, bool) { return s.variable(name) })
+		if len(next) > maxSubstitutedBytes {
+			break
+		}
+		if text = next; !replaced {
+			statement.Text = s.leaveUndefined(text, *statement)
+			return nil
+		}
+	}
+	return diag.Errorf("substituting variables does not end").Hint("is one defined by itself?")
+}
+
+// leaveUndefined warns of what is left. Hive says nothing, but dt = '${dt}' is seldom meant to match those very letters.
+func (s *Session) leaveUndefined(text string, statement Statement) string {
+	warned := map[string]bool{}
+	text, _ = replaceVariables(text, func(name, before, after string) (string, bool) {
+		line := before[strings.LastIndexByte(before, '\n')+1:]
+		if !warned[name] && !strings.Contains(line, "--") {
+			warned[name] = true
+			pos := statement.Pos().Advance(before)
+			s.Warn(diag.Warning{Pos: pos, Text: fmt.Sprintf("variable ${%s} is not defined; give it a value with --hivevar", name)})
+		}
+		if s.Undefined == nil {
+			return "", false
+		}
+		return s.Undefined(name, before, after), true
+	})
+	return text
+}
+
+// replaceVariables makes one pass over the ${name} in text that hold no other.
+func replaceVariables(text string, value func(name, before, after string) (string, bool)) (result string, replaced bool) {
+	var out strings.Builder
+	copied := 0
+	for at := 0; out.Len() <= maxSubstitutedBytes; {
+		found := strings.Index(text[at:], "${")
+		if found < 0 {
+			break
+		}
+		start := at + found
+		at = start + len("${")
+		length := strings.IndexAny(text[at:], "}$ \n")
+		if length <= 0 || text[at+length] != '}' {
+			continue
+		}
+		if replacement, ok := value(text[at:at+length], text[:start], text[at+length+1:]); ok {
+			out.WriteString(text[copied:start])
+			out.WriteString(replacement)
+			copied, replaced = at+length+1, true
+		}
+	}
+	return out.String() + text[copied:], replaced
+}
+
+// variable looks up a name, which may start with its namespace.
+func (s *Session) variable(name string) (string, bool) {
+	if key, ok := strings.CutPrefix(name, "hiveconf:"); ok {
+		return s.Settings.Lookup(key)
+	}
+	if key, ok := strings.CutPrefix(name, "env:"); ok {
+		return os.LookupEnv(key)
+	}
+	if value, ok := s.Variables[strings.TrimPrefix(name, "hivevar:")]; ok {
+		return value, true
+	}
+	return systemProperty(name)
+}
+
+// systemProperty answers for the few of Java's properties that scripts use.
+func systemProperty(name string) (string, bool) {
+	var value string
+	switch name {
+	case "system:user.name":
+		value = cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))
+	case "system:user.home":
+		value, _ = os.UserHomeDir()
+	case "system:user.dir":
+		value, _ = os.Getwd()
+	case "system:java.io.tmpdir":
+		value = os.TempDir()
+	}
+	return value, value != ""
+}

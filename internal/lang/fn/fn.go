@@ -1,0 +1,123 @@
+// Package fn declares Hive's functions, each once. Binding, folding, pushdown, SHOW FUNCTIONS and the reference
+// page all read these declarations.
+package fn
+
+import (
+	"time"
+
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+)
+
+// Function is one declaration. Exactly one of Scalar, Aggregate, Window and Table is set: it checks the arguments of
+// a call, and picks the types and the code for them.
+type Function struct {
+	Name    string
+	Aliases []string
+	// Doc starts with the call, as in "factorial(n) is 1 * 2 * ... * n, or NULL unless 0 <= n <= 20."
+	Doc string
+	// Volatile functions may answer the same arguments differently: they are never folded, moved or shared.
+	Volatile bool
+	// SeesNulls is set if a NULL argument can give a result other than NULL. For the other scalar functions the
+	// evaluator sets those NULLs itself, and the optimizer relies on them.
+	SeesNulls bool
+
+	Scalar    func(call Call) (*Scalar, error)
+	Aggregate func(call Call) (*Aggregate, error)
+	Window    func(call Call) (*Window, error)
+	Table     func(call Call) (*Table, error)
+}
+
+// Call is what is known of a call before it runs.
+type Call struct {
+	Name    string
+	Args    []Arg
+	Context *Context
+}
+
+// Arg is an argument's type, and its value if that is constant.
+type Arg struct {
+	Type     types.Type
+	Constant *types.Value
+}
+
+// Context is what a function may know of the statement that calls it.
+type Context struct {
+	Now      time.Time
+	Zone     func() *time.Location // a function, because loading a zone takes time
+	Database string
+}
+
+// Signature gives the type to which the caller must cast each argument, and the result's type.
+type Signature struct {
+	Params []types.Type
+	Result types.Type
+}
+
+// Kernel computes a scalar function for a batch. out has been Reset to the number of rows and, unless the function
+// SeesNulls, is already NULL wherever an argument is. A kernel may reset out again, to use another form; the
+// evaluator then adds those NULLs back. out may borrow from args.
+type Kernel func(args []*vec.Vector, out *vec.Vector) error
+
+// Scalar is a scalar function bound to its arguments' types.
+type Scalar struct {
+	Signature
+	// NewKernel is called for each worker, so a kernel may keep scratch space.
+	NewKernel func() Kernel
+}
+
+// Aggregate is an aggregate function bound to its arguments' types.
+type Aggregate struct {
+	Signature
+	// State is the type in which partial results travel between workers and to disk.
+	State          types.Type
+	NewAccumulator func() Accumulator
+}
+
+// Accumulator holds one aggregate's state for each of many groups, numbered from 0. It sees NULL arguments.
+type Accumulator interface {
+	// Grow adds empty groups until there are n.
+	Grow(n int)
+	// Add puts row i of args into groups[i].
+	Add(groups []int32, args []*vec.Vector) error
+	// Save writes the state of groups[i] to row i of out, which has been Reset to that many rows.
+	Save(groups []int32, out *vec.Vector)
+	// Merge puts row i of what another accumulator saved into groups[i].
+	Merge(groups []int32, state *vec.Vector) error
+	// Finish is Save for the results. Neither changes the state, so a running window can go on adding.
+	Finish(groups []int32, out *vec.Vector) error
+	// Size is about how many bytes the state takes. It is called for every batch.
+	Size() int
+}
+
+// Table is a table function bound to its arguments' types.
+type Table struct {
+	Params    []types.Type
+	Columns   []types.Field // with Hive's default names
+	NewKernel func() TableKernel
+}
+
+// TableKernel appends to out, which starts empty, the rows generated from each of the rows of args in turn. For each
+// it also appends the number of that row of args to sources, which it returns.
+type TableKernel func(args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error)
+
+// Window is a function that exists only OVER a window, bound to its arguments' types. Exactly one of Rank and Pick is set.
+type Window struct {
+	Signature
+	// Rank computes row i of out from the row's place alone.
+	Rank func(at Place, out *vec.Vector, i int)
+	// Pick returns the row whose first argument is the result. If there is none it returns -1, and the result is
+	// the argument numbered Fallback of the row itself, or NULL if Fallback is 0.
+	Pick     func(at Place) int64
+	Fallback int
+	// Framed is set if Pick reads the frame. With IgnoreNulls the frame is first trimmed to where the argument is not NULL.
+	Framed, IgnoreNulls bool
+}
+
+// Place is where a row stands in its window partition. Rows count from 0, and a range excludes its end.
+type Place struct {
+	Row, Rows            int64
+	PeerStart, PeerEnd   int64 // the rows that ORDER BY does not tell from this one
+	PeerGroup            int64
+	FrameStart, FrameEnd int64
+}

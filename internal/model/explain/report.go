@@ -1,0 +1,160 @@
+package explain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
+)
+
+// report is all that any form shows. Its JSON is EXPLAIN FORMATTED.
+type report struct {
+	Operators  []*operator `json:"operators"`
+	Stages     []stage     `json:"stages,omitempty"`
+	Predicates []predicate `json:"predicates,omitempty"`
+	Warnings   []string    `json:"warnings,omitempty"`
+	Transforms []string    `json:"transforms,omitempty"`
+	Command    string      `json:"command,omitempty"`
+
+	sinks     []*operator
+	costBased bool
+}
+
+type operator struct {
+	ID     string   `json:"id"`
+	Kind   ir.Kind  `json:"kind"`
+	Name   string   `json:"name"`
+	Inputs []string `json:"inputs"`
+	Stage  string   `json:"stage,omitempty"`
+	description
+	EstimatedRows float64 `json:"estimatedRows"`
+	EstimatedCost float64 `json:"estimatedCost"`
+	EstimateBasis string  `json:"estimateBasis,omitempty"`
+	// Missing names the columns of a scan that have no statistics.
+	Missing []string `json:"missingStatistics,omitempty"`
+	*actual
+
+	inputs    []*operator
+	consumers int
+}
+
+type actual struct {
+	ActualRows   int64   `json:"actualRows"`
+	Millis       float64 `json:"timeMs"`
+	SpilledBytes int64   `json:"spilledBytes,omitempty"`
+	*scanCounts
+}
+
+type scanCounts struct {
+	BytesRead    int64 `json:"bytesRead"`
+	BytesSkipped int64 `json:"bytesSkipped"`
+	Partitions   tally `json:"partitions"`
+	Files        tally `json:"files"`
+	RowGroups    tally `json:"rowGroups"`
+	Pages        tally `json:"pages"`
+}
+
+type tally struct {
+	Read    int64 `json:"read"`
+	Skipped int64 `json:"skipped"`
+}
+
+type stage struct {
+	Name      string   `json:"name"`
+	Work      string   `json:"work"`
+	DependsOn []string `json:"dependsOn,omitempty"`
+	Detail    string   `json:"detail,omitempty"`
+
+	operators []*operator
+}
+
+type predicate struct {
+	Predicate string `json:"predicate"`
+	Operator  string `json:"operator"`
+	Reason    string `json:"reason"`
+}
+
+func newReport(stmt *ir.Statement) *report {
+	r := &report{Operators: []*operator{}, Transforms: stmt.Transforms, costBased: conf.CBO.Get(stmt.Env.Settings)}
+	for _, warning := range stmt.Warnings {
+		text := warning.Text
+		if warning.Pos.Known() {
+			text = "line " + warning.Pos.String() + ": " + text
+		}
+		r.Warnings = append(r.Warnings, text)
+	}
+	if stmt.Graph == nil {
+		r.Command = stmt.Command.String()
+		return r
+	}
+	r.addStages(stmt.Stages, r.addOperators(stmt.Graph))
+	for _, placement := range stmt.Placements {
+		text := newPrinter(stmt.Graph, placement.Op).expr(placement.Conjunct)
+		r.Predicates = append(r.Predicates, predicate{text, placement.Op.String(), placement.Reason})
+	}
+	return r
+}
+
+func (r *report) addOperators(g *ir.Graph) map[*ir.Op]*operator {
+	shown := map[*ir.Op]*operator{}
+	for _, op := range g.Ops() {
+		o := &operator{
+			ID: op.String(), Kind: op.Kind(), Name: hiveName(op), Inputs: []string{}, description: describe(g, op),
+			EstimatedRows: rounded(op.Est.Rows), EstimatedCost: rounded(op.Est.Cost), EstimateBasis: op.Est.Basis,
+			Missing: op.Est.Missing, actual: newActual(op),
+		}
+		for _, input := range op.Inputs {
+			shown[input].consumers++
+			o.Inputs, o.inputs = append(o.Inputs, input.String()), append(o.inputs, shown[input])
+		}
+		shown[op] = o
+		r.Operators = append(r.Operators, o)
+		if slices.Contains(g.Sinks, op) {
+			r.sinks = append(r.sinks, o)
+		}
+	}
+	return shown
+}
+
+func (r *report) addStages(stages []*ir.Stage, shown map[*ir.Op]*operator) {
+	for _, s := range stages {
+		added := stage{Name: s.Name, Work: s.Work, Detail: s.Detail}
+		for _, earlier := range s.DependsOn {
+			added.DependsOn = append(added.DependsOn, earlier.Name)
+		}
+		for _, op := range s.Ops {
+			shown[op].Stage = s.Name
+			added.operators = append(added.operators, shown[op])
+		}
+		r.Stages = append(r.Stages, added)
+	}
+}
+
+func newActual(op *ir.Op) *actual {
+	if op.Actual == nil {
+		return nil
+	}
+	a := &actual{
+		ActualRows: op.Actual.Rows.Load(), Millis: float64(op.Actual.Nanos.Load()/1e3) / 1e3,
+		SpilledBytes: op.Actual.SpilledBytes.Load(),
+	}
+	load := func(t *meta.Tally) tally { return tally{t.Read.Load(), t.Skipped.Load()} }
+	if c := op.Actual.Scan; c != nil {
+		a.scanCounts = &scanCounts{
+			c.Bytes.Read.Load(), c.Bytes.Skipped.Load(), load(&c.Partitions), load(&c.Files), load(&c.RowGroups), load(&c.Pages),
+		}
+	} else if op.Kind() == ir.TS {
+		a.scanCounts = &scanCounts{}
+	}
+	return a
+}
+
+// rounded makes an estimate a whole number that JSON can hold.
+func rounded(estimate float64) float64 {
+	if math.IsNaN(estimate) {
+		return 0
+	}
+	return min(math.Round(estimate), math.MaxFloat64)
+}

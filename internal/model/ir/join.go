@@ -1,0 +1,92 @@
+package ir
+
+import (
+	"github.com/minihive/minihive/internal/lang/expr"
+)
+
+// JoinType is the kind of a join, as EXPLAIN spells it.
+type JoinType string
+
+// The join types. Input 0 is the left and input 1 the right.
+const (
+	InnerJoin JoinType = "inner" // a cross join too
+	LeftJoin  JoinType = "left"
+	RightJoin JoinType = "right"
+	FullJoin  JoinType = "full"
+	// SemiJoin yields the left rows that have a match, and AntiJoin those that have none.
+	SemiJoin JoinType = "semi"
+	AntiJoin JoinType = "anti"
+	// MarkJoin yields every left row, with a BOOLEAN that says whether it has a match.
+	MarkJoin JoinType = "mark"
+	// SingleJoin is a left join that fails if a row has two matches: a scalar subquery.
+	SingleJoin JoinType = "single"
+)
+
+// Join pairs the rows of its two inputs for which all of On are TRUE.
+type Join struct {
+	Type JoinType
+	On   []*expr.Expr
+	// In holds, for an anti or mark join made from an IN subquery, equalities with the left operand first. The answer for
+	// a left row is then the three-valued OR, over its matches by On, of the AND of these. A mark join yields that
+	// answer, and an anti join keeps the row if it is FALSE.
+	In   []*expr.Expr
+	Mark expr.ColID
+	// Build is the input that is put in the hash table. Either will do for every type, but with In it is always 1.
+	Build int
+	// Settled says that the CBO chose Build. The order of the joins above may count on the runtime filter that it gives.
+	Settled bool
+	// Broadcast says that every worker sees the whole build side, and the other side needs no exchange.
+	Broadcast bool
+}
+
+// Kind is JOIN.
+func (*Join) Kind() Kind { return JOIN }
+
+func (j *Join) cols(inputs []*Op) []expr.ColID {
+	switch j.Type {
+	case SemiJoin, AntiJoin:
+		return inputs[0].Cols()
+	case MarkJoin:
+		return append(inputs[0].Cols(), j.Mark)
+	default:
+		return append(inputs[0].Cols(), inputs[1].Cols()...)
+	}
+}
+
+func (j *Join) exprs(visit func(**expr.Expr)) {
+	visitList(j.On, visit)
+	visitList(j.In, visit)
+}
+
+// JoinKey is an equality between an expression of each input.
+type JoinKey struct {
+	Sides    [2]*expr.Expr
+	NullSafe bool
+}
+
+// SplitKeys sorts conjuncts into the keys between two sets of columns and the rest.
+func SplitKeys(conjuncts []*expr.Expr, left, right expr.ColSet) (keys []JoinKey, rest []*expr.Expr) {
+	over := func(e *expr.Expr, side expr.ColSet) bool {
+		columns := expr.Columns(e)
+		return !columns.Empty() && columns.SubsetOf(side)
+	}
+	for _, e := range conjuncts {
+		nullSafe := e.Op == expr.OpNullSafeEq
+		switch {
+		case e.Op != expr.OpEq && !nullSafe:
+			rest = append(rest, e)
+		case over(e.Args[0], left) && over(e.Args[1], right):
+			keys = append(keys, JoinKey{[2]*expr.Expr{e.Args[0], e.Args[1]}, nullSafe})
+		case over(e.Args[1], left) && over(e.Args[0], right):
+			keys = append(keys, JoinKey{[2]*expr.Expr{e.Args[1], e.Args[0]}, nullSafe})
+		default:
+			rest = append(rest, e)
+		}
+	}
+	return keys, rest
+}
+
+// JoinKeys sorts the On of a JOIN into its keys and the rest.
+func (op *Op) JoinKeys() (keys []JoinKey, rest []*expr.Expr) {
+	return SplitKeys(op.Desc.(*Join).On, op.Inputs[0].ColSet(), op.Inputs[1].ColSet())
+}

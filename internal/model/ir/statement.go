@@ -1,0 +1,76 @@
+package ir
+
+import (
+	"context"
+
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/internal/statistics"
+)
+
+// Statement is a statement on its way from binding to execution. It has either a Graph or a Command.
+type Statement struct {
+	Env     *meta.Env
+	Graph   *Graph
+	Command Command
+	// Statistics is made when the optimizer first needs any.
+	Statistics *statistics.Loader
+	// Explain is set if the statement is to be shown, and not run unless Explain.Analyze.
+	Explain *Explain
+	// Stages is the task graph, once physical planning has made it.
+	Stages []*Stage
+	// Warnings are likely mistakes in a statement that is valid. EXPLAIN and check show them; ordinary runs do not.
+	Warnings []diag.Warning
+	// Placements says where each predicate ended. The optimizer fills it only for EXPLAIN.
+	Placements []Placement
+	// Transforms names, in order, the optimizer's transforms that ran.
+	Transforms []string
+	// Fetch is set if the rows go from a scan to the user with no exchange between, so that a fetch task is enough.
+	Fetch bool
+}
+
+// Placement is a conjunct, the operator that tests it, and why it is there and no lower.
+type Placement struct {
+	Conjunct *expr.Expr
+	Op       *Op
+	Reason   string
+}
+
+// Command is a statement that needs no operators: DDL, LOAD, ANALYZE, SHOW and the like.
+type Command interface {
+	// Run does the work, committing what it changes.
+	Run(ctx context.Context, env *meta.Env) (meta.Rows, error)
+	// String says in a line what Run would do.
+	String() string
+}
+
+// ExplainForm is the word after EXPLAIN.
+type ExplainForm uint8
+
+// The forms of EXPLAIN.
+const (
+	ExplainStages ExplainForm = iota
+	ExplainAST
+	ExplainLogical
+	ExplainCBO
+	ExplainCBOCost
+	ExplainFormatted
+	ExplainHTML
+)
+
+// Explain says how to show a statement.
+type Explain struct {
+	Form    ExplainForm
+	Analyze bool
+	AST     string // the indented TOK_ tree, for ExplainAST
+}
+
+// Stage is a task of the physical plan.
+type Stage struct {
+	Name      string // such as Stage-1
+	Work      string // such as Map, Reduce, Move or Stats
+	Ops       []*Op  // each after its inputs
+	DependsOn []*Stage
+	Detail    string // what a stage without operators does, or the SQL sent to another engine
+}

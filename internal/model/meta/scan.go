@@ -1,0 +1,94 @@
+package meta
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/expr"
+)
+
+// ScanColumn is a column of a table as one scan reads it.
+type ScanColumn struct {
+	ID    expr.ColID
+	Index int // in Table.AllColumns, or FileNameColumn
+}
+
+// FileNameColumn is the Index of Hive's virtual column INPUT__FILE__NAME.
+const FileNameColumn = -1
+
+// ScanSpec says what to read.
+type ScanSpec struct {
+	Table   *Table
+	Files   []File
+	Columns []ScanColumn // all that Output, Filter and Keys name
+	Output  []expr.ColID // the columns of each batch; may be empty
+	// Filter holds conjuncts that are not volatile. Exactly the rows that pass them all come out.
+	Filter []*expr.Expr
+	// Keys are hints from joins: a row that fails one may be dropped, or not if that is cheaper.
+	Keys      []KeyFilter
+	Threads   int
+	BatchRows int
+	Budget    *resource.Budget
+	Counts    *ScanCounts
+}
+
+// KeyFilter limits a column to a set of values, which never holds NULL.
+type KeyFilter struct {
+	Column expr.ColID
+	Set    KeySet
+}
+
+// KeySet is the keys of a join's build side, or a superset of them. It is safe for concurrent use.
+type KeySet interface {
+	// Overlaps reports whether the set may hold a value from low to high, both included.
+	Overlaps(low, high types.Value) bool
+	// Few lists the whole set if it is small, for Bloom filters in files; otherwise it returns nil.
+	Few() []types.Value
+	// Select returns, in the memory of rows and in order, the rows of v whose values the set may hold.
+	Select(v *vec.Vector, rows []int32) []int32
+}
+
+// Scan is a table being read, in morsels that can be read independently.
+type Scan interface {
+	// Morsels is their number. Their order is that of the files and of the rows in them.
+	Morsels() int
+	// NewReader makes the state of one worker.
+	NewReader() Reader
+	Close() error
+}
+
+// Reader reads one morsel at a time.
+type Reader interface {
+	// Read lends emit each batch of a morsel, none of them empty. It stops at emit's first error, and returns that as it is.
+	Read(ctx context.Context, morsel int, emit func(*vec.Batch) error) error
+	Close()
+}
+
+// Tally counts the things of one kind that were read and skipped.
+type Tally struct{ Read, Skipped atomic.Int64 }
+
+// ScanCounts is what EXPLAIN ANALYZE shows of a scan.
+type ScanCounts struct {
+	Partitions, Files, RowGroups, Pages Tally
+	Bytes                               Tally        // Read counts what was really taken from files, footers included
+	Rows                                atomic.Int64 // in the row groups that were not skipped, before Filter and Keys
+}
+
+// Footer is what a file says of itself.
+type Footer struct {
+	Rows    int64
+	Exact   bool // false if Rows is a guess, as for text
+	RawSize int64
+	Columns []FooterColumn // one for each of Table.Columns
+}
+
+// FooterColumn summarizes a column of a file. Bounds are in the table's type, and NULL unless they can be trusted.
+type FooterColumn struct {
+	Min, Max types.Value
+	Nulls    int64 // -1 if unknown
+	Distinct int64 // the most that a row group reports or its dictionary holds; 0 if unknown
+	RawSize  int64
+}

@@ -1,0 +1,69 @@
+package meta
+
+import (
+	"context"
+
+	"github.com/minihive/minihive/internal/data/types"
+)
+
+// StatsState says how much of a table some statistics cover.
+type StatsState uint8
+
+// The states, as Hive has them.
+const (
+	StatsNone StatsState = iota
+	StatsPartial
+	StatsComplete
+)
+
+func (s StatsState) String() string { return [...]string{"NONE", "PARTIAL", "COMPLETE"}[s] }
+
+// Statistics describes a table, or some of its partitions.
+type Statistics struct {
+	NumRows          int64 // meaningless if BasicStatsState is StatsNone
+	DataSize         int64 // Hive's rawDataSize
+	NumFiles         int64
+	TotalFileSize    int64
+	ColumnStats      map[string]*ColStatistics // by name
+	BasicStatsState  StatsState
+	ColumnStatsState StatsState
+}
+
+// ColStatistics describes a column.
+type ColStatistics struct {
+	ColName             string
+	ColType             types.Type
+	CountDistinct       int64 // NULL is not counted
+	NumNulls            int64
+	AvgColLen           float64     // in bytes, over the values that are not NULL
+	MaxColLen           int64       // of text and BINARY
+	NumTrues, NumFalses int64       // of a BOOLEAN
+	Min, Max            types.Value // NULL if unknown
+	// IsPrimaryKey is set if the values look unique, and IsEstimated if CountDistinct is a guess.
+	IsPrimaryKey, IsEstimated bool
+	// Histogram holds values at equal steps of rank, from the least to the greatest.
+	Histogram []types.Value
+	Frequent  []Frequency // the commonest first
+}
+
+// Frequency is a value, and its share of the values that are not NULL.
+type Frequency struct {
+	Value types.Value
+	Share float64
+}
+
+// StatsCatalog is a Catalog that shares statistics with other engines. Nothing ties its figures to files, so they serve
+// for estimates only. In both methods partitions is nil for the table as a whole, which then has one Statistics.
+type StatsCatalog interface {
+	// Statistics returns one for each partition, with those of the named columns that have any.
+	Statistics(ctx context.Context, table *Table, partitions []*Partition, columns []string) ([]Statistics, error)
+	// PutStatistics stores one for each partition. It leaves alone the columns that ColumnStats lacks.
+	PutStatistics(ctx context.Context, table *Table, partitions []*Partition, statistics []Statistics) error
+}
+
+// StatsPlace says where a table's statistics are kept.
+type StatsPlace struct {
+	Dir     string       // a folder of the warehouse, which need not exist; empty if the warehouse is in memory
+	Root    string       // the table's own folder, as the paths of its files start
+	Catalog StatsCatalog // nil unless the table is in such a catalog
+}

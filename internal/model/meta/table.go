@@ -1,0 +1,129 @@
+// Package meta describes tables, partitions and files, and the interfaces through which a statement reaches them.
+package meta
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/minihive/minihive/internal/data/types"
+)
+
+// TableKind tells who owns a table's files.
+type TableKind uint8
+
+// The kinds of table.
+const (
+	Managed TableKind = iota
+	External
+	Temporary // managed, and gone when the session ends
+	View
+	Path // parquet.`path`, which is in no catalog
+)
+
+// Format is a file format, by its name after STORED AS.
+type Format string
+
+// The formats that minihive reads and writes. A table may name another; reading it is then an error.
+const (
+	Parquet  Format = "PARQUET"
+	TextFile Format = "TEXTFILE"
+)
+
+// Database is a namespace of tables.
+type Database struct {
+	Name, Comment, Location string
+	Properties              map[string]string
+}
+
+// Column is a column of a table. Its name is in lower case.
+type Column struct {
+	Name    string
+	Type    types.Type
+	Comment string
+	NotNull bool
+	Default string // the expression after DEFAULT, as written
+}
+
+// Storage says where files are and how they are written.
+type Storage struct {
+	Location        string
+	Format          Format
+	SerDe           string            // the Java class that Hive would use, if one was named
+	SerDeProperties map[string]string // under Hive's keys, such as field.delim
+}
+
+// Table is a table or a view. One that a catalog has returned must not be changed.
+type Table struct {
+	Database, Name string
+	Kind           TableKind
+	Comment        string
+	Columns        []Column
+	PartitionKeys  []Column
+	Storage
+	Buckets    Buckets
+	Properties map[string]string
+	ViewText   string
+	// ViewDatabase is where the names in ViewText that have no database are looked up; if empty, in Database.
+	ViewDatabase string
+	ViewSources  ViewSources `json:",omitempty"`
+}
+
+// ViewSources lists, by full name, the columns that the tables and views in a view's query had when the view was made.
+type ViewSources map[string][]string
+
+// Buckets is a CLUSTERED BY clause.
+type Buckets struct {
+	Count    int
+	Columns  []string
+	SortedBy []string
+}
+
+// FullName is database.name, or how a Path was written.
+func (t *Table) FullName() string {
+	switch {
+	case t.Kind != Path:
+		return t.Database + "." + t.Name
+	case t.Format == Parquet:
+		return "parquet.`" + t.Location + "`"
+	default:
+		return t.Location
+	}
+}
+
+// AllColumns lists the columns and then the partition keys. A column's index is its place here.
+func (t *Table) AllColumns() []Column { return slices.Concat(t.Columns, t.PartitionKeys) }
+
+// OwnsFiles reports whether dropping the table deletes its files.
+func (t *Table) OwnsFiles() bool {
+	return t.Kind == Managed || t.Kind == Temporary && !strings.EqualFold(t.Properties["EXTERNAL"], "true")
+}
+
+// NewPartition describes the partition with these values, in its usual folder.
+func (t *Table) NewPartition(values []types.Value) *Partition {
+	name := PartitionName(t.PartitionKeys, values)
+	return &Partition{Name: name, Values: values, Location: t.Location + "/" + name}
+}
+
+// Partition is a folder of a partitioned table.
+type Partition struct {
+	Name       string        // such as dt=2024-03-01/city=Oslo, escaped as Hive does
+	Values     []types.Value `json:"-"` // one for each key, of its type; NULL in the default partition
+	Location   string
+	Properties map[string]string
+}
+
+// File is a data file. Its path, size and time are its fingerprint.
+type File struct {
+	Path      string
+	Size      int64
+	ModTime   int64      // nanoseconds since 1970
+	Partition *Partition // nil if the table has no keys
+}
+
+// PartitionValues is the values of the file's partition, if it has one.
+func (f File) PartitionValues() []types.Value {
+	if f.Partition == nil {
+		return nil
+	}
+	return f.Partition.Values
+}

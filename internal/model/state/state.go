@@ -1,0 +1,50 @@
+// Package state holds what a session remembers from one statement to the next.
+package state
+
+import (
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/meta"
+)
+
+// DefaultDatabase is the database in which a session starts.
+const DefaultDatabase = "default"
+
+// State is a session. It serves one statement at a time, and all names in it are in lower case.
+type State struct {
+	Warehouse meta.Warehouse
+	Settings  conf.Settings
+	Database  string
+	Macros    map[string]*Macro
+	// Functions are those registered from Go. They hide built-in functions of the same name.
+	Functions map[string]*fn.Function
+	// JavaFunctions maps the names from CREATE FUNCTION to their classes. Calling one is an error.
+	JavaFunctions map[string]string
+	// Params holds a literal for each ? of the next statement.
+	Params []*expr.Expr
+	// Warn is never nil, and must be safe for concurrent use.
+	Warn func(diag.Warning)
+}
+
+// Macro is a CREATE TEMPORARY MACRO. Its body is bound anew at each call.
+type Macro struct {
+	Params []types.Field
+	Body   *ast.Node
+}
+
+// New starts a session with default settings, which discards warnings.
+func New(warehouse meta.Warehouse) *State {
+	return &State{
+		Warehouse:     warehouse,
+		Settings:      conf.Settings{},
+		Database:      DefaultDatabase,
+		Macros:        map[string]*Macro{},
+		Functions:     map[string]*fn.Function{},
+		JavaFunctions: map[string]string{},
+		Warn:          func(diag.Warning) {},
+	}
+}

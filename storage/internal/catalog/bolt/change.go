@@ -1,0 +1,149 @@
+package bolt
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/minihive/minihive/internal/model/meta"
+)
+
+// Apply makes all the changes or none.
+func (c *Catalog) Apply(_ context.Context, changes ...meta.Change) error {
+	return c.store.update(func(p pairs) error {
+		for _, change := range changes {
+			if err := apply(p, change.Relocated(c.root.Relative)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func apply(p pairs, change meta.Change) error {
+	if change.Database != nil {
+		return changeDatabase(p, change.Kind, change.Database)
+	}
+	if change.Kind == meta.CreateTable {
+		return createTable(p, change.Table)
+	}
+	if err := requireTable(p, change.Table); err != nil {
+		return err
+	}
+	switch change.Kind {
+	case meta.AlterTable:
+		return alterTable(p, change.Table, change.Altered)
+	case meta.DropTable:
+		return removeTable(p, change.Table, nil)
+	default:
+		return changePartitions(p, change)
+	}
+}
+
+func changeDatabase(p pairs, kind meta.ChangeKind, database *meta.Database) error {
+	missing := requireDatabase(p, database.Name)
+	switch {
+	case kind == meta.CreateDatabase && missing == nil:
+		return fmt.Errorf("database %s %w", database.Name, meta.ErrExists)
+	case kind != meta.CreateDatabase && missing != nil:
+		return missing
+	case kind != meta.DropDatabase:
+		return putJSON(p, databaseKey(database.Name), database)
+	}
+	for name := range p.scan(tableKey(database.Name, "")) {
+		return fmt.Errorf("database %s is not empty: it has %s", database.Name, name)
+	}
+	return p.remove(databaseKey(database.Name))
+}
+
+func createTable(p pairs, table *meta.Table) error {
+	if requireTable(p, table) == nil {
+		return fmt.Errorf("table %s %w", table.FullName(), meta.ErrExists)
+	}
+	// The database of a temporary table is in another catalog.
+	if err := requireDatabase(p, table.Database); err != nil && table.Kind != meta.Temporary {
+		return err
+	}
+	return putJSON(p, tableKey(table.Database, table.Name), table)
+}
+
+func alterTable(p pairs, old, altered *meta.Table) error {
+	if old.FullName() == altered.FullName() {
+		return putJSON(p, tableKey(old.Database, old.Name), altered)
+	}
+	if err := createTable(p, altered); err != nil {
+		return err
+	}
+	return removeTable(p, old, altered)
+}
+
+// removeTable hands the partitions to heir, unless that is nil.
+func removeTable(p pairs, table, heir *meta.Table) error {
+	var keys []string
+	var records [][]byte
+	for key, record := range p.scan(partitionsKey(table)) {
+		keys, records = append(keys, key), append(records, bytes.Clone(record))
+	}
+	var err error
+	for i, key := range keys {
+		if err = errors.Join(err, p.remove(partitionsKey(table)+key)); heir != nil {
+			err = errors.Join(err, p.put(partitionsKey(heir)+key, records[i]))
+		}
+	}
+	if heir != nil {
+		err = errors.Join(err, putCount(p, heir, len(keys)))
+	}
+	return errors.Join(err, p.remove(countKey(table)), p.remove(tableKey(table.Database, table.Name)))
+}
+
+func changePartitions(p pairs, change meta.Change) error {
+	table, count := change.Table, partitionCount(p, change.Table)
+	byKey := make(map[string]*meta.Partition, len(change.Partitions))
+	for _, partition := range change.Partitions {
+		byKey[partitionsKey(table)+meta.PartitionName(table.PartitionKeys, partition.Values)+"/\x00"+partition.Name] = partition
+	}
+	// bbolt splits no page before the transaction ends, so keys in any other order would take quadratic time.
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		if p.get(key) != nil {
+			count--
+		}
+		var err error
+		if change.Kind == meta.DropPartitions {
+			err = p.remove(key)
+		} else {
+			count, err = count+1, putPartition(p, key, byKey[key])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return putCount(p, table, count)
+}
+
+func putPartition(p pairs, key string, partition *meta.Partition) error {
+	if len(partition.Properties) == 0 {
+		return p.put(key, []byte(partition.Location))
+	}
+	properties, err := json.Marshal(partition.Properties)
+	if err != nil {
+		return err
+	}
+	return p.put(key, append([]byte(partition.Location+"\x00"), properties...))
+}
+
+func putCount(p pairs, table *meta.Table, count int) error {
+	return p.put(countKey(table), []byte(strconv.Itoa(count)))
+}
+
+func putJSON[T meta.Database | meta.Table](p pairs, key string, definition *T) error {
+	record, err := json.Marshal(definition)
+	if err != nil {
+		return err
+	}
+	return p.put(key, record)
+}

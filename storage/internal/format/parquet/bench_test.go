@@ -1,0 +1,41 @@
+package parquet
+
+import (
+	"io"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/expr"
+)
+
+func BenchmarkScan(b *testing.B) {
+	table, batch := series(0, groupRows)
+	spec := specOf(table, save(b, encode(b, table, "", batch)))
+	spec.BatchRows = vec.BatchRows
+	for name, filter := range map[string][]*expr.Expr{
+		"all":        nil,
+		"by code":    {expr.Compare(expr.OpEq, columnOf(table, 2), expr.Literal(types.String, types.StringValue("pear")))},
+		"one in 100": {expr.Compare(expr.OpLt, columnOf(table, 1), expr.Literal(types.BigInt, types.IntValue(2000)))},
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for spec.Filter = filter; b.Loop(); {
+				if err := scanAll(b, spec, func(*vec.Batch) error { return nil }); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	table := tableOf(scalarColumns)
+	batch, encoder := randomBatch(rand.New(rand.NewPCG(0, 0)), table, groupRows), must(NewLayout(table.Columns, "")).NewEncoder()
+	for b.Loop() {
+		if err := encoder.NewWriter(io.Discard).Write(batch, nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
