@@ -41,21 +41,26 @@ func (r *Result) Close() error { return seal.Open(r).Close() }
 func start(ctx context.Context, stmt *ir.Statement) (rows meta.Rows, err error) {
 	defer diag.Recover(&err)
 	if stmt.Graph == nil && stmt.Explain == nil {
-		return stmt.Command.Run(ctx, stmt.Env)
+		err := stmt.Env.Share.Run(ctx, func(ctx context.Context) error {
+			rows, err = stmt.Command.Run(ctx, stmt.Env)
+			return err
+		})
+		return rows, err
 	}
 	if stmt.Graph == nil {
 		return render(stmt)
 	}
-	job, err := engine(stmt).Compile(ctx, stmt)
+	job, err := engine(stmt).Compile(stmt.Env.Share.Attach(ctx), stmt)
 	if err != nil {
 		return nil, err
 	}
 	sink := stmt.Graph.Sinks[0].Desc.(*ir.FileSink)
 	if stmt.Explain == nil && sink.Target == nil {
-		return newStream(ctx, job, sink, stmt.Env.Txn), nil
+		return newStream(ctx, job, sink, stmt.Env), nil
 	}
 	if stmt.Explain == nil || stmt.Explain.Analyze {
-		if err := job(ctx, func(*vec.Batch) error { return nil }); err != nil {
+		discard := func(context.Context, *vec.Batch) error { return nil }
+		if err := stmt.Env.Share.Run(ctx, func(ctx context.Context) error { return job(ctx, discard) }); err != nil {
 			return nil, err
 		}
 	}

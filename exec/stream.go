@@ -5,6 +5,7 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/task"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -22,25 +23,31 @@ type stream struct {
 	err      error // the job's
 }
 
-func newStream(ctx context.Context, job task.Job, sink *ir.FileSink, txn meta.Txn) *stream {
+func newStream(ctx context.Context, job task.Job, sink *ir.FileSink, env *meta.Env) *stream {
 	ctx, stop := context.WithCancel(ctx)
-	s := &stream{txn: txn, stop: stop, batches: make(chan *vec.Batch), returned: make(chan struct{}, 1)}
+	s := &stream{txn: env.Txn, stop: stop, batches: make(chan *vec.Batch), returned: make(chan struct{}, 1)}
 	for i, e := range sink.Exprs {
 		s.columns = append(s.columns, types.Field{Name: sink.Names[i], Type: e.Type})
 	}
 	go func() {
 		defer close(s.batches)
 		defer diag.Recover(&s.err)
-		s.err = job(ctx, func(batch *vec.Batch) error {
-			select {
-			case s.batches <- batch:
-				<-s.returned
-			case <-ctx.Done():
-			}
-			return ctx.Err()
+		s.err = env.Share.Run(ctx, func(ctx context.Context) error {
+			return job(ctx, func(ctx context.Context, batch *vec.Batch) error {
+				return resource.Wait(ctx, func(ctx context.Context) error { return s.lend(ctx, batch) })
+			})
 		})
 	}()
 	return s
+}
+
+func (s *stream) lend(ctx context.Context, batch *vec.Batch) error {
+	select {
+	case s.batches <- batch:
+		<-s.returned
+	case <-ctx.Done():
+	}
+	return ctx.Err()
 }
 
 func (s *stream) Columns() []types.Field { return s.columns }

@@ -12,5 +12,6 @@ import (
 // Optimize rewrites p in place, under the settings that it was built with: the cost-based optimizer if that is on, and
 // then Hive's list of transforms. It may list files and read their footers, but reads no rows.
 func Optimize(ctx context.Context, p *plan.Plan) error {
-	return transform.Run(ctx, seal.Open(p), nil)
+	stmt := seal.Open(p)
+	return transform.Run(stmt.Env.Share.Attach(ctx), stmt, nil)
 }

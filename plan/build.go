@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/model/state"
@@ -24,9 +25,9 @@ func NewSession(warehouse *storage.Warehouse) *Session {
 // Build resolves the names in a statement, checks its types, and generates its operators. It reads no rows.
 func Build(ctx context.Context, session *Session, statement *sql.Statement) (*Plan, error) {
 	s := seal.Open(session)
-	env := &meta.Env{Settings: maps.Clone(s.Settings), Database: s.Database, Warn: s.Warn}
+	env := &meta.Env{Settings: maps.Clone(s.Settings), Share: resource.NewShare(s.Settings.Limits()), Database: s.Database, Warn: s.Warn}
 	env.Txn = s.Warehouse.Begin(env.Settings, func(text string) { env.Warn(diag.Warning{Text: text}) })
-	bound, err := bind.Statement(ctx, s, env, seal.Open(statement))
+	bound, err := bind.Statement(env.Share.Attach(ctx), s, env, seal.Open(statement))
 	if err != nil {
 		_ = env.Txn.Close() // nothing was written, and the first error is the one to report
 		return nil, err

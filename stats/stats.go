@@ -6,6 +6,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/statistics"
@@ -41,6 +42,15 @@ func Analyze(ctx context.Context, warehouse *storage.Warehouse, path string, opt
 		return nil, err
 	}
 	defer env.Txn.Close()
+	var described *Table
+	err = env.Share.Run(ctx, func(ctx context.Context) error {
+		described, err = analyze(ctx, env, path, options)
+		return err
+	})
+	return described, err
+}
+
+func analyze(ctx context.Context, env *meta.Env, path string, options Options) (*Table, error) {
 	table, err := env.Txn.PathTable(ctx, path)
 	if err != nil {
 		return nil, err
@@ -80,7 +90,7 @@ func begin(warehouse *storage.Warehouse, options Options) (*meta.Env, error) {
 		warn = func(string) {}
 	}
 	return &meta.Env{
-		Txn: seal.Open(warehouse).Begin(settings, warn), Settings: settings,
+		Txn: seal.Open(warehouse).Begin(settings, warn), Settings: settings, Share: resource.NewShare(settings.Limits()),
 		Warn: func(warning diag.Warning) { warn(warning.Text) },
 	}, nil
 }

@@ -3,12 +3,8 @@ package statistics
 import (
 	"context"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/minihive/minihive/internal/base/conf"
-	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -51,14 +47,28 @@ func (c *columnScan) run(ctx context.Context, files []*pending) error {
 		found[file.Path] = NewCollector(c.Table, c.Columns, 0, nil).Finish()
 		rows[file.Path] = file.summary.Rows
 	}
-	var next atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(spec.Threads, scan.Morsels()) {
-		w := &scanWorker{columnScan: c, found: found, rows: rows, morselBytes: totalSize(spec.Files) / int64(scan.Morsels())}
-		group.Go(func() error { return w.work(ctx, scan, &next) })
-	}
-	if err := group.Wait(); err != nil {
+	workers := make([]*scanWorker, spec.Threads)
+	defer func() {
+		for _, w := range workers {
+			if w != nil {
+				w.reader.Close()
+			}
+		}
+	}()
+	err = resource.ForEachOn(ctx, resource.CPU, spec.Threads, scan.Morsels(), func(ctx context.Context, worker, morsel int) error {
+		if workers[worker] == nil {
+			morselBytes := totalSize(spec.Files) / int64(scan.Morsels())
+			workers[worker] = &scanWorker{columnScan: c, reader: scan.NewReader(), found: found, rows: rows, morselBytes: morselBytes}
+		}
+		return workers[worker].read(ctx, morsel)
+	})
+	if err != nil {
 		return err
+	}
+	for _, w := range workers {
+		if w != nil {
+			w.handIn()
+		}
 	}
 	for _, file := range files {
 		file.summary.complete(found[file.Path], c.Columns)
@@ -71,7 +81,7 @@ func (c *columnScan) spec(files []*pending) meta.ScanSpec {
 	settings := c.env.Settings
 	spec := meta.ScanSpec{
 		Table: c.Table, Threads: conf.Threads.Get(settings), BatchRows: conf.BatchRows.Get(settings),
-		Budget: resource.NewBudget(conf.MemoryLimit.Get(settings)), Counts: &meta.ScanCounts{},
+		Budget: c.env.Share.Budget(), Counts: &meta.ScanCounts{},
 	}
 	for _, file := range files {
 		spec.Files = append(spec.Files, file.File)
@@ -96,6 +106,7 @@ func (s *Summary) complete(scanned *Summary, indexes []int) {
 // scanWorker summarizes one file at a time, as far as its morsels come to it.
 type scanWorker struct {
 	*columnScan
+	reader      meta.Reader
 	found       map[string]*Summary // by path; the mutex guards the summaries
 	rows        map[string]int64    // by path, if a footer has said
 	morselBytes int64
@@ -104,27 +115,17 @@ type scanWorker struct {
 	collector   *Collector
 }
 
-func (w *scanWorker) work(ctx context.Context, scan meta.Scan, next *atomic.Int64) (err error) {
-	defer diag.Recover(&err)
-	reader := scan.NewReader()
-	defer reader.Close()
-	for morsel := int(next.Add(1)) - 1; morsel < scan.Morsels(); morsel = int(next.Add(1)) - 1 {
-		first := true
-		err := reader.Read(ctx, morsel, func(batch *vec.Batch) error {
-			if first {
-				first = false
-				w.turnTo(batch.Cols[len(w.Columns)].Value(0).Str)
-			}
-			w.collector.Add(batch, nil)
-			return ctx.Err()
-		})
-		if err != nil {
-			return err
+func (w *scanWorker) read(ctx context.Context, morsel int) error {
+	first := true
+	defer w.advance()
+	return w.reader.Read(ctx, morsel, func(batch *vec.Batch) error {
+		if first {
+			first = false
+			w.turnTo(batch.Cols[len(w.Columns)].Value(0).Str)
 		}
-		w.advance()
-	}
-	w.handIn()
-	return nil
+		w.collector.Add(batch, nil)
+		return resource.Yield(ctx)
+	})
 }
 
 func (w *scanWorker) turnTo(path string) {

@@ -62,7 +62,7 @@ func (j *join) joinBucket(build, probe []spill.Chunk) error {
 func (j *join) readBlock(chunks []spill.Chunk) ([]*vec.Batch, error) {
 	var block []*vec.Batch
 	var reader spill.Reader
-	for size := 0; len(block) < len(chunks) && (size == 0 || int64(size) < j.rt.Budget.Limit()/2); {
+	for size := 0; len(block) < len(chunks) && (size == 0 || int64(size) < j.rt.Budget.Allowance()/2); {
 		batch, err := reader.Read(chunks[len(block)])
 		if err != nil {
 			return nil, err

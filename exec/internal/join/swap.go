@@ -26,7 +26,7 @@ func (j *join) misjudged(collected *collector) bool {
 		}
 	}
 	return j.Probe.Expected > 0 && float64(rows) > surprise*max(j.Build.Expected, j.Probe.Expected) &&
-		rows > minSwapBatches*j.rt.BatchRows && int64(size) < j.rt.Budget.Limit()/2
+		rows > minSwapBatches*j.rt.BatchRows && int64(size) < j.rt.Budget.Allowance()/2
 }
 
 // runSwapped builds the other side, and probes it with the batches that were collected.

@@ -111,7 +111,7 @@ func (l *Lowerer) lowerOnce(o *ir.Op, want demand) source {
 		out = l.exchange(o, desc, want)
 	case *ir.Limit:
 		in := l.lower(o.Inputs[0], want)
-		out = source{op.Limit(in.stream, l.graph.Types(in.layout), desc.Offset, desc.Count), in.layout}
+		out = source{op.Limit(l.rt, in.stream, l.graph.Types(in.layout), desc.Offset, desc.Count), in.layout}
 	case *ir.Union:
 		out = l.union(o, desc, want)
 	case *ir.Join:

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/eval"
@@ -42,16 +43,16 @@ func Filter(rt *pipeline.Runtime, input pipeline.Stream, layout []expr.ColID, co
 }
 
 // Limit skips offset rows, yields count, and then stops its input.
-func Limit(input pipeline.Stream, columns []types.Type, offset, count int64) pipeline.Stream {
+func Limit(rt *pipeline.Runtime, input pipeline.Stream, columns []types.Type, offset, count int64) pipeline.Stream {
 	return func(emit pipeline.Emit) error {
 		if count == 0 {
 			return nil
 		}
-		var turn sync.Mutex
+		var mutex sync.Mutex
 		part, satisfied := vec.NewBatch(columns), errors.New("the limit is reached")
 		err := input(func(worker int, batch *vec.Batch) error {
-			turn.Lock()
-			defer turn.Unlock()
+			resource.Lock(rt.Context, &mutex)
+			defer mutex.Unlock()
 			from := min(offset, int64(batch.Len))
 			taken := min(count, int64(batch.Len)-from)
 			if offset, count = offset-from, count-taken; taken > 0 {

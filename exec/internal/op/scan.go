@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -47,7 +48,7 @@ func Scan(rt *pipeline.Runtime, txn meta.Txn, spec meta.ScanSpec, ordered bool, 
 			readers[worker] = scan.NewReader()
 		}
 		deliver := func(batch *vec.Batch) error {
-			if err := ctx.Err(); err != nil {
+			if err := resource.Yield(ctx); err != nil {
 				return err
 			}
 			return emit(worker, batch)
@@ -77,10 +78,8 @@ func newQueue(morsels int) queue {
 func (q queue) read(ctx context.Context, reader meta.Reader, morsel int, emit func(*vec.Batch) error) error {
 	var held []*vec.Batch
 	await := func() error {
-		select {
-		case <-q[morsel]:
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := q.wait(ctx, morsel); err != nil {
+			return err
 		}
 		for ; len(held) > 0; held = held[1:] {
 			if err := emit(held[0]); err != nil {
@@ -106,6 +105,20 @@ func (q queue) read(ctx context.Context, reader meta.Reader, morsel int, emit fu
 		close(q[morsel+1])
 	}
 	return err
+}
+
+func (q queue) wait(ctx context.Context, morsel int) error {
+	if q.due(morsel) {
+		return nil
+	}
+	return resource.Wait(ctx, func(ctx context.Context) error {
+		select {
+		case <-q[morsel]:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	})
 }
 
 func (q queue) due(morsel int) bool {

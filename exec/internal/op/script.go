@@ -19,6 +19,7 @@ import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/spill"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/delimited"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
@@ -53,7 +54,7 @@ func Script(rt *pipeline.Runtime, input pipeline.Stream, desc *ir.Script, column
 		defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
 		var feeding errgroup.Group
 		feeding.Go(func() error { return feed(stdin, delimited.New(desc.In), chunks) })
-		if err = collect(rt, stdout, desc, columns, emit); err != nil {
+		if err = collect(rt, resource.WaitingReader(rt.Context, stdout), desc, columns, emit); err != nil {
 			stop()
 		}
 		exit, feedErr := command.Wait(), feeding.Wait()

@@ -86,7 +86,7 @@ func TestSortAgreesWithComparingRows(t *testing.T) {
 		}
 		rt := &pipeline.Runtime{
 			Context: t.Context(), Threads: 1 + r.IntN(3), BatchRows: 1 << r.IntN(10),
-			Budget: resource.NewBudget(1 << r.IntN(26)), Disk: spill.NewDisk(t.TempDir()),
+			Budget: resource.NewShare(resource.Limits{Memory: 1 << r.IntN(26)}).Budget(), Disk: spill.NewDisk(t.TempDir()),
 		}
 		got, want := sortRows(t, rt, spec, rows), slices.SortedFunc(slices.Values(rows), modelOrder(spec.Keys))
 		rt.Disk.Close()

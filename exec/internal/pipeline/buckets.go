@@ -91,7 +91,7 @@ func (b *Buckets) Settle() error {
 	for _, d := range b.dealers.All() {
 		size += d.memory.Size()
 	}
-	if int64(size) > b.rt.Budget.Limit()/3 {
+	if int64(size) > b.rt.Budget.Allowance()/3 {
 		return b.Spill()
 	}
 	return nil

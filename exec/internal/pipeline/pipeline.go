@@ -6,12 +6,8 @@ package pipeline
 
 import (
 	"context"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 )
@@ -39,48 +35,32 @@ func (rt *Runtime) Parallel(n int, task func(worker, i int) error) error {
 }
 
 // Workers is Parallel on at most so many workers, for long tasks: their context ends when one of them fails.
-func (rt *Runtime) Workers(workers, n int, task func(ctx context.Context, worker, i int) error) error {
-	var next atomic.Int64
-	work := func(ctx context.Context, worker int) error {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := task(ctx, worker, i); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if min(workers, n) <= 1 {
-		return work(rt.Context, 0)
+func (rt *Runtime) Workers(workers, n int, task resource.Task) error {
+	if rt.clocks == nil || min(workers, n) <= 1 {
+		return resource.ForEachOn(rt.Context, resource.CPU, workers, n, task)
 	}
 	owner := rt.charge(0, nil)
 	defer rt.charge(0, owner)
-	group, ctx := errgroup.WithContext(rt.Context)
-	for worker := range min(workers, n) {
-		group.Go(func() (err error) {
-			defer diag.Recover(&err)
-			defer rt.charge(worker, rt.charge(worker, owner))
-			return work(ctx, worker)
-		})
-	}
-	return group.Wait()
+	return resource.ForEachOn(rt.Context, resource.CPU, workers, n, func(ctx context.Context, worker, i int) error {
+		previous := rt.charge(worker, owner)
+		defer rt.charge(worker, previous)
+		return task(ctx, worker, i)
+	})
 }
 
-// Rows in memory are numbered in 32 bits. These limits keep a join's table and any one worker's structure within that.
-const MaxBudget, maxHolder = 64 << 30, 16 << 30
+// maxHolder keeps the rows of one worker's structure few enough to be numbered in 32 bits.
+const maxHolder = 16 << 30
 
 // MustSpill records that holder has size bytes, and reports whether it should now move them to disk. A small holder
 // never must, as that would make tiny files and free next to nothing.
 func (rt *Runtime) MustSpill(holder *resource.Reservation, size int) bool {
-	return !holder.Resize(size) && int64(size) > rt.Budget.Limit()/int64(8*rt.Threads) || int64(size) > maxHolder
+	return !holder.Resize(size) && int64(size) > rt.Budget.Allowance()/int64(8*rt.Threads) || int64(size) > maxHolder
 }
 
 // Chunks calls visit with each range of at most a batch of rows, from 0 up to n.
 func (rt *Runtime) Chunks(n int, visit func(from, to int) error) error {
 	for from := 0; from < n; from += rt.BatchRows {
-		if err := rt.Context.Err(); err != nil {
+		if err := resource.Yield(rt.Context); err != nil {
 			return err
 		}
 		if err := visit(from, min(from+rt.BatchRows, n)); err != nil {

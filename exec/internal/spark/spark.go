@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/exec/internal/task"
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -69,7 +68,11 @@ func (e Engine) Compile(ctx context.Context, stmt *ir.Statement) (task.Job, erro
 			Ops: ir.Below(stmt.Graph.Sinks[i]), Detail: p.sql + ";",
 		})
 	}
-	return func(ctx context.Context, emit func(*vec.Batch) error) error { return r.run(ctx, e.Address, emit) }, nil
+	return func(ctx context.Context, emit func(context.Context, *vec.Batch) error) error {
+		return resource.Wait(ctx, func(ctx context.Context) error {
+			return r.run(ctx, e.Address, func(batch *vec.Batch) error { return emit(ctx, batch) })
+		})
+	}, nil
 }
 
 func (sc *script) run(ctx context.Context, address string, emit func(*vec.Batch) error) error {
@@ -101,8 +104,7 @@ func (sc *script) run(ctx context.Context, address string, emit func(*vec.Batch)
 }
 
 func (sc *script) writeHere(ctx context.Context, s *session, sink *ir.FileSink) error {
-	budget := resource.NewBudget(conf.MemoryLimit.Get(sc.env.Settings) / 2)
-	write, err := sc.env.Txn.Write(ctx, meta.WriteSpec{Target: *sink.Target, Budget: budget})
+	write, err := sc.env.Txn.Write(ctx, meta.WriteSpec{Target: *sink.Target, Budget: sc.env.Share.Budget()})
 	if err != nil {
 		return err
 	}

@@ -16,4 +16,4 @@ type Engine interface {
 
 // Job runs the stages, and commits what they write. It lends emit the rows that are for the user, in the types of the
 // sink's expressions, one batch at a time. It stops at emit's first error, or when ctx ends.
-type Job func(ctx context.Context, emit func(*vec.Batch) error) error
+type Job func(ctx context.Context, emit func(context.Context, *vec.Batch) error) error

@@ -25,18 +25,19 @@ func (Local) Compile(_ context.Context, stmt *ir.Statement) (Job, error) {
 			op.Actual = &ir.Actual{}
 		}
 	}
-	return func(ctx context.Context, emit func(*vec.Batch) error) error { return run(ctx, stmt, emit) }, nil
+	return func(ctx context.Context, emit func(context.Context, *vec.Batch) error) error {
+		return run(ctx, stmt, emit)
+	}, nil
 }
 
-func run(ctx context.Context, stmt *ir.Statement, emit func(*vec.Batch) error) error {
+func run(ctx context.Context, stmt *ir.Statement, emit func(context.Context, *vec.Batch) error) error {
 	settings := stmt.Env.Settings
 	rt := &pipeline.Runtime{
 		Context:   ctx,
-		Threads:   conf.Threads.Get(settings),
+		Threads:   stmt.Env.Share.Threads(),
 		BatchRows: conf.BatchRows.Get(settings),
-		// The rest of the limit is for what is not counted: batches in flight, and garbage not yet collected.
-		Budget: resource.NewBudget(min(conf.MemoryLimit.Get(settings)*2/3, pipeline.MaxBudget)),
-		Disk:   spill.NewDisk(conf.SpillDir.Get(settings)),
+		Budget:    stmt.Env.Share.Budget(),
+		Disk:      spill.NewDisk(conf.SpillDir.Get(settings)),
 	}
 	defer rt.Disk.Close()
 	lowerer := lower.New(rt, stmt.Env, stmt.Graph)
@@ -44,12 +45,12 @@ func run(ctx context.Context, stmt *ir.Statement, emit func(*vec.Batch) error) e
 	for _, sink := range stmt.Graph.Sinks {
 		sinks = append(sinks, lowerer.Sink(sink))
 	}
-	var turn sync.Mutex
+	var mutex sync.Mutex
 	for _, sink := range sinks {
 		err := sink(func(_ int, batch *vec.Batch) error {
-			turn.Lock()
-			defer turn.Unlock()
-			return emit(batch)
+			resource.Lock(ctx, &mutex)
+			defer mutex.Unlock()
+			return emit(ctx, batch)
 		})
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 )
 
 // Declaration describes a setting.
@@ -72,6 +73,11 @@ func (s Settings) Set(key, value string) error {
 	}
 	s[key] = value
 	return nil
+}
+
+// Limits are the cores and memory that the settings allow a statement.
+func (s Settings) Limits() resource.Limits {
+	return resource.Limits{Threads: Threads.Get(s), Memory: MemoryLimit.Get(s)}
 }
 
 // Reset gives a key its default again.

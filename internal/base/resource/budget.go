@@ -1,21 +1,42 @@
-// Package resource keeps account of the memory that one statement holds.
 package resource
 
 import "sync/atomic"
 
-// Budget is a statement's memory limit. It is safe for concurrent use.
+// Budget keeps account of one statement's memory, as a part of the pool's. It is safe for concurrent use.
 type Budget struct {
+	pool  *pool
 	limit int64
 	used  atomic.Int64
 }
 
-// NewBudget makes a budget of limit bytes.
-func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
-
-// Limit is the size of the budget.
+// Limit is the statement's memory limit.
 func (b *Budget) Limit() int64 { return b.limit }
 
-// Reserve starts an empty reservation.
+// Allowance is how much the statement's reservations may hold, given the other statements that are running.
+func (b *Budget) Allowance() int64 {
+	fairPart := b.poolLimit() / max(b.pool.sharers.Load(), 1)
+	return min(reservable(min(b.limit, fairPart)), maxReserved)
+}
+
+// maxReserved keeps a statement's rows in memory few enough to be numbered in 32 bits.
+const maxReserved = 64 << 30
+
+func (b *Budget) poolLimit() int64 { return max(b.pool.memoryLimit.Load(), b.limit) }
+
+// reservable leaves a third of a limit for what is not counted: batches in flight, and garbage not yet collected.
+func reservable(limit int64) int64 { return limit / 3 * 2 }
+
+// add reports whether the statement and the pool are both within their limits afterwards.
+func (b *Budget) add(bytes int64) bool {
+	own := b.used.Add(bytes)
+	all := b.pool.memoryUsed.Add(bytes)
+	return own <= min(reservable(b.limit), maxReserved) && all <= reservable(b.poolLimit())
+}
+
+// releaseAll frees what the reservations of a finished statement still hold.
+func (b *Budget) releaseAll() { b.pool.memoryUsed.Add(-b.used.Swap(0)) }
+
+// Reserve starts an empty reservation. It is good until [Share.Run] returns.
 func (b *Budget) Reserve() *Reservation { return &Reservation{budget: b} }
 
 // Reservation is the part of a budget that one goroutine's structure holds.
@@ -24,12 +45,12 @@ type Reservation struct {
 	size   int64
 }
 
-// Resize records that the structure now holds size bytes. It reports false if the statement is over its limit, and
-// the holder should then spill or flush what it can.
+// Resize records that the structure now holds size bytes. It reports false if the statement or the pool is over its
+// limit, and the holder should then spill or flush what it can.
 func (r *Reservation) Resize(size int) bool {
-	used := r.budget.used.Add(int64(size) - r.size)
+	growth := int64(size) - r.size
 	r.size = int64(size)
-	return used <= r.budget.limit
+	return r.budget.add(growth)
 }
 
 // Size is what the structure held when it last said.

@@ -9,6 +9,8 @@ import (
 var (
 	ErrNotFound = errors.New("does not exist")
 	ErrExists   = errors.New("already exists")
+	// ErrUncertain says that some or all of the changes may have been made, as when a connection broke.
+	ErrUncertain = errors.New("the outcome is not known")
 )
 
 // Catalog stores definitions, and never touches data files. Names are in lower case, and lists sorted.
@@ -21,8 +23,10 @@ type Catalog interface {
 	Partitions(ctx context.Context, table *Table, filter PartitionFilter) (found []*Partition, skipped int, err error)
 	// Claims lists the location of every table, and those of partitions that lie elsewhere if that is cheap to know.
 	Claims(ctx context.Context) ([]Claim, error)
-	// Apply makes the changes in order, and all or none of them if the catalog is able to.
+	// Apply makes all the changes, in order. After an error none is in effect, unless the error is ErrUncertain.
 	Apply(ctx context.Context, changes ...Change) error
+	// Complete makes those of the changes that an interrupted or uncertain Apply left out. It is safe to repeat.
+	Complete(ctx context.Context, changes ...Change) error
 	Close() error
 }
 

@@ -3,6 +3,7 @@ package meta
 import (
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 )
@@ -11,6 +12,7 @@ import (
 type Env struct {
 	Txn      Txn
 	Settings conf.Settings // the statement's own copy
+	Share    *resource.Share
 	Database string
 	Warn     func(diag.Warning)
 }

@@ -57,6 +57,8 @@ type Frequency struct {
 type StatsCatalog interface {
 	// Statistics returns one for each partition, with those of the named columns that have any.
 	Statistics(ctx context.Context, table *Table, partitions []*Partition, columns []string) ([]Statistics, error)
+	// InvalidateStatistics marks the figures as no longer accurate. It is called before the files change.
+	InvalidateStatistics(ctx context.Context, table *Table, partitions []*Partition) error
 	// PutStatistics stores one for each partition. It leaves alone the columns that ColumnStats lacks.
 	PutStatistics(ctx context.Context, table *Table, partitions []*Partition, statistics []Statistics) error
 }

@@ -110,6 +110,8 @@ type Partition struct {
 	Values     []types.Value `json:"-"` // one for each key, of its type; NULL in the default partition
 	Location   string
 	Properties map[string]string
+	// Storage is nil unless the partition has another format, SerDe or SerDe properties than its table. It has no Location.
+	Storage *Storage `json:",omitempty"`
 }
 
 // File is a data file. Its path, size and time are its fingerprint.

@@ -4,9 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -41,7 +39,7 @@ func (c *command) load(ctx context.Context) error {
 
 // copyRows stages, in their order, the rows of some files of source.
 func (c *command) copyRows(ctx context.Context, source *meta.Table, files []meta.File, target meta.Target) error {
-	budget := resource.NewBudget(conf.MemoryLimit.Get(c.env.Settings))
+	budget := c.env.Share.Budget()
 	spec := meta.ScanSpec{Table: source, Files: files, Threads: 1, BatchRows: vec.BatchRows, Budget: budget, Counts: &meta.ScanCounts{}}
 	for i := range source.Columns {
 		id := expr.ColID(i + 1)

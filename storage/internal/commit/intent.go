@@ -51,7 +51,7 @@ func (e *Entry) Commit(intent *Intent, written []string, apply func() error) err
 		_ = e.forget() // if the intent stays, carrying it out again changes nothing
 		return nil
 	}
-	if e.journal.undo(moved) != nil || e.forget() != nil {
+	if errors.Is(err, meta.ErrUncertain) || e.journal.undo(moved) != nil || e.forget() != nil {
 		return diag.Errorf("%w", err).Hint("the statement could not be taken back, so the next one to use the warehouse may complete it")
 	}
 	return err

@@ -17,9 +17,9 @@ import (
 // birthTime is how long a process may take between making an entry and locking it.
 const birthTime = time.Minute
 
-// Recover finishes or discards the entries of dead statements, as far as it can. apply makes one catalog change.
+// Recover finishes or discards the entries of dead statements, as far as it can. apply completes the catalog changes.
 // It then returns an error if an intent that is still there concerns one of tables: ErrBusy if someone is at work on it.
-func (j *Journal) Recover(tables []string, apply func(metastore string, change meta.Change) error) error {
+func (j *Journal) Recover(tables []string, apply func(metastore string, changes []meta.Change) error) error {
 	names, err := os.ReadDir(j.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -51,7 +51,7 @@ func (e *Entry) concerns(tables []string) bool {
 	return err != nil || intent != nil && slices.ContainsFunc(tables, listed)
 }
 
-func (e *Entry) recover(apply func(string, meta.Change) error) error {
+func (e *Entry) recover(apply func(string, []meta.Change) error) error {
 	locked, err := e.lock.TryLock()
 	if err == nil && !locked {
 		return ErrBusy
@@ -67,7 +67,7 @@ func (e *Entry) recover(apply func(string, meta.Change) error) error {
 	return nil
 }
 
-func (e *Entry) finish(apply func(string, meta.Change) error) error {
+func (e *Entry) finish(apply func(string, []meta.Change) error) error {
 	intent, err := e.read()
 	if err != nil {
 		return err
@@ -85,11 +85,8 @@ func (e *Entry) finish(apply func(string, meta.Change) error) error {
 	if err := e.journal.carryOut(intent, &done); err != nil {
 		return err
 	}
-	for _, change := range intent.Changes {
-		err := e.journal.step("change catalog", func() error { return apply(intent.Metastore, change) })
-		if err != nil && !errors.Is(err, meta.ErrExists) && !errors.Is(err, meta.ErrNotFound) { // those say that it has been made
-			return err
-		}
+	if err := e.journal.step("change catalog", func() error { return apply(intent.Metastore, intent.Changes) }); err != nil {
+		return err
 	}
 	return e.forget()
 }

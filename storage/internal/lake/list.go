@@ -1,16 +1,15 @@
 package lake
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -117,23 +116,5 @@ func Fault(err error) error {
 
 // Parallel calls work for each item, several at a time because it waits for a disk, and returns the first error.
 func Parallel[T any](items []T, work func(i int, item T) error) error {
-	const workers = 16
-	if len(items) == 1 {
-		return work(0, items[0])
-	}
-	var group errgroup.Group
-	var next atomic.Int64
-	for range min(workers, len(items)) {
-		group.Go(func() (err error) {
-			defer diag.Recover(&err)
-			for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
-				if err := work(i, items[i]); err != nil {
-					next.Store(int64(len(items)))
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	return resource.ForEach(context.Background(), resource.IO, len(items), func(_ context.Context, _, i int) error { return work(i, items[i]) })
 }

@@ -2,11 +2,9 @@ package scan
 
 import (
 	"context"
-	"runtime"
-	"sync"
 	"sync/atomic"
 
-	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -160,35 +158,5 @@ func Summarize(ctx context.Context, table *meta.Table, files []meta.File, format
 
 // EachFile maps files in parallel. If several fail, it returns the error of the first.
 func EachFile[T any](ctx context.Context, files []meta.File, do func(meta.File) (T, error)) ([]T, error) {
-	results, errs := make([]T, len(files)), make([]error, len(files))
-	var next atomic.Int64
-	var failed atomic.Bool
-	doOne := func(i int) (err error) {
-		defer diag.Recover(&err)
-		results[i], err = do(files[i])
-		return err
-	}
-	work := func() {
-		for !failed.Load() && ctx.Err() == nil {
-			i := int(next.Add(1)) - 1
-			if i >= len(files) {
-				return
-			}
-			if errs[i] = doOne(i); errs[i] != nil {
-				failed.Store(true)
-			}
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(len(files), runtime.GOMAXPROCS(0)) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
-		}
-	}
-	return results, ctx.Err()
+	return resource.Map(ctx, resource.CPU, files, func(_ context.Context, file meta.File) (T, error) { return do(file) })
 }

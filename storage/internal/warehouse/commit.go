@@ -160,8 +160,11 @@ func (t *txn) publish(ctx context.Context, intent *commit.Intent, written []stri
 		return err
 	}
 	defer t.listings.clear()
+	if err := t.invalidateStatistics(ctx); err != nil {
+		return err
+	}
 	apply := func() error { return t.catalog.Apply(context.WithoutCancel(ctx), t.staged.changes...) }
-	if len(intent.Moves) > 0 {
+	if len(intent.Moves) > 0 || intent.Metastore != "" {
 		if err := t.beginEntry(); err != nil {
 			return err
 		}

@@ -1,13 +1,11 @@
 package warehouse
 
 import (
-	"cmp"
 	"context"
+	"maps"
+	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/minihive/minihive/internal/base/conf"
-	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/lake"
 )
@@ -39,25 +37,16 @@ func (w *write) mergeWaiting(ctx context.Context) error {
 			}
 		}
 	}
-	folders := make(chan *folder, len(left))
-	for f := range left {
-		folders <- f
-	}
-	close(folders)
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(conf.Threads.Get(w.txn.settings), len(left)) {
-		group.Go(func() (err error) {
-			defer diag.Recover(&err)
-			start, m := w.newEncoder(), newMover(w.types())
-			for f := range folders {
-				if err := cmp.Or(w.writeFile(f, start, m, left[f]), ctx.Err()); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	folders := slices.Collect(maps.Keys(left))
+	encoders := make([]encoder, resource.Workers(ctx, resource.CPU))
+	movers := make([]*mover, len(encoders))
+	return resource.ForEach(ctx, resource.CPU, len(folders), func(_ context.Context, worker, i int) error {
+		if movers[worker] == nil {
+			encoders[worker] = w.newEncoder()
+			movers[worker] = newMover(w.types())
+		}
+		return w.writeFile(folders[i], encoders[worker], movers[worker], left[folders[i]])
+	})
 }
 
 // writeFile stages a whole file.
@@ -93,7 +82,7 @@ func (w *write) avoidBucketCount() error {
 
 func (w *write) release() {
 	for _, worker := range w.writers {
-		if worker.memory.Release(); worker.parking.file != nil {
+		if worker.parking.file != nil {
 			_ = worker.parking.file.Close() // nothing in it is wanted any more
 		}
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/commit"
 	"github.com/minihive/minihive/storage/internal/lake"
@@ -145,10 +146,15 @@ func (t *txn) wait(ctx context.Context, what string, try func() (bool, error)) e
 			told = true
 			t.warn("waiting for " + what + ", which another statement is using")
 		}
-		select {
-		case <-ctx.Done():
+		err := resource.Wait(ctx, func(ctx context.Context) error {
+			select {
+			case <-ctx.Done():
+			case <-time.After(pause):
+			}
 			return ctx.Err()
-		case <-time.After(pause):
+		})
+		if err != nil {
+			return err
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/sketch"
@@ -73,6 +74,36 @@ func (g *gatheringWriter) Close() error {
 	}
 	if info, err := os.Stat(g.staged); err == nil {
 		g.gatherer.Finish(g.collector, meta.File{Path: g.final, Size: info.Size(), ModTime: info.ModTime().UnixNano()})
+	}
+	return nil
+}
+
+// invalidateStatistics keeps other engines from trusting figures of the files that are about to change.
+func (t *txn) invalidateStatistics(ctx context.Context) error {
+	changed := map[*meta.Table][]string{}
+	for _, f := range t.staged.folders {
+		if f.table.Kind != meta.Path {
+			changed[f.table] = append(changed[f.table], f.partition)
+		}
+	}
+	for table, names := range changed {
+		holder, err := t.catalog.holding(table)
+		if err != nil {
+			return err
+		}
+		shared, ok := holder.(meta.StatsCatalog)
+		if !ok {
+			continue
+		}
+		var partitions []*meta.Partition
+		for _, name := range names {
+			if name != "" {
+				partitions = append(partitions, &meta.Partition{Name: name})
+			}
+		}
+		if err := shared.InvalidateStatistics(ctx, table, partitions); err != nil && !errors.Is(err, meta.ErrNotFound) {
+			return err
+		}
 	}
 	return nil
 }
@@ -146,7 +177,7 @@ func (t *txn) updateTableStatistics(ctx context.Context, table *meta.Table, gone
 func (t *txn) gatherLoaded(ctx context.Context, store *statistics.Store, files []meta.File) {
 	defer func(warn func(string)) { t.warn = warn }(t.warn)
 	t.warn = func(string) {}
-	_ = statistics.GatherLoaded(ctx, &meta.Env{Txn: t, Settings: t.settings}, store, files)
+	_ = statistics.GatherLoaded(ctx, &meta.Env{Txn: t, Settings: t.settings, Share: resource.NewShare(t.settings.Limits())}, store, files)
 }
 
 // changedFiles lists the folders of table that the statement has written or emptied.

@@ -172,6 +172,16 @@ func (v *catalogView) Apply(ctx context.Context, changes ...meta.Change) error {
 	return nil
 }
 
+// Complete is only for the shared catalog, since temporary tables end with their process.
+func (v *catalogView) Complete(ctx context.Context, changes ...meta.Change) error {
+	defer v.forget()
+	shared, err := v.txn.shared()
+	if err != nil {
+		return err
+	}
+	return shared.Complete(ctx, changes...)
+}
+
 func splitChanges(changes []meta.Change) (lasting, temporary []meta.Change) {
 	for _, change := range changes {
 		if change.Table != nil && change.Table.Kind == meta.Temporary {

@@ -87,12 +87,12 @@ func (w *Warehouse) makeHome(h *home) error {
 
 // recover completes the writes of dead processes. It fails only if one of them concerns tables.
 func (w *Warehouse) recover(tables []string) error {
-	return w.home.journal.Recover(tables, func(metastore string, change meta.Change) error {
+	return w.home.journal.Recover(tables, func(metastore string, changes []meta.Change) error {
 		shared, err := w.catalogFor(metastore)
 		if err != nil {
 			return err
 		}
-		return shared.Apply(context.Background(), change)
+		return shared.Complete(context.Background(), changes...)
 	})
 }
 

@@ -44,7 +44,7 @@ type writer struct {
 func (w *write) NewWriter() meta.Writer {
 	worker := &writer{write: w, start: w.newEncoder(), memory: w.Budget.Reserve()}
 	threads := int64(conf.Threads.Get(w.txn.settings))
-	worker.limit = int(max(min(w.Budget.Limit()/2/threads, max(mostMemory/threads, 32<<20)), leastMemory))
+	worker.limit = int(max(min(w.Budget.Allowance()/2/threads, max(mostMemory/threads, 32<<20)), leastMemory))
 	if w.only == nil {
 		worker.byHash, worker.pending, worker.mover = map[uint64]*route{}, vec.NewBatch(w.types()), newMover(w.types())
 	}

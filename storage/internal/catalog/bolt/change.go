@@ -25,6 +25,17 @@ func (c *Catalog) Apply(_ context.Context, changes ...meta.Change) error {
 	})
 }
 
+// Complete makes the changes one by one. An object that exists already, or no longer, shows that its change was made.
+func (c *Catalog) Complete(ctx context.Context, changes ...meta.Change) error {
+	for _, change := range changes {
+		err := c.Apply(ctx, change)
+		if err != nil && !errors.Is(err, meta.ErrExists) && !errors.Is(err, meta.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
+}
+
 func apply(p pairs, change meta.Change) error {
 	if change.Database != nil {
 		return changeDatabase(p, change.Kind, change.Database)

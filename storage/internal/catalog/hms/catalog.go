@@ -3,6 +3,7 @@ package hms
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	api "github.com/beltran/gohive/hive_metastore"
@@ -83,6 +84,17 @@ func (c *Catalog) Apply(ctx context.Context, changes ...meta.Change) error {
 		}
 		return nil
 	})
+}
+
+// Complete makes the changes one by one. An object that exists already, or no longer, shows that its change was made.
+func (c *Catalog) Complete(ctx context.Context, changes ...meta.Change) error {
+	for _, change := range changes {
+		err := c.Apply(ctx, change)
+		if err != nil && !errors.Is(err, meta.ErrExists) && !errors.Is(err, meta.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (m client) apply(change meta.Change) error {

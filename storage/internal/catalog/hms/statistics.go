@@ -107,6 +107,11 @@ func columnNamed(table *meta.Table, name string) *meta.Column {
 	return nil
 }
 
+// InvalidateStatistics stores figures that vouch for nothing.
+func (c *Catalog) InvalidateStatistics(ctx context.Context, table *meta.Table, partitions []*meta.Partition) error {
+	return c.PutStatistics(ctx, table, partitions, make([]meta.Statistics, max(len(partitions), 1)))
+}
+
 // PutStatistics stores figures where Hive and Spark each look for them.
 func (c *Catalog) PutStatistics(
 	ctx context.Context, table *meta.Table, partitions []*meta.Partition, statistics []meta.Statistics,

@@ -67,7 +67,7 @@ func encode(t testing.TB, table *meta.Table, codec string, groups ...*vec.Batch)
 
 // specOf reads every column of files.
 func specOf(table *meta.Table, files ...meta.File) meta.ScanSpec {
-	spec := meta.ScanSpec{Table: table, Files: files, Threads: 2, BatchRows: 500, Budget: resource.NewBudget(1 << 30), Counts: &meta.ScanCounts{}}
+	spec := meta.ScanSpec{Table: table, Files: files, Threads: 2, BatchRows: 500, Budget: resource.NewShare(resource.Limits{Memory: 1 << 30}).Budget(), Counts: &meta.ScanCounts{}}
 	for i := range table.AllColumns() {
 		spec.Columns, spec.Output = append(spec.Columns, meta.ScanColumn{ID: expr.ColID(i + 1), Index: i}), append(spec.Output, expr.ColID(i+1))
 	}
