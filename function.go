@@ -1,6 +1,7 @@
 package minihive
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -25,7 +26,8 @@ func (db *DB) RegisterFunction(name string, function any) error {
 		return fmt.Errorf("function %s: %w", name, err)
 	}
 	name = strings.ToLower(name)
-	declared := &fn.Function{Name: name, Doc: name + " is a Go " + g.function.Type().String() + ".", SeesNulls: true, Scalar: g.bind}
+	declared := &fn.Function{Name: name, Doc: name + " is a Go " + g.function.Type().String() + ".", Scalar: g.bind}
+	declared.Traits = fn.SeesNulls | fn.UserDefined
 	return db.change(func(s *engine.Session) error {
 		s.Functions[name] = declared
 		return nil
@@ -70,12 +72,12 @@ func (g goFunction) bind(call fn.Call) (*fn.Scalar, error) {
 	return &fn.Scalar{Signature: g.Signature, NewKernel: func() fn.Kernel { return g.kernel(call.Name) }}, nil
 }
 
-func (g goFunction) kernel(name string) fn.Kernel {
+func (g goFunction) kernel(name string) fn.KernelFunc {
 	in := make([]reflect.Value, len(g.Params))
 	for i := range in {
 		in[i] = reflect.New(g.function.Type().In(i)).Elem()
 	}
-	return func(args []*vec.Vector, out *vec.Vector) (err error) {
+	return func(ctx context.Context, args []*vec.Vector, out *vec.Vector) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("function %s panicked: %v", name, cause)
@@ -83,6 +85,9 @@ func (g goFunction) kernel(name string) fn.Kernel {
 		}()
 	rows:
 		for row := range out.Len() {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			for i, arg := range args {
 				if !setGoValue(in[i], arg.Value(row)) {
 					out.SetNull(row)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/engine"
-	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -74,7 +74,7 @@ func namesAfter(s *engine.Session, qualifier, statement, word string) []string {
 	if qualifier != "" {
 		return columns
 	}
-	words := slices.Concat(strings.Fields(keywords), fn.Names(), slices.Collect(maps.Keys(s.Macros)))
+	words := slices.Concat(strings.Fields(keywords), builtin.Names(), slices.Collect(maps.Keys(s.Macros)))
 	if word != strings.ToLower(word) {
 		words = strings.Fields(strings.ToUpper(strings.Join(words, " ")))
 	}

@@ -92,6 +92,7 @@ func Run(rt *pipeline.Runtime, spec Spec, emit pipeline.Emit) error {
 	t.summarize(spec)
 	t.deliverBounds(spec.Bounds)
 	probers := j.newProbers(t)
+	defer probers.Close()
 	if err := spec.Probe.Stream(func(worker int, batch *vec.Batch) error { return probers.Get(worker).probe(worker, batch) }); err != nil {
 		return err
 	}

@@ -45,6 +45,8 @@ func (j *join) newProbers(t *table) pipeline.Local[prober] {
 	})
 }
 
+func (p *prober) Close() error { return p.residual.Close() }
+
 // probe emits all that comes of a batch.
 func (p *prober) probe(worker int, batch *vec.Batch) error {
 	p.probeHits = vec.Resize(p.probeHits, batch.Len)
@@ -127,7 +129,7 @@ func (p *prober) takePairs(worker int, batch *vec.Batch, hits []bool) error {
 		return err
 	}
 	if p.residual != nil {
-		passed, err := p.residual.Select(p.tested.of(p, batch))
+		passed, err := p.residual.Select(p.rt.Context, p.tested.of(p, batch))
 		if err != nil || len(passed) == 0 {
 			return err
 		}

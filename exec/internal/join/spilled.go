@@ -80,6 +80,7 @@ func (j *join) joinBlock(block []*vec.Batch, probe []spill.Chunk, hits [][]bool,
 	}
 	defer t.memory.Release()
 	probers := j.newProbers(t)
+	defer probers.Close()
 	err = j.rt.Replay(probe, func(worker, i int, batch *vec.Batch) error {
 		p := probers.Get(worker)
 		if err := p.match(worker, batch, hits[i]); err != nil || !last {

@@ -1,6 +1,8 @@
 package op
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -40,7 +42,7 @@ func Generate(rt *pipeline.Runtime, input pipeline.Stream, spec Generation) pipe
 		})
 		return input(func(worker int, batch *vec.Batch) error {
 			g := generators.Get(worker)
-			sources, err := g.generate(batch)
+			sources, err := g.generate(rt.Context, batch)
 			if err != nil {
 				return err
 			}
@@ -55,10 +57,10 @@ func Generate(rt *pipeline.Runtime, input pipeline.Stream, spec Generation) pipe
 }
 
 // generate returns the input row of each output row, and leaves its generated row in g.rows.
-func (g *generator) generate(batch *vec.Batch) (sources []int32, err error) {
+func (g *generator) generate(ctx context.Context, batch *vec.Batch) (sources []int32, err error) {
 	g.generated.Reset(0)
 	g.args = pipeline.Pick(g.args, batch, g.Args)
-	if g.sources, err = g.kernel(g.args, batch.Len, g.generated.Cols, g.sources[:0]); err != nil || !g.Outer {
+	if g.sources, err = g.kernel(ctx, g.args, batch.Len, g.generated.Cols, g.sources[:0]); err != nil || !g.Outer {
 		g.rows = vec.Sequence(g.rows, 0, len(g.sources))
 		return g.sources, err
 	}

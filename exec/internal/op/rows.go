@@ -17,8 +17,9 @@ import (
 func Project(rt *pipeline.Runtime, input pipeline.Stream, layout []expr.ColID, exprs []*expr.Expr) pipeline.Stream {
 	return func(emit pipeline.Emit) error {
 		projections := pipeline.NewLocal(rt, func() *eval.Projection { return eval.NewProjection(exprs, layout) })
+		defer projections.Close()
 		return input(func(worker int, batch *vec.Batch) error {
-			out, err := projections.Get(worker).Eval(batch)
+			out, err := projections.Get(worker).Eval(rt.Context, batch)
 			if err != nil {
 				return err
 			}
@@ -31,9 +32,10 @@ func Project(rt *pipeline.Runtime, input pipeline.Stream, layout []expr.ColID, e
 func Filter(rt *pipeline.Runtime, input pipeline.Stream, layout []expr.ColID, conjuncts []*expr.Expr, output []int) pipeline.Stream {
 	return func(emit pipeline.Emit) error {
 		filters := pipeline.NewLocal(rt, func() *eval.Filter { return eval.NewFilter(conjuncts, layout) })
+		defer filters.Close()
 		subsets := make([]pipeline.Subset, rt.Threads)
 		return input(func(worker int, batch *vec.Batch) error {
-			rows, err := filters.Get(worker).Select(batch)
+			rows, err := filters.Get(worker).Select(rt.Context, batch)
 			if err != nil || len(rows) == 0 {
 				return err
 			}
@@ -81,7 +83,7 @@ func Values(rt *pipeline.Runtime, columns []types.Type, rows [][]*expr.Expr) pip
 			batch.Reset(to - from)
 			for i, row := range rows[from:to] {
 				for c, e := range row {
-					value, err := eval.Constant(e)
+					value, err := eval.Constant(rt.Context, e)
 					if err != nil {
 						return err
 					}

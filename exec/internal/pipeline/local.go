@@ -1,5 +1,7 @@
 package pipeline
 
+import "io"
+
 // Local is a state for each worker, made when the worker first needs it.
 type Local[T any] struct {
 	states []*T
@@ -28,4 +30,13 @@ func (l Local[T]) All() []*T {
 		}
 	}
 	return made
+}
+
+// Close closes the states that have a Close method. Their work is done by then, so a failure loses nothing.
+func (l Local[T]) Close() {
+	for _, state := range l.All() {
+		if closer, ok := any(state).(io.Closer); ok {
+			closer.Close()
+		}
+	}
 }

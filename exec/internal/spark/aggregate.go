@@ -7,12 +7,13 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // aggregates have the same name and meaning on Spark.
-var aggregates = []string{
-	"count", "sum", "avg", "min", "max", "var_pop", "var_samp", "stddev_pop", "stddev_samp", "collect_list", "collect_set",
+var aggregates = []fn.ID{
+	fn.Count, fn.Sum, fn.Avg, fn.Min, fn.Max, fn.VarPop, fn.VarSamp, fn.StddevPop, fn.StddevSamp, fn.CollectList, fn.CollectSet,
 }
 
 // groupBy aggregates once for each grouping set, because Spark's own GROUPING SETS give no total of an empty input.
@@ -42,7 +43,7 @@ func (r *renderer) groupingSet(group *ir.GroupBy, set uint64, from string) strin
 		items = append(items, value+" AS "+column(key.ID))
 	}
 	for _, call := range group.Aggs {
-		items = append(items, r.as(call.Bound.Result, r.aggregate(call.Fn.Name, call.Distinct, call.Args, ""))+" AS "+column(call.ID))
+		items = append(items, r.as(call.Bound.Result, r.aggregate(call.Fn, call.Distinct, call.Args, ""))+" AS "+column(call.ID))
 	}
 	if group.GroupingID != 0 {
 		items = append(items, fmt.Sprintf("%dL AS %s", set, column(group.GroupingID)))
@@ -53,17 +54,17 @@ func (r *renderer) groupingSet(group *ir.GroupBy, set uint64, from string) strin
 	return selectList(items) + " FROM " + from + clause(" GROUP BY ", strings.Join(keys, ", "))
 }
 
-func (r *renderer) aggregate(name string, distinct bool, args []*expr.Expr, over string) string {
+func (r *renderer) aggregate(function *fn.Function, distinct bool, args []*expr.Expr, over string) string {
 	arguments := list(args, r.expr)
 	switch {
-	case !slices.Contains(aggregates, name):
-		return r.refuse("the function %s", name)
+	case !slices.Contains(aggregates, function.ID):
+		return r.refuse("the function %s", function.Name)
 	case len(args) == 0:
 		arguments = "*"
 	case distinct:
 		arguments = "DISTINCT " + arguments
 	}
-	return name + "(" + arguments + ")" + over
+	return function.Name + "(" + arguments + ")" + over
 }
 
 func (r *renderer) window(op *ir.Op, window *ir.Window) string {
@@ -84,10 +85,10 @@ func (r *renderer) windowCall(window *ir.Window, call ir.WindowCall, over string
 	case call.Distinct:
 		return r.refuse("DISTINCT in a window function")
 	case call.Aggregate != nil:
-		return r.aggregate(name, false, call.Args, over+r.frame(window, call.Frame)+")")
+		return r.aggregate(call.Fn, false, call.Args, over+r.frame(window, call.Frame)+")")
 	case call.Window.Framed:
 		return fmt.Sprintf("%s(%s, %t)%s%s)", name, r.expr(call.Args[0]), call.Window.IgnoreNulls, over, r.frame(window, call.Frame))
-	case name == "lag", name == "lead", name == "ntile":
+	case call.Fn.ID == fn.Lag, call.Fn.ID == fn.Lead, call.Fn.ID == fn.Ntile:
 		return name + "(" + list(call.Args, r.expr) + ")" + over + ")"
 	default:
 		return name + "()" + over + ")"

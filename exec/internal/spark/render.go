@@ -7,6 +7,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -149,7 +150,7 @@ func (r *renderer) noRows(ids []expr.ColID) string {
 
 func (r *renderer) lateralView(generator *ir.TableFunction) string {
 	name := generator.Fn.Name
-	if name != "explode" && name != "posexplode" && name != "inline" {
+	if id := generator.Fn.ID; id != fn.Explode && id != fn.PosExplode && id != fn.Inline {
 		return r.refuse("the table function %s", name)
 	}
 	if name += "(" + list(generator.Args, r.expr) + ")"; generator.Outer {

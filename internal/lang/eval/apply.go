@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -9,25 +11,34 @@ import (
 
 // apply is the step that runs the kernel of e on operands.
 func (p *Projection) apply(e *expr.Expr, operands []*expr.Expr, kernel fn.Kernel) step {
+	*p.kernels = append(*p.kernels, kernel)
 	slots := make([]int, len(operands))
 	for i, operand := range operands {
 		slots[i] = p.compile(operand)
 	}
-	args, out, strict := make([]*vec.Vector, len(slots)), vec.New(e.Type), Strict(e)
-	return func(in *vec.Batch) (*vec.Vector, error) {
-		out.Reset(in.Len)
+	args := make([]*vec.Vector, len(slots))
+	var strictArgs []*vec.Vector // those whose NULLs are the result's
+	if Strict(e) {
+		strictArgs = args
+	}
+	out := vec.New(e.Type)
+	return func(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
 		for i, slot := range slots {
-			if args[i] = p.slots[slot]; strict {
-				out.AddNulls(args[i])
-			}
+			args[i] = p.slots[slot]
 		}
-		err := kernel(args, out)
-		for _, arg := range args {
-			if strict { // again, in case the kernel reset out
-				out.AddNulls(arg)
-			}
+		out.Reset(in.Len)
+		addNulls(out, strictArgs)
+		if err := kernel.Eval(ctx, args, out); err != nil {
+			return nil, err
 		}
-		return out, err
+		addNulls(out, strictArgs) // again, in case the kernel has reset out
+		return out, nil
+	}
+}
+
+func addNulls(out *vec.Vector, args []*vec.Vector) {
+	for _, arg := range args {
+		out.AddNulls(arg)
 	}
 }
 
@@ -35,7 +46,7 @@ func (p *Projection) apply(e *expr.Expr, operands []*expr.Expr, kernel fn.Kernel
 func Strict(e *expr.Expr) bool {
 	switch e.Op {
 	case expr.OpCall:
-		return !e.Fn.SeesNulls
+		return !e.Fn.Has(fn.SeesNulls)
 	case expr.OpCast, expr.OpField, expr.OpNot, expr.OpIn:
 		return true
 	default:
@@ -43,53 +54,65 @@ func Strict(e *expr.Expr) bool {
 	}
 }
 
+// loop is a kernel that is quick, cannot fail and has nothing to close.
+type loop func(args []*vec.Vector, out *vec.Vector)
+
+func (run loop) Eval(_ context.Context, args []*vec.Vector, out *vec.Vector) error {
+	run(args, out)
+	return nil
+}
+
+func (loop) Close() error { return nil }
+
 func kernelOf(e *expr.Expr) fn.Kernel {
 	switch e.Op {
 	case expr.OpCall:
 		return e.Bound.NewKernel()
 	case expr.OpCast:
-		newKernel, err := fn.Cast(e.Args[0].Type, e.Type)
-		if err != nil {
-			return func([]*vec.Vector, *vec.Vector) error { return err }
-		}
-		return newKernel()
+		return castKernel(e.Args[0].Type, e.Type)
 	case expr.OpField:
-		return func(args []*vec.Vector, out *vec.Vector) error {
-			out.Slice(args[0].Child(e.Index), 0, out.Len())
-			return nil
-		}
+		return loop(func(args []*vec.Vector, out *vec.Vector) { out.Slice(args[0].Child(e.Index), 0, out.Len()) })
 	case expr.OpNot:
-		return not
+		return loop(not)
 	case expr.OpIsNull, expr.OpIsNotNull:
 		return nullTest(e.Op == expr.OpIsNull)
 	case expr.OpNullSafeEq:
-		return nullSafeEqual
+		return loop(nullSafeEqual)
 	default:
 		return comparison(e.Op)
 	}
 }
 
-func not(args []*vec.Vector, out *vec.Vector) error {
-	result := out.Bools()
-	for i, b := range args[0].Bools() {
-		result[i] = !b
+func castKernel(from, to types.Type) fn.Kernel {
+	newKernel, err := fn.Cast(from, to)
+	if err != nil {
+		return fn.KernelFunc(func(context.Context, []*vec.Vector, *vec.Vector) error { return err })
 	}
-	return nil
+	return newKernel()
 }
 
-func nullTest(wantNull bool) fn.Kernel {
-	return func(args []*vec.Vector, out *vec.Vector) error {
-		valid, result := args[0].Validity(), out.Bools()
-		for i := range result {
-			result[i] = valid.IsNull(i) == wantNull
+func not(args []*vec.Vector, out *vec.Vector) {
+	results := out.Bools()
+	for i, b := range args[0].Bools() {
+		results[i] = !b
+	}
+}
+
+func nullTest(wantNull bool) loop {
+	return func(args []*vec.Vector, out *vec.Vector) {
+		valid := args[0].Validity()
+		results := out.Bools()
+		for i := range results {
+			results[i] = valid.IsNull(i) == wantNull
 		}
-		return nil
 	}
 }
 
 func literal(e *expr.Expr) step {
 	var constant Repeater
-	return func(in *vec.Batch) (*vec.Vector, error) { return constant.Repeat(e.Type, e.Value, in.Len), nil }
+	return func(_ context.Context, in *vec.Batch) (*vec.Vector, error) {
+		return constant.Repeat(e.Type, e.Value, in.Len), nil
+	}
 }
 
 // Repeater makes constant vectors of any length, always of the same value, and fills them only when they grow.
@@ -99,7 +122,7 @@ type Repeater struct{ full, part *vec.Vector }
 func (r *Repeater) Repeat(t types.Type, value types.Value, n int) *vec.Vector {
 	if r.full == nil || r.full.Len() < n {
 		r.full, r.part = vec.New(t), vec.New(t)
-		r.full.Fill(value, n+n/8)
+		r.full.Fill(value, n+n/8) // with room for a slightly longer batch
 	}
 	if r.part.Len() != n {
 		r.part.Slice(r.full, 0, n)

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -14,90 +16,108 @@ type branch struct {
 	in         vec.Batch
 }
 
-func newBranch(e *expr.Expr, layout []expr.ColID, direct bool) *branch {
-	columns := expr.Columns(e).List()
-	b := &branch{projection: newProjection([]*expr.Expr{e}, columns, direct)}
-	for _, id := range columns {
-		b.positions = append(b.positions, position(layout, id))
+func (c compiler) branch(e *expr.Expr) *branch {
+	inner := c
+	inner.layout = expr.Columns(e).List()
+	b := &branch{
+		projection: inner.projection(e),
+		gathered:   make([]*vec.Vector, len(inner.layout)),
+		in:         vec.Batch{Cols: make([]*vec.Vector, len(inner.layout))},
 	}
-	b.gathered, b.in.Cols = make([]*vec.Vector, len(columns)), make([]*vec.Vector, len(columns))
+	for _, id := range inner.layout {
+		b.positions = append(b.positions, c.position(id))
+	}
 	return b
 }
 
-// eval lends one value for each of rows, which ascend.
-func (b *branch) eval(in *vec.Batch, rows []int32) (*vec.Vector, error) {
-	for i, at := range b.positions {
-		column := in.Cols[at]
-		if len(rows) < in.Len {
-			if b.gathered[i] == nil {
-				b.gathered[i] = vec.New(column.Type)
-			}
-			b.gathered[i].Gather(column, rows)
-			column = b.gathered[i]
-		}
-		b.in.Cols[i] = column
-	}
-	b.in.Len = len(rows)
-	out, err := b.projection.Eval(&b.in)
-	if err != nil {
-		return nil, err
-	}
-	return out.Cols[0], nil
-}
-
-func (p *Projection) branches(exprs []*expr.Expr) []*branch {
+func (c compiler) branches(exprs []*expr.Expr) []*branch {
 	list := make([]*branch, len(exprs))
 	for i, e := range exprs {
-		list[i] = newBranch(e, p.layout, p.direct)
+		list[i] = c.branch(e)
 	}
 	return list
 }
 
+// eval lends one value for each of rows, which ascend.
+func (b *branch) eval(ctx context.Context, in *vec.Batch, rows []int32) (*vec.Vector, error) {
+	for i, at := range b.positions {
+		column := in.Cols[at]
+		if len(rows) == in.Len {
+			b.in.Cols[i] = column
+			continue
+		}
+		if b.gathered[i] == nil {
+			b.gathered[i] = vec.New(column.Type)
+		}
+		b.gathered[i].Gather(column, rows)
+		b.in.Cols[i] = b.gathered[i]
+	}
+	b.in.Len = len(rows)
+	return b.projection.evalOne(ctx, &b.in)
+}
+
 // connective is AND or OR. Each term sees only the rows that those before it left undecided.
-func (p *Projection) connective(e *expr.Expr) step {
-	terms, out, decisive := p.branches(e.Args), vec.New(types.Boolean), e.Op == expr.OpOr
-	var open []int32
-	return func(in *vec.Batch) (*vec.Vector, error) {
+func (c compiler) connective(e *expr.Expr) step {
+	terms := c.branches(e.Args)
+	decisive := e.Op == expr.OpOr // the value of a term that decides its row
+	out := vec.New(types.Boolean)
+	var undecided []int32
+	return func(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
 		out.Reset(in.Len)
-		open = vec.Sequence(open, 0, in.Len)
+		undecided = vec.Sequence(undecided, 0, in.Len)
 		for _, term := range terms {
-			if len(open) == 0 {
+			if len(undecided) == 0 {
 				break
 			}
-			v, err := term.eval(in, open)
+			values, err := term.eval(ctx, in, undecided)
 			if err != nil {
 				return nil, err
 			}
-			out.ScatterNulls(open, v)
-			open = keepWhere(open, open, v, decisive, false)
+			out.ScatterNulls(undecided, values)
+			undecided = dropWhere(undecided, undecided, values, decisive)
 		}
-		settle(out, open, decisive)
+		fillDecided(out, undecided, decisive)
 		return out, nil
 	}
 }
 
-// settle gives the decisive value to all rows but the open ones, which keep their NULLs.
-func settle(out *vec.Vector, open []int32, decisive bool) {
-	result := out.Bools()
-	for i := range result {
-		result[i] = decisive
+// fillDecided gives the decisive value to all rows but the undecided ones, which keep their NULLs.
+func fillDecided(out *vec.Vector, undecided []int32, decisive bool) {
+	results := out.Bools()
+	for i := range results {
+		results[i] = decisive
 	}
-	for _, row := range open {
-		result[row] = !decisive
+	for _, row := range undecided {
+		results[row] = !decisive
 	}
-	for i := 0; out.MayHaveNulls() && i < len(result); i++ {
-		if result[i] == decisive {
+	if !out.MayHaveNulls() {
+		return
+	}
+	for i, result := range results {
+		if result == decisive {
 			out.SetValid(i)
 		}
 	}
 }
 
-// keepWhere returns, in the memory of kept, each rows[i] for which it is `holds` that row i of v is value, and not NULL.
-func keepWhere(kept, rows []int32, v *vec.Vector, value, holds bool) []int32 {
+// keepTrue returns, in the memory of kept, each rows[i] for which row i of v is TRUE.
+func keepTrue(kept, rows []int32, v *vec.Vector) []int32 {
+	return selectRows(kept, rows, v, true, true)
+}
+
+// dropWhere returns, in the memory of kept, each rows[i] for which row i of v is NULL or is not value.
+func dropWhere(kept, rows []int32, v *vec.Vector, value bool) []int32 {
+	return selectRows(kept, rows, v, value, false)
+}
+
+// selectRows keeps the rows in which v is value, or else all the others. It writes every row, and so needs no branch.
+func selectRows(kept, rows []int32, v *vec.Vector, value, keepMatches bool) []int32 {
 	kept = vec.Resize(kept, len(rows))
-	values, valid, n := v.Bools()[:len(rows)], v.Validity(), 0
+	values := v.Bools()[:len(rows)]
+	valid := v.Validity()
+	n := 0
 	if valid == nil {
-		wanted := value == holds
+		wanted := value == keepMatches
 		for i, row := range rows {
 			kept[n] = row
 			n += vec.Bit(values[i] == wanted)
@@ -105,8 +125,9 @@ func keepWhere(kept, rows []int32, v *vec.Vector, value, holds bool) []int32 {
 		return kept[:n]
 	}
 	for i, row := range rows {
+		matches := vec.Bit(values[i] == value) & int(valid.Bit(i))
 		kept[n] = row
-		n += vec.Bit(values[i] == value)&int(valid.Bit(i)) ^ vec.Bit(!holds)
+		n += matches ^ vec.Bit(!keepMatches)
 	}
 	return kept[:n]
 }

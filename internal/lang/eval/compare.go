@@ -4,19 +4,18 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
-	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // comparison serves all six operators with two loops, by exchanging the operands and negating the result.
-func comparison(op expr.Op) fn.Kernel {
-	loop, first := less, vec.Bit(op == expr.OpGt || op == expr.OpLe)
-	if op == expr.OpEq || op == expr.OpNe {
-		loop = equal
-	}
+func comparison(op expr.Op) loop {
 	negate := op == expr.OpNe || op == expr.OpGe || op == expr.OpLe
-	return func(args []*vec.Vector, out *vec.Vector) error {
-		loop(args[first], args[1-first], negate, out.Bools())
-		return nil
+	switch op {
+	case expr.OpEq, expr.OpNe:
+		return func(args []*vec.Vector, out *vec.Vector) { equal(args[0], args[1], negate, out.Bools()) }
+	case expr.OpLt, expr.OpGe:
+		return func(args []*vec.Vector, out *vec.Vector) { less(args[0], args[1], negate, out.Bools()) }
+	default:
+		return func(args []*vec.Vector, out *vec.Vector) { less(args[1], args[0], negate, out.Bools()) }
 	}
 }
 
@@ -40,7 +39,8 @@ func equal(a, b *vec.Vector, negate bool, out []bool) {
 	}
 	x, y := a.Strings(), b.Strings()
 	for i := range out {
-		if view := x.Views[i]; view.Len() <= vec.InlineLen || view.Head != y.Views[i].Head {
+		view := x.Views[i]
+		if view.Len() <= vec.InlineLen || view.Head != y.Views[i].Head { // then the views alone decide
 			out[i] = (view == y.Views[i]) != negate
 		} else {
 			out[i] = x.Equal(i, &y, i) != negate
@@ -71,7 +71,8 @@ func ordered(a, b *vec.Vector, want int, negate bool, out []bool) {
 	case types.Int128s:
 		x, y := a.Int128s(), b.Int128s()
 		for i := range out {
-			out[i] = (vec.Bit(y[i].Less(x[i]))-vec.Bit(x[i].Less(y[i])) == want) != negate
+			order := vec.Bit(y[i].Less(x[i])) - vec.Bit(x[i].Less(y[i]))
+			out[i] = (order == want) != negate
 		}
 	case types.Views:
 		x, y := a.Strings(), b.Strings()
@@ -85,15 +86,16 @@ func ordered(a, b *vec.Vector, want int, negate bool, out []bool) {
 	}
 }
 
-func nullSafeEqual(args []*vec.Vector, out *vec.Vector) error {
-	a, b, result := args[0], args[1], out.Bools()
-	equal(a, b, false, result)
-	if a.MayHaveNulls() || b.MayHaveNulls() {
-		for i := range result {
-			if a.IsNull(i) || b.IsNull(i) {
-				result[i] = a.IsNull(i) == b.IsNull(i)
-			}
+func nullSafeEqual(args []*vec.Vector, out *vec.Vector) {
+	a, b := args[0], args[1]
+	results := out.Bools()
+	equal(a, b, false, results)
+	if !a.MayHaveNulls() && !b.MayHaveNulls() {
+		return
+	}
+	for i := range results {
+		if a.IsNull(i) || b.IsNull(i) {
+			results[i] = a.IsNull(i) == b.IsNull(i)
 		}
 	}
-	return nil
 }

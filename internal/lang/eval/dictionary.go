@@ -1,32 +1,37 @@
 package eval
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
-// soleTextColumn returns the column of text that e is a pure function of, if there is just one and e is worth a table.
-func soleTextColumn(e *expr.Expr) (column *expr.Expr) {
+// soleTextColumn returns the column of text that e is a pure function of, if there is just one and e is worth a memo.
+func soleTextColumn(e *expr.Expr) *expr.Expr {
 	if isNullTest(e) {
 		return nil
 	}
-	if e.Any(func(node *expr.Expr) bool {
+	var column *expr.Expr
+	dependsOnMore := e.Any(func(node *expr.Expr) bool {
 		if node.Op != expr.OpColumn {
-			return node.Op == expr.OpCall && node.Fn.Volatile
+			return node.Op == expr.OpCall && node.Fn.Has(fn.Volatile)
 		}
 		if column == nil {
 			column = node
 		}
 		return node.Col != column.Col || node.Type.Layout() != types.Views
-	}) {
+	})
+	if dependsOnMore {
 		return nil
 	}
 	return column
 }
 
-// perEntry computes a function of one column once for each entry of its dictionary, when that is less work.
-type perEntry struct {
+// dictionaryMemo computes a function of one column once for each entry of its dictionary, when that is less work.
+type dictionaryMemo struct {
 	position   int
 	projection *Projection
 	in         vec.Batch
@@ -39,65 +44,80 @@ type perEntry struct {
 	out     *vec.Vector
 }
 
-func newPerEntry(e, column *expr.Expr, position int) *perEntry {
-	return &perEntry{
-		position:   position,
-		projection: newProjection([]*expr.Expr{e}, []expr.ColID{column.Col}, true),
+func (c compiler) newDictionaryMemo(e, column *expr.Expr) *dictionaryMemo {
+	inner := compiler{layout: []expr.ColID{column.Col}, kernels: c.kernels, onDictionary: true}
+	return &dictionaryMemo{
+		position:   c.position(column.Col),
+		projection: inner.projection(e),
 		in:         vec.Batch{Cols: make([]*vec.Vector, 1)},
 		out:        vec.New(e.Type),
 	}
 }
 
-func (p *perEntry) run(in *vec.Batch) (*vec.Vector, error) {
-	column := in.Cols[p.position]
+func (m *dictionaryMemo) run(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
+	column := in.Cols[m.position]
 	dict, codes := column.Codes()
-	if dict != p.dict {
-		p.dict, p.rows, p.failed, p.results = dict, 0, false, nil
+	if dict != m.dict {
+		m.switchTo(dict)
 	}
-	p.rows += in.Len
-	if dict != nil && p.results == nil && !p.failed && dict.Values.Len() <= p.rows {
-		p.failed = p.tabulate() != nil
+	m.rows += in.Len
+	pays := dict != nil && dict.Values.Len() <= m.rows
+	if pays && m.results == nil && !m.failed {
+		err := m.computeEntries(ctx)
+		m.failed = err != nil
 	}
-	if p.results == nil {
-		return p.compute(column)
+	if m.results == nil {
+		return m.compute(ctx, column)
 	}
 	if column.MayHaveNulls() {
-		p.codes = append(p.codes[:0], codes...)
-		codes = p.codes
-		for i := range codes {
-			if column.IsNull(i) {
-				codes[i] = int32(dict.Values.Len())
-			}
+		codes = m.withNullCode(codes, column)
+	}
+	m.out.GatherCodes(m.results, codes)
+	return m.out, nil
+}
+
+func (m *dictionaryMemo) switchTo(dict *vec.Dictionary) {
+	m.dict = dict
+	m.rows = 0
+	m.failed = false
+	m.results = nil
+}
+
+// withNullCode copies codes, and points the column's NULLs at the result for NULL.
+func (m *dictionaryMemo) withNullCode(codes []int32, column *vec.Vector) []int32 {
+	m.codes = append(m.codes[:0], codes...)
+	nullCode := int32(m.dict.Values.Len())
+	for i := range m.codes {
+		if column.IsNull(i) {
+			m.codes[i] = nullCode
 		}
 	}
-	p.out.GatherCodes(p.results, codes)
-	return p.out, nil
+	return m.codes
 }
 
-func (p *perEntry) compute(column *vec.Vector) (*vec.Vector, error) {
-	p.in.Cols[0], p.in.Len = column, column.Len()
-	out, err := p.projection.Eval(&p.in)
-	if err != nil {
-		return nil, err
-	}
-	return out.Cols[0], nil
+func (m *dictionaryMemo) compute(ctx context.Context, column *vec.Vector) (*vec.Vector, error) {
+	m.in.Cols[0] = column
+	m.in.Len = column.Len()
+	return m.projection.evalOne(ctx, &m.in)
 }
 
-func (p *perEntry) tabulate() error {
-	entries, results, part := p.dict.Values, vec.New(p.out.Type), vec.New(p.dict.Values.Type)
+func (m *dictionaryMemo) computeEntries(ctx context.Context) error {
+	entries := m.dict.Values
+	results := vec.New(m.out.Type)
+	part := vec.New(entries.Type)
 	for from := 0; from < entries.Len(); from += vec.BatchRows {
 		part.Slice(entries, from, min(from+vec.BatchRows, entries.Len()))
-		values, err := p.compute(part)
+		values, err := m.compute(ctx, part)
 		if err != nil {
 			return err
 		}
 		results.Append(values)
 	}
-	ofNull, err := p.compute(vec.Of(entries.Type, types.Null))
+	ofNull, err := m.compute(ctx, vec.Of(entries.Type, types.Null))
 	if err != nil {
 		return err
 	}
 	results.Append(ofNull)
-	p.results = &vec.Dictionary{Values: results}
+	m.results = &vec.Dictionary{Values: results}
 	return nil
 }

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 )
@@ -8,51 +10,72 @@ import (
 // Filter finds the rows for which conjuncts are all TRUE. It serves one goroutine.
 // Cheap conjuncts mark rows of the whole batch; each of the others then sees only the rows that are left.
 type Filter struct {
-	cheap  marker // nil if there are none
-	others []*branch
-	marks  vec.Marks
-	all    []int32 // 0, 1, 2, …
-	kept   []int32
+	cheap   marker // nil if there are none
+	others  []*branch
+	kernels *kernelList
+	marks   vec.Marks
+	all     []int32 // 0, 1, 2, …
+	kept    []int32
 }
 
 // NewFilter compiles conjuncts for batches whose columns are layout.
 func NewFilter(conjuncts []*expr.Expr, layout []expr.ColID) *Filter {
-	f := &Filter{}
+	c := newCompiler(layout)
+	f := &Filter{kernels: c.kernels}
 	var cheap []*expr.Expr
 	for _, e := range expr.And(conjuncts...).Conjuncts() {
 		if worthMarking(e) {
 			cheap = append(cheap, e)
 		} else {
-			f.others = append(f.others, newBranch(e, layout, false))
+			f.others = append(f.others, c.branch(e))
 		}
 	}
 	if len(cheap) > 0 {
-		f.cheap = markAll(cheap, layout)
+		f.cheap = c.andMarker(cheap)
 	}
 	return f
 }
 
 // Select lends the rows that pass, in order, until the next call. The caller must not change them.
-func (f *Filter) Select(in *vec.Batch) (rows []int32, err error) {
-	if f.cheap != nil {
-		f.marks = f.marks.Resized(in.Len)
-		if err := f.cheap(in, f.marks); err != nil {
-			return nil, err
-		}
-		f.kept = f.marks.Rows(f.kept)
-		rows = f.kept
-	} else {
-		if len(f.all) < in.Len {
-			f.all, f.kept = vec.Sequence(f.all, 0, in.Len), vec.Resize(f.kept, in.Len)
-		}
-		rows = f.all[:in.Len]
+func (f *Filter) Select(ctx context.Context, in *vec.Batch) ([]int32, error) {
+	rows, err := f.passCheap(ctx, in)
+	if err != nil {
+		return nil, err
 	}
-	for i := 0; i < len(f.others) && len(rows) > 0; i++ {
-		v, err := f.others[i].eval(in, rows)
+	for _, conjunct := range f.others {
+		if len(rows) == 0 {
+			break
+		}
+		values, err := conjunct.eval(ctx, in, rows)
 		if err != nil {
 			return nil, err
 		}
-		rows = keepWhere(f.kept, rows, v, true, true)
+		rows = keepTrue(f.kept, rows, values)
 	}
 	return rows, nil
+}
+
+// passCheap returns the rows that pass the cheap conjuncts, and leaves f.kept with room for them.
+func (f *Filter) passCheap(ctx context.Context, in *vec.Batch) ([]int32, error) {
+	if f.cheap == nil {
+		if len(f.all) < in.Len {
+			f.all = vec.Sequence(f.all, 0, in.Len)
+			f.kept = vec.Resize(f.kept, in.Len)
+		}
+		return f.all[:in.Len], nil
+	}
+	f.marks = f.marks.Resized(in.Len)
+	if err := f.cheap(ctx, in, f.marks); err != nil {
+		return nil, err
+	}
+	f.kept = f.marks.Rows(f.kept)
+	return f.kept, nil
+}
+
+// Close closes the functions' kernels. f may be nil.
+func (f *Filter) Close() error {
+	if f == nil {
+		return nil
+	}
+	return f.kernels.close()
 }

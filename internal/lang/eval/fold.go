@@ -1,39 +1,44 @@
 package eval
 
 import (
+	"context"
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // Constant computes an expression that reads no column.
-func Constant(e *expr.Expr) (types.Value, error) {
+func Constant(ctx context.Context, e *expr.Expr) (types.Value, error) {
 	if e.Op == expr.OpLiteral {
 		return e.Value, nil
 	}
-	out, err := NewProjection([]*expr.Expr{e}, nil).Eval(&vec.Batch{Len: 1})
+	projection := NewProjection([]*expr.Expr{e}, nil)
+	defer projection.Close()
+	values, err := projection.evalOne(ctx, &vec.Batch{Len: 1})
 	if err != nil {
 		return types.Null, err
 	}
-	return out.Cols[0].Value(0), nil
+	return values.Value(0), nil
 }
 
-// Fold computes the constant parts of e and drops the parts that they make idle. A part that fails is left as it is,
+// Fold computes the constant parts of e and drops the parts that they make needless. A part that fails is left as it is,
 // since no row may ever reach it.
 func Fold(e *expr.Expr) *expr.Expr { return e.Rewrite(FoldNode) }
 
 // FoldNode is Fold for a node whose arguments are folded already.
 func FoldNode(e *expr.Expr) *expr.Expr {
-	if e.Op == expr.OpColumn || e.Op == expr.OpLiteral || e.Op == expr.OpCall && e.Fn.Volatile {
+	if e.Op == expr.OpColumn || e.Op == expr.OpLiteral || e.Op == expr.OpCall && e.Fn.Has(fn.Volatile) {
 		return e
 	}
-	if !slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return arg.Op != expr.OpLiteral }) {
-		if value, err := Constant(e); err == nil {
-			return expr.Literal(e.Type, value)
+	if allLiterals(e.Args) {
+		value, err := Constant(e.Planning(), e)
+		if err != nil {
+			return e
 		}
-		return e
+		return expr.Literal(e.Type, value)
 	}
 	switch e.Op {
 	case expr.OpAnd, expr.OpOr:
@@ -48,14 +53,26 @@ func FoldNode(e *expr.Expr) *expr.Expr {
 	case expr.OpCoalesce:
 		return foldCoalesce(e)
 	}
-	if Strict(e) && (e.Args[0].IsNull() || e.Op != expr.OpIn && slices.ContainsFunc(e.Args, (*expr.Expr).IsNull)) {
+	if Strict(e) && hasNullOperand(e) {
 		return expr.Null(e.Type)
 	}
 	return e
 }
 
+func allLiterals(exprs []*expr.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.Op != expr.OpLiteral })
+}
+
+func hasNullOperand(e *expr.Expr) bool {
+	if e.Op == expr.OpIn {
+		return e.Args[0].IsNull()
+	}
+	return slices.ContainsFunc(e.Args, (*expr.Expr).IsNull)
+}
+
 func foldNot(e *expr.Expr) *expr.Expr {
-	switch arg := e.Args[0]; {
+	arg := e.Args[0]
+	switch {
 	case arg.Op == expr.OpNot:
 		return arg.Args[0]
 	case arg.Op == expr.OpIsNull:
@@ -71,17 +88,17 @@ func foldNot(e *expr.Expr) *expr.Expr {
 
 func foldCase(e *expr.Expr) *expr.Expr {
 	var arms []*expr.Expr
-	otherwise := e.Args[len(e.Args)-1]
-	for i := 0; i+1 < len(e.Args); i += 2 {
-		if e.Args[i].IsTrue() {
-			otherwise = e.Args[i+1]
-			break
+	last := len(e.Args) - 1
+	for pair := range slices.Chunk(e.Args[:last], 2) {
+		condition, result := pair[0], pair[1]
+		if condition.IsTrue() {
+			return shorten(e, append(arms, result))
 		}
-		if e.Args[i].Op != expr.OpLiteral {
-			arms = append(arms, e.Args[i], e.Args[i+1])
+		if condition.Op != expr.OpLiteral {
+			arms = append(arms, condition, result)
 		}
 	}
-	return shorten(e, append(arms, otherwise))
+	return shorten(e, append(arms, e.Args[last]))
 }
 
 func foldCoalesce(e *expr.Expr) *expr.Expr {

@@ -10,7 +10,7 @@ import (
 
 func (p *Projection) in(e *expr.Expr) step {
 	needle, items := e.Args[0], e.Args[1:]
-	if slices.ContainsFunc(items, func(item *expr.Expr) bool { return item.Op != expr.OpLiteral }) {
+	if !allLiterals(items) {
 		terms := make([]*expr.Expr, len(items))
 		for i, item := range items {
 			terms[i] = expr.Compare(expr.OpEq, needle, item)
@@ -23,17 +23,22 @@ func (p *Projection) in(e *expr.Expr) step {
 			values = append(values, item.Value)
 		}
 	}
-	lookUp, hasNull := membership(needle.Type, values), len(values) < len(items)
-	return p.apply(e, e.Args[:1], func(args []*vec.Vector, out *vec.Vector) error {
-		found := out.Bools()
-		lookUp(args[0], found)
-		for i := 0; hasNull && i < len(found); i++ {
-			if !found[i] {
-				out.SetNull(i)
-			}
+	lookUp := membership(needle.Type, values)
+	listHasNull := len(values) < len(items)
+	return p.apply(e, e.Args[:1], loop(func(args []*vec.Vector, out *vec.Vector) {
+		lookUp(args[0], out.Bools())
+		if listHasNull {
+			nullWhereFalse(out)
 		}
-		return nil
-	})
+	}))
+}
+
+func nullWhereFalse(v *vec.Vector) {
+	for i, b := range v.Bools() {
+		if !b {
+			v.SetNull(i)
+		}
+	}
 }
 
 // membership returns a loop that says which rows of a vector are among values.
@@ -53,18 +58,20 @@ func membership(t types.Type, values []types.Value) func(v *vec.Vector, found []
 	}
 }
 
+// maxLookupTable is the widest range of integers whose members are looked up in a table.
 const maxLookupTable = 1 << 16
 
 func intMembership(sorted []types.Value) func(*vec.Vector, []bool) {
-	low := sorted[0].Int()
-	if last := uint64(sorted[len(sorted)-1].Int() - low); last < maxLookupTable {
-		table := make([]bool, last+2) // the extra entry answers for all that is out of range
+	low, high := sorted[0].Int(), sorted[len(sorted)-1].Int()
+	if width := uint64(high - low); width < maxLookupTable {
+		outOfRange := width + 1 // the entry that answers for all values outside the range
+		table := make([]bool, outOfRange+1)
 		for _, value := range sorted {
 			table[value.Int()-low] = true
 		}
 		return func(v *vec.Vector, found []bool) {
 			for i, x := range v.Int64s() {
-				found[i] = table[min(uint64(x-low), last+1)]
+				found[i] = table[min(uint64(x-low), outOfRange)]
 			}
 		}
 	}

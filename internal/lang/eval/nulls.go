@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/minihive/minihive/internal/lang/expr"
+import (
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
+)
 
 // RejectsNulls reports whether pred is never TRUE for a row in which all of cols are NULL.
 func RejectsNulls(pred *expr.Expr, cols expr.ColSet) bool {
@@ -51,7 +54,7 @@ func outcomesOf(e *expr.Expr, nulls expr.ColSet) outcomes {
 	case expr.OpCoalesce:
 		return coalesceOutcomes(e.Args, nulls)
 	case expr.OpCall:
-		if e.Fn.SeesNulls {
+		if e.Fn.Has(fn.SeesNulls) {
 			return anything
 		}
 	}
@@ -71,7 +74,12 @@ func literalOutcome(e *expr.Expr) outcomes {
 	}
 }
 
-func (o outcomes) negated() outcomes { return o&mayBeNull | o&mayBeTrue<<1 | o&mayBeFalse>>1 }
+func (o outcomes) negated() outcomes {
+	if truths := o & anyValue; truths == mayBeTrue || truths == mayBeFalse {
+		return o ^ anyValue
+	}
+	return o
+}
 
 func (o outcomes) testedForNull() outcomes {
 	switch {
@@ -96,14 +104,15 @@ func strictOutcomes(args []*expr.Expr, nulls expr.ColSet) outcomes {
 
 // connectiveOutcomes serves AND, which one FALSE decides, and OR, which one TRUE decides.
 func connectiveOutcomes(terms []*expr.Expr, nulls expr.ColSet, deciding outcomes) outcomes {
-	var some outcomes
-	all := anyValue &^ deciding
+	var some outcomes           // what any term may be
+	all := anyValue &^ deciding // the other truth value, while every term may have it
 	for _, term := range terms {
 		o := outcomesOf(term, nulls)
 		if o == deciding {
 			return deciding
 		}
-		some, all = some|o, all&o
+		some |= o
+		all &= o
 	}
 	return all | some&(deciding|mayBeNull)
 }

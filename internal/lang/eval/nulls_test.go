@@ -34,7 +34,7 @@ func TestRejectsNullsAgreesWithEvaluation(t *testing.T) {
 		rejected++
 		for _, other := range truths {
 			row := pred.Substitute(map[expr.ColID]*expr.Expr{1: expr.Null(types.Boolean), 2: other})
-			if value, err := Constant(row); err != nil || value.Bool() {
+			if value, err := Constant(t.Context(), row); err != nil || value.Bool() {
 				t.Fatalf("%s is %v, %v", row.Format(nil), value, err)
 			}
 		}

@@ -8,6 +8,11 @@ import (
 // ColSet is a set of columns. The nil ColSet is empty. Only Add changes a set in place.
 type ColSet []uint64
 
+const wordBits = 64
+
+func wordOf(id ColID) int   { return int(uint32(id) / wordBits) }
+func bitOf(id ColID) uint64 { return 1 << (uint32(id) % wordBits) }
+
 // SetOf makes the set of ids.
 func SetOf(ids ...ColID) ColSet {
 	var set ColSet
@@ -36,10 +41,10 @@ func (s *ColSet) addFrom(e *Expr) {
 // Add puts ids into the set.
 func (s *ColSet) Add(ids ...ColID) {
 	for _, id := range ids {
-		for int(id>>6) >= len(*s) {
+		for wordOf(id) >= len(*s) {
 			*s = append(*s, 0)
 		}
-		(*s)[id>>6] |= 1 << (id & 63)
+		(*s)[wordOf(id)] |= bitOf(id)
 	}
 }
 
@@ -51,7 +56,7 @@ func (s ColSet) word(i int) uint64 {
 }
 
 // Has reports whether id is in the set.
-func (s ColSet) Has(id ColID) bool { return s.word(int(id>>6))&(1<<(id&63)) != 0 }
+func (s ColSet) Has(id ColID) bool { return s.word(wordOf(id))&bitOf(id) != 0 }
 
 // Empty reports whether the set has no column.
 func (s ColSet) Empty() bool { return !s.Intersects(s) }
@@ -90,7 +95,7 @@ func (s ColSet) List() []ColID {
 	var ids []ColID
 	for i, word := range s {
 		for ; word != 0; word &= word - 1 {
-			ids = append(ids, ColID(i<<6+bits.TrailingZeros64(word)))
+			ids = append(ids, ColID(i*wordBits+bits.TrailingZeros64(word)))
 		}
 	}
 	return ids

@@ -2,6 +2,8 @@
 package expr
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
@@ -46,6 +48,8 @@ type Expr struct {
 	Value types.Value
 	Fn    *fn.Function
 	Bound *fn.Scalar
+
+	statement *fn.Context // that a call was bound in
 }
 
 // The BOOLEAN literals.
@@ -78,17 +82,34 @@ func Cast(e *Expr, to types.Type) *Expr {
 }
 
 // Call binds a scalar function to args, and casts them as it asks. Only a literal counts as a constant argument.
-func Call(function *fn.Function, context *fn.Context, args ...*Expr) (*Expr, error) {
-	bound, err := function.Scalar(Describe(function, context, args))
+func Call(function *fn.Function, statement *fn.Context, args ...*Expr) (*Expr, error) {
+	bound, err := function.Scalar(Describe(function, statement, args))
 	if err != nil {
 		return nil, err
 	}
-	return &Expr{Op: OpCall, Type: bound.Result, Args: CastAll(args, bound.Params), Fn: function, Bound: bound}, nil
+	args = CastAll(args, bound.Params)
+	return &Expr{Op: OpCall, Type: bound.Result, Args: args, Fn: function, Bound: bound, statement: statement}, nil
+}
+
+// Planning returns the context under which to compute e before the statement runs. It ends if the statement is
+// interrupted. Only a call can take long, so an expression without one needs no such context.
+func (e *Expr) Planning() context.Context {
+	var planning context.Context
+	found := e.Any(func(node *Expr) bool {
+		if node.statement != nil {
+			planning = node.statement.Planning
+		}
+		return planning != nil
+	})
+	if !found {
+		return context.Background()
+	}
+	return planning
 }
 
 // Describe tells a function of any kind about the arguments of a call.
-func Describe(function *fn.Function, context *fn.Context, args []*Expr) fn.Call {
-	call := fn.Call{Name: function.Name, Args: make([]fn.Arg, len(args)), Context: context}
+func Describe(function *fn.Function, statement *fn.Context, args []*Expr) fn.Call {
+	call := fn.Call{Name: function.Name, Args: make([]fn.Arg, len(args)), Context: statement}
 	for i, arg := range args {
 		call.Args[i].Type = arg.Type
 		if arg.Op == OpLiteral {
@@ -172,10 +193,14 @@ func (op Op) IsComparison() bool { return op >= OpEq && op <= OpGe }
 // Mirror is the comparison that holds with the operands exchanged.
 func (op Op) Mirror() Op {
 	switch op {
-	case OpLt, OpLe:
-		return op + OpGt - OpLt
-	case OpGt, OpGe:
-		return op + OpLt - OpGt
+	case OpLt:
+		return OpGt
+	case OpLe:
+		return OpGe
+	case OpGt:
+		return OpLt
+	case OpGe:
+		return OpLe
 	default:
 		return op
 	}

@@ -2,13 +2,14 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
-var symbols = map[Op]string{
+var symbols = [OpCoalesce + 1]string{
 	OpAnd: "and", OpOr: "or", OpEq: "=", OpNe: "<>", OpLt: "<", OpLe: "<=", OpGt: ">", OpGe: ">=", OpNullSafeEq: "<=>",
 }
 
@@ -19,56 +20,73 @@ func (op Op) Symbol() string { return symbols[op] }
 const maxItemsShown = 20
 
 // Format spells e for people, much as Hive's EXPLAIN does.
-func (e *Expr) Format(name func(ColID) string) string {
-	list := func(args []*Expr, separator string) string {
-		parts := make([]string, len(args))
-		for i, arg := range args {
-			parts[i] = arg.Format(name)
-		}
-		return strings.Join(parts, separator)
-	}
+func (e *Expr) Format(name func(ColID) string) string { return formatter{name}.format(e) }
+
+type formatter struct{ columnName func(ColID) string }
+
+func (f formatter) format(e *Expr) string {
 	switch e.Op {
 	case OpColumn:
-		return name(e.Col)
+		return f.columnName(e.Col)
 	case OpLiteral:
 		return formatLiteral(e.Type, e.Value)
 	case OpCast:
-		return "CAST(" + list(e.Args, "") + " AS " + e.Type.String() + ")"
+		return "CAST(" + f.format(e.Args[0]) + " AS " + e.Type.String() + ")"
 	case OpField:
-		return list(e.Args, "") + "." + e.Args[0].Type.Fields()[e.Index].Name
+		return f.format(e.Args[0]) + "." + e.Args[0].Type.Fields()[e.Index].Name
 	case OpNot:
-		return "(not " + list(e.Args, "") + ")"
+		return "(not " + f.format(e.Args[0]) + ")"
 	case OpIsNull:
-		return list(e.Args, "") + " is null"
+		return f.format(e.Args[0]) + " is null"
 	case OpIsNotNull:
-		return list(e.Args, "") + " is not null"
+		return f.format(e.Args[0]) + " is not null"
 	case OpIn:
-		items := e.Args[1:]
-		text := list(items[:min(len(items), maxItemsShown)], ", ")
-		if len(items) > maxItemsShown {
-			text += fmt.Sprintf(", and %d more", len(items)-maxItemsShown)
-		}
-		return "(" + e.Args[0].Format(name) + " in (" + text + "))"
+		return f.formatIn(e.Args[0], e.Args[1:])
 	case OpCase:
-		text := "CASE"
-		for i := 0; i+1 < len(e.Args); i += 2 {
-			text += " WHEN " + list(e.Args[i:i+2], " THEN ")
-		}
-		return text + " ELSE " + e.Args[len(e.Args)-1].Format(name) + " END"
+		return f.formatCase(e.Args)
 	case OpCoalesce:
-		return "coalesce(" + list(e.Args, ", ") + ")"
+		return "coalesce(" + f.join(e.Args, ", ") + ")"
 	case OpCall:
-		if len(e.Args) == 2 && isInfix(e.Fn.Name) {
-			return "(" + list(e.Args, " "+e.Fn.Name+" ") + ")"
-		}
-		return e.Fn.Name + "(" + list(e.Args, ", ") + ")"
+		return f.formatCall(e)
 	default:
-		return "(" + list(e.Args, " "+e.Op.Symbol()+" ") + ")"
+		return "(" + f.join(e.Args, " "+e.Op.Symbol()+" ") + ")"
 	}
 }
 
-func isInfix(name string) bool {
-	return !unicode.IsLetter(rune(name[0])) || name == "like" || name == "rlike" || name == "div"
+func (f formatter) join(exprs []*Expr, separator string) string {
+	parts := make([]string, len(exprs))
+	for i, e := range exprs {
+		parts[i] = f.format(e)
+	}
+	return strings.Join(parts, separator)
+}
+
+func (f formatter) formatIn(operand *Expr, items []*Expr) string {
+	list := f.join(items[:min(len(items), maxItemsShown)], ", ")
+	if len(items) > maxItemsShown {
+		list += fmt.Sprintf(", and %d more", len(items)-maxItemsShown)
+	}
+	return "(" + f.format(operand) + " in (" + list + "))"
+}
+
+func (f formatter) formatCase(args []*Expr) string {
+	last := len(args) - 1
+	var text strings.Builder
+	for pair := range slices.Chunk(args[:last], 2) {
+		text.WriteString(" WHEN " + f.join(pair, " THEN "))
+	}
+	return "CASE" + text.String() + " ELSE " + f.format(args[last]) + " END"
+}
+
+func (f formatter) formatCall(e *Expr) string {
+	if len(e.Args) == 2 && slices.Contains(infixFunctions, e.Fn.ID) {
+		return "(" + f.join(e.Args, " "+e.Fn.Name+" ") + ")"
+	}
+	return e.Fn.Name + "(" + f.join(e.Args, ", ") + ")"
+}
+
+var infixFunctions = []fn.ID{
+	fn.Add, fn.Subtract, fn.Multiply, fn.Divide, fn.Remainder, fn.IntegerDivide, fn.BitAnd, fn.BitOr, fn.BitXor, fn.Like, fn.Rlike,
 }
 
 var escapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)

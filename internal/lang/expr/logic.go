@@ -21,14 +21,16 @@ func factorOr(or *Expr) []*Expr {
 	common := or.Args[0].Conjuncts()
 	for _, branch := range or.Args[1:] {
 		present := NewSet(branch.Conjuncts()...)
-		if common = slices.DeleteFunc(common, func(e *Expr) bool { return !present.Has(e) }); len(common) == 0 {
+		common = slices.DeleteFunc(common, func(e *Expr) bool { return !present.Has(e) })
+		if len(common) == 0 {
 			return []*Expr{or}
 		}
 	}
 	taken := NewSet(common...)
 	rest := make([]*Expr, len(or.Args))
 	for i, branch := range or.Args {
-		if rest[i] = And(slices.DeleteFunc(branch.Conjuncts(), taken.Has)...); rest[i].IsTrue() {
+		rest[i] = And(slices.DeleteFunc(branch.Conjuncts(), taken.Has)...)
+		if rest[i].IsTrue() {
 			return common
 		}
 	}
@@ -47,7 +49,8 @@ func Implied(pred *Expr, cols ColSet) *Expr {
 	}
 	terms := make([]*Expr, len(pred.Args))
 	for i, term := range pred.Args {
-		if terms[i] = Implied(term, cols); pred.Op == OpOr && terms[i].IsTrue() {
+		terms[i] = Implied(term, cols)
+		if pred.Op == OpOr && terms[i].IsTrue() {
 			return True
 		}
 	}
@@ -64,11 +67,11 @@ func (e *Expr) AsBound() (operand *Expr, op Op, literal *Expr, ok bool) {
 	if !e.Op.IsComparison() {
 		return nil, 0, nil, false
 	}
-	operand, op, literal = e.Args[0], e.Op, e.Args[1]
-	if operand.Op == OpLiteral {
-		operand, op, literal = literal, op.Mirror(), operand
+	left, right := e.Args[0], e.Args[1]
+	if left.Op == OpLiteral {
+		return right, e.Op.Mirror(), left, left.Value.Valid
 	}
-	return operand, op, literal, literal.Op == OpLiteral && literal.Value.Valid
+	return left, e.Op, right, right.Op == OpLiteral && right.Value.Valid
 }
 
 // Swells reports whether substituting definitions into exprs would repeat too much. Without such a check, a chain of
@@ -77,7 +80,7 @@ func Swells(definitions map[ColID]*Expr, exprs ...*Expr) bool {
 	const mostRepeatedNodes = 256
 	var used ColSet
 	repeated := 0
-	spend := func(*Expr) bool {
+	countNode := func(*Expr) bool {
 		repeated++
 		return repeated > mostRepeatedNodes
 	}
@@ -88,7 +91,7 @@ func Swells(definitions map[ColID]*Expr, exprs ...*Expr) bool {
 			}
 			again := used.Has(node.Col)
 			used.Add(node.Col)
-			return again && definitions[node.Col].Any(spend)
+			return again && definitions[node.Col].Any(countNode)
 		})
 	})
 }

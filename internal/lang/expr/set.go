@@ -2,8 +2,10 @@ package expr
 
 import (
 	"hash/maphash"
-	"math"
 	"slices"
+
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Set holds expressions that are not Equal to one another, in the order of their arrival. The zero Set is empty.
@@ -67,20 +69,22 @@ var hashSeed = maphash.MakeSeed()
 // Hash is the same for Equal expressions, within one process.
 func (e *Expr) Hash() uint64 {
 	hash := uint64(e.Op)<<32 | uint64(e.Col)
-	mix := func(n uint64) { hash = (hash ^ hash>>29 ^ n) * 0x9e3779b97f4a7c15 }
 	if e.Op == OpLiteral {
-		mix(e.Value.Num.Lo)
-		mix(uint64(e.Value.Num.Hi))
-		mix(maphash.String(hashSeed, e.Value.Str))
-		if !math.IsNaN(e.Value.Float) {
-			mix(math.Float64bits(e.Value.Float))
-		}
-		for _, item := range e.Value.Items {
-			mix((&Expr{Op: OpLiteral, Value: item}).Hash())
-		}
+		hash = mixValue(hash, &e.Value)
 	}
 	for _, arg := range e.Args {
-		mix(arg.Hash())
+		hash = vec.Mix(hash, arg.Hash())
+	}
+	return hash
+}
+
+func mixValue(hash uint64, value *types.Value) uint64 {
+	hash = vec.Mix(hash, value.Num.Lo)
+	hash = vec.Mix(hash, uint64(value.Num.Hi))
+	hash = vec.Mix(hash, maphash.String(hashSeed, value.Str))
+	hash = vec.Mix(hash, vec.FloatBits(value.Float))
+	for i := range value.Items {
+		hash = mixValue(hash, &value.Items[i])
 	}
 	return hash
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // Any reports whether test holds for e or any node within it.
@@ -14,7 +15,7 @@ func (e *Expr) Any(test func(*Expr) bool) bool {
 
 // Volatile reports whether e may give different answers for the same row.
 func (e *Expr) Volatile() bool {
-	return e.Any(func(node *Expr) bool { return node.Op == OpCall && node.Fn.Volatile })
+	return e.Any(func(node *Expr) bool { return node.Op == OpCall && node.Fn.Has(fn.Volatile) })
 }
 
 // WithArgs is e with other arguments.
@@ -71,9 +72,16 @@ func (e *Expr) Conjuncts() []*Expr {
 
 // Equal reports whether a and b are the same expression, node for node.
 func Equal(a, b *Expr) bool {
-	return a == b || a.Op == b.Op && a.Type == b.Type && a.Col == b.Col && a.Index == b.Index && a.Fn == b.Fn &&
-		types.Compare(a.Value, b.Value) == 0 && math.Signbit(a.Value.Float) == math.Signbit(b.Value.Float) &&
-		slices.EqualFunc(a.Args, b.Args, Equal)
+	if a == b {
+		return true
+	}
+	sameNode := a.Op == b.Op && a.Type == b.Type && a.Col == b.Col && a.Index == b.Index && a.Fn == b.Fn
+	return sameNode && sameValue(a.Value, b.Value) && slices.EqualFunc(a.Args, b.Args, Equal)
+}
+
+// sameValue tells 0.0 from -0.0, which compare equal but print differently.
+func sameValue(a, b types.Value) bool {
+	return types.Compare(a, b) == 0 && math.Signbit(a.Float) == math.Signbit(b.Float)
 }
 
 // Index returns the place in list of an expression Equal to e, or -1.

@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -11,7 +12,7 @@ import (
 
 // eachBatch is the code of a function that writes its own loop, and neither fails nor keeps anything.
 func eachBatch(compute func(args []*vec.Vector, out *vec.Vector)) code {
-	kernel := Kernel(func(args []*vec.Vector, out *vec.Vector) error {
+	kernel := KernelFunc(func(_ context.Context, args []*vec.Vector, out *vec.Vector) error {
 		compute(args, out)
 		return nil
 	})
@@ -60,7 +61,7 @@ func eachRowWith(newFunc func() func(r *row)) code {
 	return func(call Call) (func() Kernel, error) {
 		return func() Kernel {
 			r, f := &row{call: call, args: make([]column, len(call.Args))}, newFunc()
-			return func(args []*vec.Vector, out *vec.Vector) error {
+			return KernelFunc(func(_ context.Context, args []*vec.Vector, out *vec.Vector) error {
 				r.load(args)
 				r.out = columnOf(out)
 				for r.i = 0; r.i < out.Len() && r.err == nil; r.i++ {
@@ -69,7 +70,7 @@ func eachRowWith(newFunc func() func(r *row)) code {
 					}
 				}
 				return r.err
-			}
+			})
 		}, nil
 	}
 }

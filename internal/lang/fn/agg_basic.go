@@ -8,16 +8,18 @@ import (
 func basicAggregates() []*Function {
 	return []*Function{
 		{
-			Name: "count",
-			Doc:  "count(*) is the number of rows, and count([DISTINCT] x, ...) that of rows in which no argument is NULL.",
+			Name:   "count",
+			ID:     Count,
+			Traits: IgnoresOrder,
+			Doc:    "count(*) is the number of rows, and count([DISTINCT] x, ...) that of rows in which no argument is NULL.",
 			Aggregate: func(call Call) (*Aggregate, error) {
 				return &Aggregate{Signature{call.types(), types.BigInt}, types.BigInt, func() Accumulator { return &counter{} }}, nil
 			},
 		},
-		{Name: "sum", Doc: "sum(x) adds up the values that are not NULL.", Aggregate: bindTotal(false)},
-		{Name: "avg", Doc: "avg(x) is the mean of the values that are not NULL.", Aggregate: bindTotal(true)},
-		{Name: "min", Doc: "min(x) is the least value that is not NULL.", Aggregate: bindExtreme(-1)},
-		{Name: "max", Doc: "max(x) is the greatest value that is not NULL.", Aggregate: bindExtreme(1)},
+		{Name: "sum", ID: Sum, Traits: IgnoresOrder, Doc: "sum(x) adds up the values that are not NULL.", Aggregate: bindTotal(false)},
+		{Name: "avg", ID: Avg, Traits: IgnoresOrder, Doc: "avg(x) is the mean of the values that are not NULL.", Aggregate: bindTotal(true)},
+		{Name: "min", ID: Min, Traits: IgnoresOrder, Doc: "min(x) is the least value that is not NULL.", Aggregate: bindExtreme(-1)},
+		{Name: "max", ID: Max, Traits: IgnoresOrder, Doc: "max(x) is the greatest value that is not NULL.", Aggregate: bindExtreme(1)},
 	}
 }
 

@@ -10,10 +10,12 @@ import (
 func collectingAggregates() []*Function {
 	return []*Function{{
 		Name:      "collect_list",
+		ID:        CollectList,
 		Doc:       "collect_list(x) is an array of the values that are not NULL.",
 		Aggregate: collector(false),
 	}, {
 		Name:      "collect_set",
+		ID:        CollectSet,
 		Doc:       "collect_set(x) is an array of the distinct values that are not NULL.",
 		Aggregate: collector(true),
 	}}

@@ -11,20 +11,24 @@ import (
 func momentAggregates() []*Function {
 	return []*Function{{
 		Name:      "var_pop",
+		ID:        VarPop,
 		Aliases:   []string{"variance"},
 		Doc:       "var_pop(x) is the variance of a population.",
 		Aggregate: ofMoments(1, func(m *moments) (float64, bool) { return m.yy / m.n, m.n > 0 }),
 	}, {
 		Name:      "var_samp",
+		ID:        VarSamp,
 		Doc:       "var_samp(x) is the variance of a sample, or NULL for fewer than two values.",
 		Aggregate: ofMoments(1, func(m *moments) (float64, bool) { return m.yy / (m.n - 1), m.n > 1 }),
 	}, {
 		Name:      "stddev_pop",
+		ID:        StddevPop,
 		Aliases:   []string{"stddev", "std"},
 		Doc:       "stddev_pop(x) is the standard deviation of a population.",
 		Aggregate: ofMoments(1, func(m *moments) (float64, bool) { return math.Sqrt(m.yy / m.n), m.n > 0 }),
 	}, {
 		Name:      "stddev_samp",
+		ID:        StddevSamp,
 		Doc:       "stddev_samp(x) is the standard deviation of a sample, or NULL for fewer than two values.",
 		Aggregate: ofMoments(1, func(m *moments) (float64, bool) { return math.Sqrt(m.yy / (m.n - 1)), m.n > 1 }),
 	}, {

@@ -13,43 +13,53 @@ func arithmeticFunctions() []*Function {
 	times := operator{neverNull(multiply[int64]), neverNull(multiply[float64]), decimalProduct}
 	return []*Function{{
 		Name:   "+",
+		ID:     Add,
 		Doc:    "a + b adds numbers, an interval to a time or another interval, or days to a date. Integers wrap around.",
 		Scalar: overloads(timeSum(1), swapped(timeSum(1)), plus.binder()),
 	}, {
 		Name:   "-",
+		ID:     Subtract,
 		Doc:    "a - b subtracts numbers, an interval from a time or another interval, days from a date, or two times.",
 		Scalar: overloads(timeSum(-1), timeDifference, minus.binder()),
 	}, {
 		Name:   "*",
+		ID:     Multiply,
 		Doc:    "a * b multiplies. Integers wrap around, and a decimal of more than 38 digits is NULL.",
 		Scalar: times.binder(),
 	}, {
 		Name:   "/",
+		ID:     Divide,
 		Doc:    "a / b divides, giving a double unless the operands are exact and one is a decimal. It is NULL if b is 0.",
 		Scalar: operator{nil, divide, decimalQuotient}.binder(),
 	}, {
 		Name:    "%",
+		ID:      Remainder,
 		Aliases: []string{"mod"},
 		Doc:     "a % b is the remainder of a / b, with the sign of a, or NULL if b is 0.",
 		Scalar:  operator{remainder, unlessZero(math.Mod), decimalRemainder}.binder(),
 	}, {
 		Name:   "pmod",
+		ID:     Pmod,
 		Doc:    "pmod(a, b) is the remainder of a / b, with the sign of b, or NULL if b is 0.",
 		Scalar: operator{unlessZero(modulus), unlessZero(floatModulus), decimalModulus}.binder(),
 	}, {
 		Name:   "div",
+		ID:     IntegerDivide,
 		Doc:    "a DIV b is the whole part of a / b, once both are cut to integers, or NULL if b is 0.",
 		Scalar: takes(aBigInt, aBigInt).returns(types.BigInt, loopOver(unlessZero(func(a, b int64) int64 { return a / b }))),
 	}, {
 		Name:   "negative",
+		ID:     Negative,
 		Doc:    "negative(a) is -a, for a number or an interval.",
 		Scalar: takes(aSigned).then(func(call Call) (*Scalar, error) { return signChange(call, false) }),
 	}, {
 		Name:   "positive",
+		ID:     Positive,
 		Doc:    "positive(a) is a, for a number or an interval.",
 		Scalar: takes(aSigned).then(func(call Call) (*Scalar, error) { return call.gives(call.Args[0].Type, passOn) }),
 	}, {
 		Name:   "abs",
+		ID:     Abs,
 		Doc:    "abs(a) is a without its sign.",
 		Scalar: takes(aNumber).then(func(call Call) (*Scalar, error) { return signChange(call, true) }),
 	}}

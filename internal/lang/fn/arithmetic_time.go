@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -65,10 +66,10 @@ func swapped(bind binder) binder {
 		slices.Reverse(bound.Params)
 		return &Scalar{bound.Signature, func() Kernel {
 			kernel, exchanged := bound.NewKernel(), make([]*vec.Vector, 2)
-			return func(args []*vec.Vector, out *vec.Vector) error {
+			return KernelFunc(func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
 				exchanged[0], exchanged[1] = args[1], args[0]
-				return kernel(exchanged, out)
-			}
+				return kernel.Eval(ctx, exchanged, out)
+			})
 		}}, nil
 	})
 }

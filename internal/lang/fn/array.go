@@ -55,9 +55,9 @@ func arrayFunctions() []*Function {
 		Doc:    "array_remove(a, value) is an array without the elements that equal a value.",
 		Scalar: withElement(types.Common, sameArray, func(r *row) { r.setItems(without(r.value(0).Items, items{r.value(1)})) }),
 	}, {
-		Name:      "array_append",
-		Doc:       "array_append(a, value) is an array with a value added at its end.",
-		SeesNulls: true,
+		Name:   "array_append",
+		Doc:    "array_append(a, value) is an array with a value added at its end.",
+		Traits: SeesNulls,
 		Scalar: withElement(types.Common, sameArray, func(r *row) {
 			if r.nullUnless(!r.isNull(0)) {
 				r.setItems(append(r.value(0).Items, r.value(1)))

@@ -5,18 +5,22 @@ import "github.com/minihive/minihive/internal/data/types"
 func bitwiseFunctions() []*Function {
 	return []*Function{{
 		Name:   "&",
+		ID:     BitAnd,
 		Doc:    "a & b has the bits that are set in both integers.",
 		Scalar: bitwise(func(a, b int64) int64 { return a & b }),
 	}, {
 		Name:   "|",
+		ID:     BitOr,
 		Doc:    "a | b has the bits that are set in either integer.",
 		Scalar: bitwise(func(a, b int64) int64 { return a | b }),
 	}, {
 		Name:   "^",
+		ID:     BitXor,
 		Doc:    "a ^ b has the bits that are set in exactly one of two integers.",
 		Scalar: bitwise(func(a, b int64) int64 { return a ^ b }),
 	}, {
 		Name: "~",
+		ID:   BitNot,
 		Doc:  "~a is an integer with every bit flipped.",
 		Scalar: takes(anInteger).then(func(call Call) (*Scalar, error) {
 			return call.gives(call.Args[0].Type, unary(func(a int64) int64 { return ^a }))
@@ -27,6 +31,7 @@ func bitwiseFunctions() []*Function {
 		Scalar: shifter(func(a int64, by, _ uint) int64 { return a << by }),
 	}, {
 		Name:   "shiftright",
+		ID:     ShiftRight,
 		Doc:    "shiftright(a, n) moves the bits of an integer right, keeping its sign.",
 		Scalar: shifter(func(a int64, by, _ uint) int64 { return a >> by }),
 	}, {

@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"context"
 	"math"
 	"strconv"
 
@@ -28,7 +29,7 @@ func CastValue(v types.Value, from, to types.Type) types.Value {
 	}
 	out := vec.New(to)
 	out.Reset(1)
-	if newKernel()([]*vec.Vector{vec.Of(from, v)}, out) != nil {
+	if newKernel().Eval(context.Background(), []*vec.Vector{vec.Of(from, v)}, out) != nil {
 		return types.Null
 	}
 	return out.Value(0)
@@ -71,15 +72,15 @@ func via(middle types.Type, first code, to types.Type) code {
 		newSecond, err := Cast(middle, to)
 		return func() Kernel {
 			step, finish, between := newFirst(), newSecond(), []*vec.Vector{vec.New(middle)}
-			return func(args []*vec.Vector, out *vec.Vector) error {
+			return KernelFunc(func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
 				between[0].Reset(out.Len())
 				between[0].AddNulls(out)
-				if err := step(args, between[0]); err != nil {
+				if err := step.Eval(ctx, args, between[0]); err != nil {
 					return err
 				}
 				defer out.AddNulls(between[0])
-				return finish(between, out)
-			}
+				return finish.Eval(ctx, between, out)
+			})
 		}, err
 	}
 }
@@ -175,7 +176,7 @@ func nestedCaster(newKernels []func() Kernel) Kernel {
 	for c, newKernel := range newKernels {
 		kernels[c] = newKernel()
 	}
-	return func(args []*vec.Vector, out *vec.Vector) error {
+	return KernelFunc(func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
 		if out.Layout() == types.Spans {
 			copy(out.Spans(), args[0].Spans())
 		}
@@ -183,12 +184,12 @@ func nestedCaster(newKernels []func() Kernel) Kernel {
 			source, target := args[0].Child(c), out.Child(c)
 			target.Reset(source.Len())
 			target.AddNulls(source)
-			if err := kernel([]*vec.Vector{source}, target); err != nil {
+			if err := kernel.Eval(ctx, []*vec.Vector{source}, target); err != nil {
 				return err
 			}
 			target.AddNulls(source)
 			target.Flatten()
 		}
 		return nil
-	}
+	})
 }

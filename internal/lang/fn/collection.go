@@ -12,52 +12,58 @@ import (
 
 func collectionFunctions() []*Function {
 	return []*Function{{
-		Name:      "array",
-		Doc:       "array(a, b, ...) makes an array.",
-		SeesNulls: true,
-		Scalar:    takes().repeated(anything).then(bindArray),
+		Name:   "array",
+		ID:     Array,
+		Doc:    "array(a, b, ...) makes an array.",
+		Traits: SeesNulls,
+		Scalar: takes().repeated(anything).then(bindArray),
 	}, {
-		Name:      "map",
-		Doc:       "map(key, value, ...) makes a map. A key that comes again gets the later value.",
-		SeesNulls: true,
-		Scalar:    takes().repeated(anything).then(bindMap),
+		Name:   "map",
+		Doc:    "map(key, value, ...) makes a map. A key that comes again gets the later value.",
+		Traits: SeesNulls,
+		Scalar: takes().repeated(anything).then(bindMap),
 	}, {
-		Name:      "struct",
-		Doc:       "struct(a, b, ...) makes a struct with the members col1, col2, ...",
-		SeesNulls: true,
-		Scalar:    takes().repeated(anything).then(bindStruct),
+		Name:   "struct",
+		ID:     Struct,
+		Doc:    "struct(a, b, ...) makes a struct with the members col1, col2, ...",
+		Traits: SeesNulls,
+		Scalar: takes().repeated(anything).then(bindStruct),
 	}, {
-		Name:      "named_struct",
-		Doc:       "named_struct(name, value, ...) makes a struct with the given members.",
-		SeesNulls: true,
-		Scalar:    takes().repeated(anything).then(bindNamedStruct),
+		Name:   "named_struct",
+		Doc:    "named_struct(name, value, ...) makes a struct with the given members.",
+		Traits: SeesNulls,
+		Scalar: takes().repeated(anything).then(bindNamedStruct),
 	}, {
 		Name:   "index",
+		ID:     Index,
 		Doc:    "a[i] is an array's element, counting from 0, or a map's value for a key. It is NULL if there is none.",
 		Scalar: takes(aCollection, aPrimitive).then(bindIndex),
 	}, {
-		Name:      "size",
-		Doc:       "size(a) counts the entries of an array or a map, and is -1 for NULL.",
-		SeesNulls: true,
+		Name:   "size",
+		ID:     Size,
+		Doc:    "size(a) counts the entries of an array or a map, and is -1 for NULL.",
+		Traits: SeesNulls,
 		Scalar: takes(aCollection).returns(types.Int, eachRow(func(r *row) {
 			if r.setInt(int64(r.span(0).Len)); r.isNull(0) {
 				r.setInt(-1)
 			}
 		})),
 	}, {
-		Name:      "map_keys",
-		Doc:       "map_keys(m) is an array of a map's keys, which is empty for NULL.",
-		SeesNulls: true,
-		Scalar:    mapSide(0),
+		Name:   "map_keys",
+		ID:     MapKeys,
+		Doc:    "map_keys(m) is an array of a map's keys, which is empty for NULL.",
+		Traits: SeesNulls,
+		Scalar: mapSide(0),
 	}, {
-		Name:      "map_values",
-		Doc:       "map_values(m) is an array of a map's values, which is empty for NULL.",
-		SeesNulls: true,
-		Scalar:    mapSide(1),
+		Name:   "map_values",
+		ID:     MapValues,
+		Doc:    "map_values(m) is an array of a map's values, which is empty for NULL.",
+		Traits: SeesNulls,
+		Scalar: mapSide(1),
 	}, {
-		Name:      "array_contains",
-		Doc:       "array_contains(a, value) tests whether an array holds a value. It is false, not NULL, if either is NULL.",
-		SeesNulls: true,
+		Name:   "array_contains",
+		Doc:    "array_contains(a, value) tests whether an array holds a value. It is false, not NULL, if either is NULL.",
+		Traits: SeesNulls,
 		Scalar: withElement(types.Comparison, func(types.Type) types.Type { return types.Boolean }, func(r *row) {
 			r.setBool(!r.isNull(0) && !r.isNull(1) && findEntry(r) >= 0)
 		}),

@@ -33,9 +33,9 @@ func conditionalFunctions() []*Function {
 		truthTest("isfalse", "IS FALSE", false, true),
 		truthTest("isnotfalse", "IS NOT FALSE", false, false),
 		{
-			Name:      "nvl2",
-			Doc:       "nvl2(a, b, c) is b, or c if a is NULL.",
-			SeesNulls: true,
+			Name:   "nvl2",
+			Doc:    "nvl2(a, b, c) is b, or c if a is NULL.",
+			Traits: SeesNulls,
 			Scalar: takes(anything, anything, anything).then(func(call Call) (*Scalar, error) {
 				t, err := call.unify(types.Common, 1, 1)
 				if err != nil {
@@ -45,22 +45,23 @@ func conditionalFunctions() []*Function {
 			}),
 		}, {
 			Name:   "greatest",
+			ID:     Greatest,
 			Doc:    "greatest(a, b, ...) is the argument that sorts last, or NULL if any is.",
 			Scalar: extremeArgument(1),
 		}, {
 			Name:   "least",
+			ID:     Least,
 			Doc:    "least(a, b, ...) is the argument that sorts first, or NULL if any is.",
 			Scalar: extremeArgument(-1),
 		}, {
-			Name:      "field",
-			Doc:       "field(a, b, c, ...) is the place of a among the other arguments of its kind, counting from 1, or 0.",
-			SeesNulls: true,
-			Scalar:    takes(aPrimitive, aPrimitive).repeated(aPrimitive).returns(types.Int, eachRow(findField)),
+			Name:   "field",
+			Doc:    "field(a, b, c, ...) is the place of a among the other arguments of its kind, counting from 1, or 0.",
+			Traits: SeesNulls,
+			Scalar: takes(aPrimitive, aPrimitive).repeated(aPrimitive).returns(types.Int, eachRow(findField)),
 		}, {
-			Name:      "assert_true",
-			Doc:       "assert_true(test) is NULL if the test is true, and else fails the statement.",
-			Volatile:  true,
-			SeesNulls: true,
+			Name:   "assert_true",
+			Doc:    "assert_true(test) is NULL if the test is true, and else fails the statement.",
+			Traits: Volatile | SeesNulls,
 			Scalar: takes(aBoolean).returns(types.Void, eachRow(func(r *row) {
 				if r.setNull(); r.isNull(0) || !r.bool(0) {
 					r.fail("found a row where the test is not true")
@@ -72,16 +73,16 @@ func conditionalFunctions() []*Function {
 
 // syntax documents what the binder makes into an expression node of its own, so that optimizer rules can reason about it.
 func syntax(name, doc string, aliases ...string) *Function {
-	return &Function{Name: name, Aliases: aliases, Doc: doc, SeesNulls: true, Scalar: func(call Call) (*Scalar, error) {
+	return &Function{Name: name, Aliases: aliases, Doc: doc, Traits: SeesNulls, Scalar: func(call Call) (*Scalar, error) {
 		return nil, call.errorf("cannot be called in this form")
 	}}
 }
 
 func truthTest(name, spelling string, truth, result bool) *Function {
 	return &Function{
-		Name:      name,
-		Doc:       name + "(a) is a " + spelling + ", which is never NULL.",
-		SeesNulls: true,
+		Name:   name,
+		Doc:    name + "(a) is a " + spelling + ", which is never NULL.",
+		Traits: SeesNulls,
 		Scalar: takes(aBoolean).returns(types.Boolean, eachRow(func(r *row) {
 			r.setBool((!r.isNull(0) && r.bool(0) == truth) == result)
 		})),

@@ -7,37 +7,44 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/internal/lang/fn/internal/javatime"
+	"github.com/minihive/minihive/internal/lang/builtin/javatime"
 )
 
 func dateFunctions() []*Function {
 	return append(floorFunctions(), []*Function{{
-		Name: "year",
-		Doc:  "year(date) is the year of a date, or the whole years of an interval.",
+		Name:   "year",
+		ID:     Year,
+		Traits: Monotonic,
+		Doc:    "year(date) is the year of a date, or the whole years of an interval.",
 		Scalar: overloads(
 			takes(aYearMonth).returns(types.Int, unary(func(months int64) int64 { return months / 12 })),
 			takes(aDate).returns(types.Int, eachBatch(years))),
 	}, {
 		Name:   "quarter",
+		ID:     Quarter,
 		Doc:    "quarter(date) is the quarter of a date, from 1 to 4.",
 		Scalar: datePart(func(days int64) int { return (monthOf(days) + 2) / 3 }),
 	}, {
 		Name: "month",
+		ID:   Month,
 		Doc:  "month(date) is the month of a date, from 1 to 12, or the months of an interval beyond its years.",
 		Scalar: overloads(
 			takes(aYearMonth).returns(types.Int, unary(func(months int64) int64 { return months % 12 })),
 			datePart(monthOf)),
 	}, {
 		Name:    "day",
+		ID:      Day,
 		Aliases: []string{"dayofmonth"},
 		Doc:     "day(date) is the day of the month, or the whole days of an interval.",
 		Scalar:  overloads(intervalPart(types.SecondsPerDay, 1<<31), datePart(dayOf)),
 	}, {
 		Name:   "dayofweek",
+		ID:     DayOfWeek,
 		Doc:    "dayofweek(date) is 1 for a Sunday, up to 7 for a Saturday.",
 		Scalar: datePart(func(days int64) int { return int(weekdayOf(days)) + 1 }),
 	}, {
 		Name: "weekofyear",
+		ID:   WeekOfYear,
 		Doc:  "weekofyear(date) is the ISO week: weeks start on Monday, and the first has four days or more.",
 		Scalar: datePart(func(days int64) int {
 			_, week := midnight(days).Time().ISOWeek()
@@ -45,30 +52,38 @@ func dateFunctions() []*Function {
 		}),
 	}, {
 		Name:   "hour",
+		ID:     Hour,
 		Doc:    "hour(timestamp) is the hour of a timestamp or an interval, from 0 to 23.",
 		Scalar: clockPart(3600, 24),
 	}, {
 		Name:   "minute",
+		ID:     Minute,
 		Doc:    "minute(timestamp) is the minute of a timestamp or an interval.",
 		Scalar: clockPart(60, 60),
 	}, {
 		Name:   "second",
+		ID:     Second,
 		Doc:    "second(timestamp) is the whole seconds of a timestamp's or an interval's minute.",
 		Scalar: clockPart(1, 60),
 	}, {
 		Name:   "to_date",
+		ID:     ToDate,
+		Traits: Monotonic,
 		Doc:    "to_date(timestamp) is the date of a timestamp or a string.",
 		Scalar: takes(aDate).returns(types.Date, passOn),
 	}, {
 		Name:   "date_add",
+		ID:     DateAdd,
 		Doc:    "date_add(date, days) is the date that many days later.",
 		Scalar: takes(aDate, anInt).returns(types.Date, loopOver(neverNull(add[int64]))),
 	}, {
 		Name:   "date_sub",
+		ID:     DateSub,
 		Doc:    "date_sub(date, days) is the date that many days earlier.",
 		Scalar: takes(aDate, anInt).returns(types.Date, loopOver(neverNull(subtract[int64]))),
 	}, {
 		Name:   "datediff",
+		ID:     DateDiff,
 		Doc:    "datediff(end, start) counts the days from one date to another.",
 		Scalar: takes(aDate, aDate).returns(types.Int, loopOver(neverNull(subtract[int64]))),
 	}, {
@@ -83,6 +98,7 @@ func dateFunctions() []*Function {
 		Scalar: takes(aTimestamp, aTimestamp).optional(aBoolean).returns(types.Double, eachRow(monthsBetween)),
 	}, {
 		Name:   "last_day",
+		ID:     LastDay,
 		Doc:    "last_day(date) is the last day of a date's month, as a string.",
 		Scalar: takes(aDate).returns(types.String, eachRow(func(r *row) { setDateText(r, lastDay(r.int(0))) })),
 	}, {

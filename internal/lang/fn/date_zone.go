@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/minihive/minihive/internal/data/types"
-	"github.com/minihive/minihive/internal/lang/fn/internal/javatime"
+	"github.com/minihive/minihive/internal/lang/builtin/javatime"
 )
 
 const defaultTimePattern = "yyyy-MM-dd HH:mm:ss"

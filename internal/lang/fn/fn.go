@@ -3,8 +3,10 @@
 package fn
 
 import (
+	"context"
 	"time"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 )
@@ -15,12 +17,9 @@ type Function struct {
 	Name    string
 	Aliases []string
 	// Doc starts with the call, as in "factorial(n) is 1 * 2 * ... * n, or NULL unless 0 <= n <= 20."
-	Doc string
-	// Volatile functions may answer the same arguments differently: they are never folded, moved or shared.
-	Volatile bool
-	// SeesNulls is set if a NULL argument can give a result other than NULL. For the other scalar functions the
-	// evaluator sets those NULLs itself, and the optimizer relies on them.
-	SeesNulls bool
+	Doc    string
+	ID     ID
+	Traits Traits
 
 	Scalar    func(call Call) (*Scalar, error)
 	Aggregate func(call Call) (*Aggregate, error)
@@ -46,6 +45,9 @@ type Context struct {
 	Now      time.Time
 	Zone     func() *time.Location // a function, because loading a zone takes time
 	Database string
+	Settings conf.Settings
+	// Planning ends if the statement is interrupted while it is planned, and then stops the folding of constants.
+	Planning context.Context
 }
 
 // Signature gives the type to which the caller must cast each argument, and the result's type.
@@ -54,10 +56,26 @@ type Signature struct {
 	Result types.Type
 }
 
-// Kernel computes a scalar function for a batch. out has been Reset to the number of rows and, unless the function
-// SeesNulls, is already NULL wherever an argument is. A kernel may reset out again, to use another form; the
-// evaluator then adds those NULLs back. out may borrow from args.
-type Kernel func(args []*vec.Vector, out *vec.Vector) error
+// Kernel computes a scalar function for one worker.
+type Kernel interface {
+	// Eval computes a batch. out has been Reset to the number of rows and, unless the function SeesNulls, is already
+	// NULL wherever an argument is. A kernel may reset out again, to use another form; the evaluator then adds those
+	// NULLs back. out may borrow from args. Work that can be long must end soon after ctx does.
+	Eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error
+	// Close is called after the last batch.
+	Close() error
+}
+
+// KernelFunc is a Kernel that has nothing to close.
+type KernelFunc func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error
+
+// Eval calls f.
+func (f KernelFunc) Eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+	return f(ctx, args, out)
+}
+
+// Close does nothing.
+func (KernelFunc) Close() error { return nil }
 
 // Scalar is a scalar function bound to its arguments' types.
 type Scalar struct {
@@ -99,7 +117,7 @@ type Table struct {
 
 // TableKernel appends to out, which starts empty, the rows generated from each of the rows of args in turn. For each
 // it also appends the number of that row of args to sources, which it returns.
-type TableKernel func(args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error)
+type TableKernel func(ctx context.Context, args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error)
 
 // Window is a function that exists only OVER a window, bound to its arguments' types. Exactly one of Rank and Pick is set.
 type Window struct {

@@ -33,7 +33,7 @@ func bindKernel(tb testing.TB, name string, args ...*vec.Vector) (Kernel, *vec.V
 
 func runKernel(tb testing.TB, kernel Kernel, out *vec.Vector, args ...*vec.Vector) *vec.Vector {
 	out.Reset(args[0].Len())
-	must(tb, kernel(args, out))
+	must(tb, kernel.Eval(tb.Context(), args, out))
 	return out
 }
 

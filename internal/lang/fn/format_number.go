@@ -20,15 +20,15 @@ func formatFunctions() []*Function {
 				r.setText(f.format(r.args[0].Type, r.value(0)))
 			}))),
 	}, {
-		Name:      "printf",
-		Doc:       "printf(format, a, ...) writes values by a Java format, with the conversions s, d, x, o, f, e, g, b, c, n and %.",
-		SeesNulls: true,
-		Scalar:    takes(aString).repeated(aPrimitive).returns(types.String, withPattern(0, compilePrintf, printf)),
+		Name:   "printf",
+		Doc:    "printf(format, a, ...) writes values by a Java format, with the conversions s, d, x, o, f, e, g, b, c, n and %.",
+		Traits: SeesNulls,
+		Scalar: takes(aString).repeated(aPrimitive).returns(types.String, withPattern(0, compilePrintf, printf)),
 	}, {
-		Name:      "cast_format",
-		Doc:       "CAST(a AS type FORMAT pattern) converts between times and strings by an SQL pattern, such as 'YYYY-MM-DD HH24:MI:SS'.",
-		SeesNulls: true,
-		Scalar:    takes(aPrimitive, aString, aPrimitive).then(bindCastFormat),
+		Name:   "cast_format",
+		Doc:    "CAST(a AS type FORMAT pattern) converts between times and strings by an SQL pattern, such as 'YYYY-MM-DD HH24:MI:SS'.",
+		Traits: SeesNulls,
+		Scalar: takes(aPrimitive, aString, aPrimitive).then(bindCastFormat),
 	}}
 }
 

@@ -15,31 +15,34 @@ import (
 	"github.com/twmb/murmur3"
 
 	"github.com/minihive/minihive/internal/data/types"
-	"github.com/minihive/minihive/internal/lang/fn/internal/javatime"
+	"github.com/minihive/minihive/internal/lang/builtin/javatime"
 )
 
 func hashFunctions() []*Function {
 	return []*Function{{
-		Name:      "hash",
-		Doc:       "hash(a, ...) is Hive's hash of values of any type, as an INT.",
-		SeesNulls: true,
-		Scalar:    takes().repeated(anything).returns(types.Int, hashArguments(javaHash)),
+		Name:   "hash",
+		Doc:    "hash(a, ...) is Hive's hash of values of any type, as an INT.",
+		Traits: SeesNulls,
+		Scalar: takes().repeated(anything).returns(types.Int, hashArguments(javaHash)),
 	}, {
-		Name:      "murmur_hash",
-		Doc:       "murmur_hash(a, ...) is the hash by which Hive 3 and later assign buckets.",
-		SeesNulls: true,
+		Name:   "murmur_hash",
+		Doc:    "murmur_hash(a, ...) is the hash by which Hive 3 and later assign buckets.",
+		Traits: SeesNulls,
 		Scalar: takes().repeated(only("a boolean, an integer, a floating-point number, a date or a string", hasMurmurHash, types.Int)).
 			returns(types.Int, hashArguments(murmurHash)),
 	}, {
 		Name:   "crc32",
+		ID:     Crc32,
 		Doc:    "crc32(s) is the CRC-32 checksum of a string or binary.",
 		Scalar: takes(aBinary).returns(types.BigInt, eachRow(func(r *row) { r.setInt(int64(crc32.ChecksumIEEE(r.bytes(0)))) })),
 	}, {
 		Name:   "md5",
+		ID:     Md5,
 		Doc:    "md5(s) is the MD5 digest of a string or binary, in hexadecimal.",
 		Scalar: takes(aBinary).returns(types.String, digest(md5.New)),
 	}, {
 		Name:    "sha1",
+		ID:      Sha1,
 		Aliases: []string{"sha"},
 		Doc:     "sha1(s) is the SHA-1 digest of a string or binary, in hexadecimal.",
 		Scalar:  takes(aBinary).returns(types.String, digest(sha1.New)),

@@ -11,33 +11,37 @@ import (
 
 func mathFunctions() []*Function {
 	return []*Function{
-		realFunction("exp", "is e to the power a.", math.Exp),
-		realFunction("cbrt", "is the cube root of a.", math.Cbrt),
-		realFunction("sin", "is the sine of a radians.", math.Sin),
-		realFunction("cos", "is the cosine of a radians.", math.Cos),
-		realFunction("tan", "is the tangent of a radians.", math.Tan),
-		inverseFunction("asin", "sine", math.Asin),
-		inverseFunction("acos", "cosine", math.Acos),
-		realFunction("atan", "is the angle in radians whose tangent is a.", math.Atan),
-		realFunction("sinh", "is the hyperbolic sine of a.", math.Sinh),
-		realFunction("cosh", "is the hyperbolic cosine of a.", math.Cosh),
-		realFunction("tanh", "is the hyperbolic tangent of a.", math.Tanh),
-		realFunction("degrees", "converts radians to degrees.", func(a float64) float64 { return a * 180 / math.Pi }),
-		realFunction("radians", "converts degrees to radians.", func(a float64) float64 { return a / 180 * math.Pi }),
+		realFunction(Exp, "exp", "is e to the power a.", math.Exp),
+		realFunction(Cbrt, "cbrt", "is the cube root of a.", math.Cbrt),
+		realFunction(Sin, "sin", "is the sine of a radians.", math.Sin),
+		realFunction(Cos, "cos", "is the cosine of a radians.", math.Cos),
+		realFunction(Tan, "tan", "is the tangent of a radians.", math.Tan),
+		inverseFunction(Asin, "asin", "sine", math.Asin),
+		inverseFunction(Acos, "acos", "cosine", math.Acos),
+		realFunction(Atan, "atan", "is the angle in radians whose tangent is a.", math.Atan),
+		realFunction(0, "sinh", "is the hyperbolic sine of a.", math.Sinh),
+		realFunction(0, "cosh", "is the hyperbolic cosine of a.", math.Cosh),
+		realFunction(0, "tanh", "is the hyperbolic tangent of a.", math.Tanh),
+		realFunction(Degrees, "degrees", "converts radians to degrees.", func(a float64) float64 { return a * 180 / math.Pi }),
+		realFunction(Radians, "radians", "converts degrees to radians.", func(a float64) float64 { return a / 180 * math.Pi }),
 		{
 			Name:   "sqrt",
+			ID:     Sqrt,
 			Doc:    "sqrt(a) is the square root of a, or NULL if a is negative.",
 			Scalar: takes(aDouble).returns(types.Double, unaryOrNull(func(a float64) (float64, bool) { return math.Sqrt(a), !(a < 0) })),
 		}, {
 			Name:   "ln",
+			ID:     Ln,
 			Doc:    "ln(a) is the natural logarithm of a, or NULL unless a is positive.",
 			Scalar: logarithm(math.Log),
 		}, {
 			Name:   "log2",
+			ID:     Log2,
 			Doc:    "log2(a) is the logarithm of a to base 2, or NULL unless a is positive.",
 			Scalar: logarithm(func(a float64) float64 { return math.Log(a) / math.Ln2 }),
 		}, {
 			Name:   "log10",
+			ID:     Log10,
 			Doc:    "log10(a) is the logarithm of a to base 10, or NULL unless a is positive.",
 			Scalar: logarithm(log10),
 		}, {
@@ -48,6 +52,7 @@ func mathFunctions() []*Function {
 			}))),
 		}, {
 			Name:    "power",
+			ID:      Power,
 			Aliases: []string{"pow"},
 			Doc:     "power(a, b) is a to the power b.",
 			Scalar:  takes(aDouble, aDouble).returns(types.Double, dyadic(math.Pow)),
@@ -61,6 +66,7 @@ func mathFunctions() []*Function {
 			Scalar: takes().returns(types.Double, constantly(func(Call) types.Value { return types.FloatValue(math.E) })),
 		}, {
 			Name: "sign",
+			ID:   Sign,
 			Doc:  "sign(a) is -1, 0 or 1: an integer for a decimal, else a double.",
 			Scalar: overloads(
 				takes(aTrueDecimal).returns(types.Int, eachRow(func(r *row) { r.setCount(r.wide(0).Sign()) })),
@@ -75,24 +81,25 @@ func mathFunctions() []*Function {
 				"It is 0 before the start, and n + 1 from the end on.",
 			Scalar: takes(aNumber, aNumber, aNumber, anInt).returns(types.Int, eachRow(widthBucket)),
 		}, {
-			Name:      "rand",
-			Doc:       "rand([seed]) is a random double from 0 up to 1. A seed gives each thread the sequence of Java's Random.",
-			Volatile:  true,
-			SeesNulls: true,
-			Scalar:    takes().optional(aBigInt).returns(types.Double, eachRowWith(newRandom)),
+			Name:   "rand",
+			ID:     Rand,
+			Doc:    "rand([seed]) is a random double from 0 up to 1. A seed gives each thread the sequence of Java's Random.",
+			Traits: Volatile | SeesNulls,
+			Scalar: takes().optional(aBigInt).returns(types.Double, eachRowWith(newRandom)),
 		},
 	}
 }
 
 var aTrueDecimal = exactly("a decimal", types.Decimal(1, 0))
 
-func realFunction(name, meaning string, f func(float64) float64) *Function {
-	return &Function{Name: name, Doc: name + "(a) " + meaning, Scalar: takes(aDouble).returns(types.Double, unary(f))}
+func realFunction(id ID, name, meaning string, f func(float64) float64) *Function {
+	return &Function{Name: name, ID: id, Doc: name + "(a) " + meaning, Scalar: takes(aDouble).returns(types.Double, unary(f))}
 }
 
-func inverseFunction(name, of string, f func(float64) float64) *Function {
+func inverseFunction(id ID, name, of string, f func(float64) float64) *Function {
 	return &Function{
 		Name:   name,
+		ID:     id,
 		Doc:    name + "(a) is the angle in radians whose " + of + " is a, or NULL unless -1 <= a <= 1.",
 		Scalar: takes(aDouble).returns(types.Double, unaryOrNull(func(a float64) (float64, bool) { return f(a), !(math.Abs(a) > 1) })),
 	}

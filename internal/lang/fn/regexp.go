@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
-	"github.com/minihive/minihive/internal/lang/fn/internal/javaregex"
+	"github.com/minihive/minihive/internal/lang/builtin/javaregex"
 )
 
 func regexpFunctions() []*Function {
 	return []*Function{{
 		Name:    "rlike",
+		ID:      Rlike,
 		Aliases: []string{"regexp"},
 		Doc:     "s RLIKE pattern tests whether a Java regular expression matches anywhere in s. As in Hive, an empty one never does.",
 		Scalar: takes(aString, aString).returns(types.Boolean, withRegexp(func(r *row, re *javaregex.Regexp) error {

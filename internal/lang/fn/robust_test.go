@@ -70,11 +70,11 @@ func tryCall(t *testing.T, function *Function, call Call) {
 			args, out := castArguments(t, call, bound.Params), vec.New(bound.Result)
 			out.Reset(1)
 			for _, arg := range args {
-				if !function.SeesNulls {
+				if !function.Has(SeesNulls) {
 					out.AddNulls(arg)
 				}
 			}
-			if bound.NewKernel()(args, out) == nil {
+			if bound.NewKernel().Eval(t.Context(), args, out) == nil {
 				types.Text(out.Type, out.Value(0))
 			}
 		}
@@ -84,7 +84,7 @@ func tryCall(t *testing.T, function *Function, call Call) {
 			for _, column := range bound.Columns {
 				out = append(out, vec.New(column.Type))
 			}
-			_, _ = bound.NewKernel()(castArguments(t, call, bound.Params), 1, out, nil)
+			_, _ = bound.NewKernel()(t.Context(), castArguments(t, call, bound.Params), 1, out, nil)
 		}
 	case function.Aggregate != nil:
 		if bound, err := function.Aggregate(call); err == nil {

@@ -2,6 +2,7 @@ package fn
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"strconv"
 
@@ -12,6 +13,7 @@ import (
 func roundingFunctions() []*Function {
 	return []*Function{{
 		Name:   "round",
+		ID:     Round,
 		Doc:    "round(a[, digits]) rounds to that many digits after the point, or before it if negative. Halves go away from zero.",
 		Scalar: takes(aNumber).optional(anInt).then(halfUp.bind),
 	}, {
@@ -22,16 +24,18 @@ func roundingFunctions() []*Function {
 		Name: "trunc",
 		Doc: "trunc(a[, digits]) cuts a number toward zero. trunc(date, unit) is the first day of a date's year (YYYY, YY, YEAR), " +
 			"quarter (Q, QUARTER) or month (MM, MON, MONTH), as a string.",
-		SeesNulls: true, // NULL digits are none
+		Traits: SeesNulls, // NULL digits are none
 		Scalar: nullIfFirstIs(overloads(
 			takes(only("a number", types.Type.IsNumeric, types.Double)).optional(anInteger).then(towardZero.bind),
 			takes(aDate, aString).returns(types.String, eachRow(truncateDate)))),
 	}, {
 		Name:   "floor",
+		ID:     Floor,
 		Doc:    "floor(a) is the greatest whole number that is not above a.",
 		Scalar: takes(aNumber).then(func(call Call) (*Scalar, error) { return toWhole(call, downward, math.Floor) }),
 	}, {
 		Name:    "ceil",
+		ID:      Ceil,
 		Aliases: []string{"ceiling"},
 		Doc:     "ceil(a) is the least whole number that is not below a.",
 		Scalar:  takes(aNumber).then(func(call Call) (*Scalar, error) { return toWhole(call, upward, math.Ceil) }),
@@ -46,10 +50,10 @@ func nullIfFirstIs(bind binder) binder {
 		}
 		return &Scalar{bound.Signature, func() Kernel {
 			kernel := bound.NewKernel()
-			return func(args []*vec.Vector, out *vec.Vector) error {
+			return KernelFunc(func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
 				out.AddNulls(args[0])
-				return kernel(args, out)
-			}
+				return kernel.Eval(ctx, args, out)
+			})
 		}}, nil
 	}
 }

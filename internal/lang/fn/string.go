@@ -14,6 +14,7 @@ import (
 func stringFunctions() []*Function {
 	return []*Function{{
 		Name:    "substr",
+		ID:      Substr,
 		Aliases: []string{"substring", "mid"},
 		Doc:     "substr(s, start[, length]) is a part of a string or binary. It counts from 1, or from the end if start is negative.",
 		Scalar:  takes(aBinary, anInt).optional(anInt).then(bindSubstring),
@@ -23,20 +24,24 @@ func stringFunctions() []*Function {
 		Scalar: takes(aString, aString, anInt).returns(types.String, eachRow(substringIndex)),
 	}, {
 		Name:   "concat",
+		ID:     Concat,
 		Doc:    "concat(a, b, ...) joins strings or binaries, and is NULL if any is. `a || b` is the same.",
 		Scalar: takes().repeated(aBinary).then(func(call Call) (*Scalar, error) { return call.gives(concatType(call), eachRow(concat)) }),
 	}, {
-		Name:      "concat_ws",
-		Doc:       "concat_ws(separator, a, ...) joins strings and arrays of strings with a separator, leaving out NULLs.",
-		SeesNulls: true,
-		Scalar:    takes(aString, stringsOrArray).repeated(stringsOrArray).returns(types.String, eachRow(concatSeparated)),
+		Name:   "concat_ws",
+		ID:     ConcatWs,
+		Doc:    "concat_ws(separator, a, ...) joins strings and arrays of strings with a separator, leaving out NULLs.",
+		Traits: SeesNulls,
+		Scalar: takes(aString, stringsOrArray).repeated(stringsOrArray).returns(types.String, eachRow(concatSeparated)),
 	}, {
 		Name:    "upper",
+		ID:      Upper,
 		Aliases: []string{"ucase"},
 		Doc:     "upper(s) is s in capitals.",
 		Scalar:  changeCase('a', 'z', func(s string) string { return strings.ToUpper(strings.ReplaceAll(s, "ß", "SS")) }),
 	}, {
 		Name:    "lower",
+		ID:      Lower,
 		Aliases: []string{"lcase"},
 		Doc:     "lower(s) is s in small letters.",
 		Scalar:  changeCase('A', 'Z', strings.ToLower),
@@ -46,14 +51,17 @@ func stringFunctions() []*Function {
 		Scalar: takes(aString).returns(types.String, eachRow(capitalize)),
 	}, {
 		Name:   "trim",
+		ID:     Trim,
 		Doc:    "trim(s[, characters]) is s without the given characters, or spaces, at either end.",
 		Scalar: trimmer(strings.Trim),
 	}, {
 		Name:   "ltrim",
+		ID:     Ltrim,
 		Doc:    "ltrim(s[, characters]) is s without the given characters, or spaces, at its start.",
 		Scalar: trimmer(strings.TrimLeft),
 	}, {
 		Name:   "rtrim",
+		ID:     Rtrim,
 		Doc:    "rtrim(s[, characters]) is s without the given characters, or spaces, at its end.",
 		Scalar: trimmer(strings.TrimRight),
 	}, {
@@ -66,6 +74,7 @@ func stringFunctions() []*Function {
 		Scalar: padder(false),
 	}, {
 		Name:   "repeat",
+		ID:     Repeat,
 		Doc:    "repeat(s, n) is s written n times.",
 		Scalar: takes(aString, anInt).returns(types.String, eachRow(func(r *row) { repeat(r, r.text(0), r.int(1)) })),
 	}, {
@@ -74,6 +83,7 @@ func stringFunctions() []*Function {
 		Scalar: takes(anInt).returns(types.String, eachRow(func(r *row) { repeat(r, " ", r.int(0)) })),
 	}, {
 		Name: "reverse",
+		ID:   Reverse,
 		Doc:  "reverse(s) is the characters of s from last to first.",
 		Scalar: takes(aString).returns(types.String, mapText(func(s string) string {
 			chars := []rune(s)
@@ -82,6 +92,7 @@ func stringFunctions() []*Function {
 		})),
 	}, {
 		Name: "replace",
+		ID:   Replace,
 		Doc:  "replace(s, old, new) is s with every old replaced by new.",
 		Scalar: takes(aString, aString, aString).returns(types.String, eachRow(func(r *row) {
 			r.setText(strings.Replace(r.text(0), r.text(1), r.text(2), -len(r.text(1))))
@@ -103,9 +114,9 @@ func stringFunctions() []*Function {
 			}
 		})),
 	}, {
-		Name:      "elt",
-		Doc:       "elt(n, a, b, ...) is the nth of the strings after n, or NULL if there is none.",
-		SeesNulls: true,
+		Name:   "elt",
+		Doc:    "elt(n, a, b, ...) is the nth of the strings after n, or NULL if there is none.",
+		Traits: SeesNulls,
 		Scalar: takes(anInt, aString).repeated(aString).returns(types.String, eachRow(func(r *row) {
 			if n := int(r.intOr(0, 0)); r.nullUnless(n > 0 && r.has(n) && !r.isNull(n)) {
 				r.setText(r.text(n))

@@ -14,21 +14,25 @@ import (
 func searchFunctions() []*Function {
 	return []*Function{{
 		Name:   "like",
+		ID:     Like,
 		Doc:    "s LIKE pattern [ESCAPE c] tests all of s against a pattern in which % is any text and _ any character.",
 		Scalar: takes(aString, aString).optional(aString).then(bindLike),
 	}, {
 		Name: "length",
+		ID:   Length,
 		Doc:  "length(s) counts the characters of a string, or the bytes of a binary.",
 		Scalar: overloads(
 			takes(exactly("binary", types.Binary)).returns(types.Int, unary(byteLength)),
 			takes(aString).returns(types.Int, eachRow(charLength))),
 	}, {
 		Name:    "character_length",
+		ID:      CharacterLength,
 		Aliases: []string{"char_length"},
 		Doc:     "character_length(s) counts the characters of a string or of UTF-8 in a binary.",
 		Scalar:  takes(aBinary).returns(types.Int, eachRow(charLength)),
 	}, {
 		Name:   "octet_length",
+		ID:     OctetLength,
 		Doc:    "octet_length(s) counts the bytes of a string or binary.",
 		Scalar: takes(aBinary).returns(types.Int, unary(byteLength)),
 	}, {
@@ -37,13 +41,14 @@ func searchFunctions() []*Function {
 		Scalar: takes(aString).returns(types.Int, unary(func(s vec.View) int64 { return int64(int8(s.Head >> 32)) })),
 	}, {
 		Name:   "instr",
+		ID:     Instr,
 		Doc:    "instr(s, part) is where part first occurs in s, counting from 1, or 0.",
 		Scalar: takes(aString, aString).returns(types.Int, eachRow(func(r *row) { r.setInt(locate(r.text(1), r.text(0), 1)) })),
 	}, {
-		Name:      "locate",
-		Aliases:   []string{"position"},
-		Doc:       "locate(part, s[, start]) is where part first occurs in s from start on, counting from 1, or 0.",
-		SeesNulls: true,
+		Name:    "locate",
+		Aliases: []string{"position"},
+		Doc:     "locate(part, s[, start]) is where part first occurs in s from start on, counting from 1, or 0.",
+		Traits:  SeesNulls,
 		Scalar: takes(aString, aString).optional(anInt).returns(types.Int, eachRow(func(r *row) {
 			start := r.intOr(2, int64(vec.Bit(!r.has(2))))
 			r.setIntOrNull(locate(r.text(0), r.text(1), start), !r.isNull(0) && !r.isNull(1))

@@ -31,22 +31,22 @@ func systemFunctions() []*Function {
 		Doc:    "version() is the release of Hive that minihive follows, and then the word minihive.",
 		Scalar: takes().returns(types.String, knownText(func(Call) string { return "4.0.0 minihive" })),
 	}, {
-		Name:      "typeof",
-		Doc:       "typeof(a) is the name of a's type.",
-		SeesNulls: true,
-		Scalar:    takes(anything).returns(types.String, knownText(func(call Call) string { return call.Args[0].Type.String() })),
+		Name:   "typeof",
+		Doc:    "typeof(a) is the name of a's type.",
+		Traits: SeesNulls,
+		Scalar: takes(anything).returns(types.String, knownText(func(call Call) string { return call.Args[0].Type.String() })),
 	}, {
-		Name:     "uuid",
-		Doc:      "uuid() is a new random UUID.",
-		Volatile: true,
-		Scalar:   takes().returns(types.String, randomUUID),
+		Name:   "uuid",
+		Doc:    "uuid() is a new random UUID.",
+		Traits: Volatile,
+		Scalar: takes().returns(types.String, randomUUID),
 	}, {
 		Name:    "reflect",
 		Aliases: []string{"java_method"},
 		Doc: "reflect(class, method, a, ...) stands in for three Java methods: java.net.URLDecoder.decode, " +
 			"java.net.URLEncoder.encode and java.util.UUID.randomUUID.",
-		Volatile: true,
-		Scalar:   takes(aString, aString).repeated(aString).then(bindReflect),
+		Traits: Volatile,
+		Scalar: takes(aString, aString).repeated(aString).then(bindReflect),
 	}}
 }
 

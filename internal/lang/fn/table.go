@@ -2,6 +2,7 @@ package fn
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strconv"
 
@@ -12,16 +13,19 @@ import (
 func tableFunctions() []*Function {
 	return []*Function{{
 		Name:  "explode",
+		ID:    Explode,
 		Doc:   "explode(a) makes a row of each element of an array (col), or of each entry of a map (key, value).",
 		Table: takes(aCollection).table(func(call Call) (*Table, error) { return explode(call, nil, "col", "value"), nil }),
 	}, {
 		Name: "posexplode",
+		ID:   PosExplode,
 		Doc:  "posexplode(a) is explode with each entry's place, counting from 0, as the first column (pos, val).",
 		Table: takes(aCollection).table(func(call Call) (*Table, error) {
 			return explode(call, []types.Field{{Name: "pos", Type: types.Int}}, "val", "val"), nil
 		}),
 	}, {
 		Name:  "inline",
+		ID:    Inline,
 		Doc:   "inline(a) makes a row of each struct in an array, with a column for each member.",
 		Table: takes(anArray).table(bindInline),
 	}, {
@@ -52,7 +56,7 @@ func (s shape) table(bind func(Call) (*Table, error)) func(Call) (*Table, error)
 func (c Call) generates(columns []types.Field, generate func(r *row, out []*vec.Vector)) *Table {
 	return &Table{Params: c.types(), Columns: columns, NewKernel: func() TableKernel {
 		r := &row{call: c, args: make([]column, len(c.Args))}
-		return func(args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error) {
+		return func(_ context.Context, args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error) {
 			r.load(args)
 			for r.i = 0; r.i < rows && r.err == nil; r.i++ {
 				before := out[0].Len()
@@ -79,7 +83,7 @@ func numberedColumns(prefix string, columnTypes []types.Type) []types.Field {
 func unnest(call Call, columns []types.Field, fill func(collection *vec.Vector, entries, places []int32, out []*vec.Vector)) *Table {
 	return &Table{Params: call.types(), Columns: columns, NewKernel: func() TableKernel {
 		var entries, places []int32
-		return func(args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error) {
+		return func(_ context.Context, args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error) {
 			entries, places = entries[:0], places[:0]
 			for i, span := range args[0].Spans()[:rows] {
 				for place := int32(0); place < span.Len && !args[0].IsNull(i); place++ {

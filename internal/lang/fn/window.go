@@ -9,16 +9,19 @@ func windowFunctions() []*Function {
 	return []*Function{
 		{
 			Name:   "row_number",
+			ID:     RowNumber,
 			Doc:    "row_number() numbers the rows of a partition from 1.",
 			Window: numbering(func(at Place) int64 { return at.Row + 1 }),
 		},
 		{
 			Name:   "rank",
+			ID:     Rank,
 			Doc:    "rank() is the row number of the first row that ties with this one.",
 			Window: numbering(func(at Place) int64 { return at.PeerStart + 1 }),
 		},
 		{
 			Name:   "dense_rank",
+			ID:     DenseRank,
 			Doc:    "dense_rank() is rank() without gaps.",
 			Window: numbering(func(at Place) int64 { return at.PeerGroup + 1 }),
 		},
@@ -32,16 +35,18 @@ func windowFunctions() []*Function {
 			Doc:    "cume_dist() is the share of the partition that comes before this row or ties with it.",
 			Window: rankShare(func(at Place) (int64, int64) { return at.PeerEnd, at.Rows }),
 		},
-		{Name: "ntile", Doc: "ntile(n) deals the rows, in order, into n buckets of nearly equal size.", Window: bindNtile},
-		{Name: "lag", Doc: "lag(x[, n[, default]]) is x of the row n (or 1) before this one.", Window: neighbour(-1)},
-		{Name: "lead", Doc: "lead(x[, n[, default]]) is x of the row n (or 1) after this one.", Window: neighbour(1)},
+		{Name: "ntile", ID: Ntile, Doc: "ntile(n) deals the rows, in order, into n buckets of nearly equal size.", Window: bindNtile},
+		{Name: "lag", ID: Lag, Doc: "lag(x[, n[, default]]) is x of the row n (or 1) before this one.", Window: neighbour(-1)},
+		{Name: "lead", ID: Lead, Doc: "lead(x[, n[, default]]) is x of the row n (or 1) after this one.", Window: neighbour(1)},
 		{
 			Name:   "first_value",
+			ID:     FirstValue,
 			Doc:    "first_value(x[, skipNulls]) is x of the first row of the frame.",
 			Window: frameEdge(func(at Place) int64 { return at.FrameStart }),
 		},
 		{
 			Name:   "last_value",
+			ID:     LastValue,
 			Doc:    "last_value(x[, skipNulls]) is x of the last row of the frame.",
 			Window: frameEdge(func(at Place) int64 { return at.FrameEnd - 1 }),
 		},

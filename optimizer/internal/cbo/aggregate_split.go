@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -14,12 +15,12 @@ import (
 func splittable(group *ir.GroupBy) bool {
 	op := ir.Op{Desc: group}
 	return !slices.ContainsFunc(op.Exprs(), (*expr.Expr).Volatile) && !slices.ContainsFunc(group.Aggs, func(agg ir.AggCall) bool {
-		switch agg.Fn.Name {
-		case "count", "min", "max":
+		switch agg.Fn.ID {
+		case fn.Count, fn.Min, fn.Max:
 			return agg.Distinct
-		case "sum": // a partial sum that overflowed would be NULL, and the sum of the others would pass for the answer
+		case fn.Sum: // a partial sum that overflowed would be NULL, and the sum of the others would pass for the answer
 			return agg.Distinct || agg.Bound.Result.Precision == types.MaxPrecision
-		case "avg": // a quotient of decimals would be rounded twice
+		case fn.Avg: // a quotient of decimals would be rounded twice
 			return agg.Distinct || agg.Bound.Result != types.Double
 		default:
 			return true
@@ -55,33 +56,33 @@ func (s *searcher) split(whole, partial *ir.GroupBy) (*ir.GroupBy, []ir.Output) 
 }
 
 func (d *splitter) result(agg ir.AggCall) *expr.Expr {
-	switch name := agg.Fn.Name; name {
-	case "count":
-		return expr.Coalesce(d.twice(agg, "count", "sum", agg.Args...), expr.Literal(types.BigInt, types.IntValue(0)))
-	case "avg":
+	switch id := agg.Fn.ID; id {
+	case fn.Count:
+		return expr.Coalesce(d.twice(agg, fn.Count, fn.Sum, agg.Args...), expr.Literal(types.BigInt, types.IntValue(0)))
+	case fn.Avg:
 		value := agg.Args[0]
 		if value.Type.IsInteger() { // avg adds integers exactly, where sum would wrap around
 			value = expr.Cast(value, types.Decimal(bigIntDigits, 0))
 		}
-		sum, count := expr.Cast(d.twice(agg, "sum", "sum", value), types.Double), d.twice(agg, "count", "sum", agg.Args...)
-		quotient, err := expr.Call(fn.Lookup("/"), nil, sum, count)
+		sum, count := expr.Cast(d.twice(agg, fn.Sum, fn.Sum, value), types.Double), d.twice(agg, fn.Count, fn.Sum, agg.Args...)
+		quotient, err := expr.Call(builtin.ByID(fn.Divide), nil, sum, count)
 		d.err = cmp.Or(d.err, err)
 		return cmp.Or(quotient, sum)
 	default:
-		return d.twice(agg, name, name, agg.Args...)
+		return d.twice(agg, id, id, agg.Args...)
 	}
 }
 
 // twice applies one function in the partial aggregate, and another to its results in the final one.
-func (d *splitter) twice(agg ir.AggCall, first, second string, args ...*expr.Expr) *expr.Expr {
+func (d *splitter) twice(agg ir.AggCall, first, second fn.ID, args ...*expr.Expr) *expr.Expr {
 	name := d.graph.Column(agg.ID).Name
 	part := d.add(d.partial, first, "_partial"+name, args...)
 	d.carried.Add(part.Col)
 	return d.add(d.final, second, name, part)
 }
 
-func (d *splitter) add(group *ir.GroupBy, function, name string, args ...*expr.Expr) *expr.Expr {
-	call := ir.AggCall{Fn: fn.Lookup(function)}
+func (d *splitter) add(group *ir.GroupBy, function fn.ID, name string, args ...*expr.Expr) *expr.Expr {
+	call := ir.AggCall{Fn: builtin.ByID(function)}
 	var err error
 	if call.Bound, err = call.Fn.Aggregate(expr.Describe(call.Fn, nil, args)); err != nil {
 		d.err = err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -49,7 +50,7 @@ const allRows = -1
 func wholeColumns(group *ir.GroupBy, input *ir.Op) (*ir.TableScan, []int) {
 	args := make([]*expr.Expr, len(group.Aggs))
 	for i, agg := range group.Aggs {
-		if name := agg.Fn.Name; len(agg.Args) > 1 || name != "min" && name != "max" && (name != "count" || agg.Distinct) {
+		if id := agg.Fn.ID; len(agg.Args) > 1 || id != fn.Min && id != fn.Max && (id != fn.Count || agg.Distinct) {
 			return nil, nil
 		}
 		args[i] = append(agg.Args[:len(agg.Args):len(agg.Args)], expr.True)[0]
@@ -71,7 +72,7 @@ func wholeColumns(group *ir.GroupBy, input *ir.Op) (*ir.TableScan, []int) {
 		switch {
 		case at >= 0:
 			indexes[i] = scan.Columns[at].Index
-		case arg.Op == expr.OpLiteral && !arg.IsNull() && group.Aggs[i].Fn.Name == "count":
+		case arg.Op == expr.OpLiteral && !arg.IsNull() && group.Aggs[i].Fn.ID == fn.Count:
 			indexes[i] = allRows
 		default:
 			return nil, nil
@@ -92,8 +93,8 @@ func answers(group *ir.GroupBy, indexes []int, table *meta.Table, stats meta.Sta
 			return nil
 		}
 		value := types.IntValue(stats.NumRows - column.NumNulls)
-		if name := agg.Fn.Name; name != "count" {
-			if value = column.Min; name == "max" {
+		if agg.Fn.ID != fn.Count {
+			if value = column.Min; agg.Fn.ID == fn.Max {
 				value = column.Max
 			}
 			// Nested values have no bounds, and a bound does not say which of 0.0 and -0.0 a scan would keep.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/statistics"
 )
 
@@ -81,25 +82,25 @@ func (p *profile) deriveCase(e *expr.Expr) column {
 }
 
 // calendarRanges bounds the parts of a date or time.
-var calendarRanges = map[string][2]float64{
-	"quarter": {1, 4}, "month": {1, 12}, "weekofyear": {1, 53}, "day": {1, 31}, "dayofweek": {1, 7},
-	"hour": {0, 23}, "minute": {0, 59}, "second": {0, 59},
+var calendarRanges = map[fn.ID][2]float64{
+	fn.Quarter: {1, 4}, fn.Month: {1, 12}, fn.WeekOfYear: {1, 53}, fn.Day: {1, 31}, fn.DayOfWeek: {1, 7},
+	fn.Hour: {0, 23}, fn.Minute: {0, 59}, fn.Second: {0, 59},
 }
 
 func (p *profile) deriveCall(e *expr.Expr) (c column, known bool) {
 	const daysInYear = 365.2425
-	name := e.Fn.Name
-	if bounds, isPart := calendarRanges[name]; isPart {
+	id := e.Fn.ID
+	if bounds, isPart := calendarRanges[id]; isPart {
 		return p.integers(e, bounds[0], bounds[1]), true
 	}
 	switch {
-	case name == "year" && isTime(e.Args[0].Type):
+	case id == fn.Year && isTime(e.Args[0].Type):
 		if in := p.derive(e.Args[0]); in.bounded {
 			return p.integers(e, 1970+math.Floor((in.low+1)/daysInYear), 1970+math.Floor((in.high-1)/daysInYear)), true
 		}
-	case (name == "%" || name == "pmod") && e.Type.IsInteger() && e.Args[1].Op == expr.OpLiteral:
+	case (id == fn.Remainder || id == fn.Pmod) && e.Type.IsInteger() && e.Args[1].Op == expr.OpLiteral:
 		return p.integers(e, 0, math.Abs(float64(e.Args[1].Value.Int()))-1), true
-	case (name == "+" || name == "-" || name == "*") && e.Type.IsNumeric():
+	case (id == fn.Add || id == fn.Subtract || id == fn.Multiply) && e.Type.IsNumeric():
 		return p.arithmetic(e), true
 	}
 	return c, false
@@ -118,10 +119,10 @@ func (p *profile) arithmetic(e *expr.Expr) column {
 	c := unknown(e.Type, p.rows)
 	c.distinct, c.domain = min(c.distinct, a.distinct*b.distinct), min(a.domain*b.domain, max(a.domain, b.domain, p.rows))
 	c.nulls, c.bounded = max(a.nulls, b.nulls), a.bounded && b.bounded
-	switch e.Fn.Name {
-	case "+":
+	switch e.Fn.ID {
+	case fn.Add:
 		c.low, c.high = a.low+b.low, a.high+b.high
-	case "-":
+	case fn.Subtract:
 		c.low, c.high = a.low-b.high, a.high-b.low
 	default:
 		w, x, y, z := a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
@@ -90,7 +91,7 @@ func (p *profile) groups(keys []*expr.Expr) float64 {
 func aggregated(in *profile, agg ir.AggCall, groups float64) column {
 	c := unknown(agg.Bound.Result, groups)
 	size := max(in.rows/max(groups, 1), 1)
-	if agg.Fn.Name == "count" {
+	if agg.Fn.ID == fn.Count {
 		c.spreadAround(size, math.Sqrt(size))
 		c.low = max(c.low, 0)
 		c.domain = min(c.domain, c.high-c.low+1)
@@ -102,14 +103,14 @@ func aggregated(in *profile, agg ir.AggCall, groups float64) column {
 	}
 	arg := in.derive(agg.Args[0])
 	mean, spread := arg.moments()
-	switch name := agg.Fn.Name; {
-	case name == "min" || name == "max":
+	switch id := agg.Fn.ID; {
+	case id == fn.Min || id == fn.Max:
 		c.distinct, c.domain = min(c.distinct, arg.distinct), arg.domain
 		c.bounded, c.low, c.high, c.width = arg.bounded, arg.low, arg.high, arg.width
 		c.extreme = 1 / size
-	case name == "avg" && arg.bounded:
+	case id == fn.Avg && arg.bounded:
 		c.spreadAround(mean, spread/math.Sqrt(size))
-	case name == "sum" && arg.bounded:
+	case id == fn.Sum && arg.bounded:
 		c.spreadAround(size*mean, math.Sqrt(size*(spread*spread+mean*mean)))
 	}
 	return c

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
@@ -106,7 +107,7 @@ func (e *estimator) window(in *profile, window *ir.Window) *profile {
 	size := max(in.rows/partitions, 1)
 	for _, call := range window.Calls {
 		c := unknown(e.graph.Column(call.ID).Type, in.rows)
-		if name := call.Fn.Name; name == "rank" || name == "dense_rank" || name == "row_number" {
+		if id := call.Fn.ID; id == fn.Rank || id == fn.DenseRank || id == fn.RowNumber {
 			c.distinct, c.domain, c.bounded, c.low, c.high = size, size, true, 1, math.Ceil(size)
 		}
 		p.add(call.ID, c)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
@@ -64,17 +65,13 @@ func repeatable(op *ir.Op) bool {
 }
 
 func dependsOnTies(call ir.WindowCall) bool {
-	return call.Fn.Name != "rank" && call.Fn.Name != "dense_rank"
+	return call.Fn.ID != fn.Rank && call.Fn.ID != fn.DenseRank
 }
 
 // dependsOnOrder reports whether the order of the rows shows in an aggregate, if only in the last bit of a sum of doubles.
 func dependsOnOrder(agg ir.AggCall) bool {
-	switch agg.Fn.Name {
-	case "count", "min", "max":
-		return false
-	case "sum", "avg":
+	if agg.Fn.ID == fn.Sum || agg.Fn.ID == fn.Avg {
 		return agg.Args[0].Type.IsFloating()
-	default:
-		return true
 	}
+	return !agg.Fn.Has(fn.IgnoresOrder)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/statistics"
 )
 
@@ -78,7 +79,7 @@ func (p *profile) test(e *expr.Expr) (float64, column) {
 }
 
 func fallbackShare(e *expr.Expr) float64 {
-	if e.Op == expr.OpCall && (e.Fn.Name == "like" || e.Fn.Name == "rlike") {
+	if e.Op == expr.OpCall && (e.Fn.ID == fn.Like || e.Fn.ID == fn.Rlike) {
 		return patternShare
 	}
 	return otherShare

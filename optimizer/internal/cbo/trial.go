@@ -17,12 +17,14 @@ func (p *profile) testByTrial(e *expr.Expr, fallback float64) (float64, column) 
 	stats := c.source.stats
 	// The column may have been cast since it was read, and a user's function must not be called on made-up rows.
 	if e.Any(func(n *expr.Expr) bool {
-		return n.Op == expr.OpColumn && n.Type != stats.ColType || n.Op == expr.OpCall && !isBuiltIn(n)
+		return n.Op == expr.OpColumn && n.Type != stats.ColType || n.Op == expr.OpCall && n.Fn.Has(fn.UserDefined)
 	}) {
 		return fallback, column{}
 	}
 	sample := &vec.Batch{Cols: []*vec.Vector{vec.Of(stats.ColType, stats.Histogram...)}, Len: len(stats.Histogram)}
-	passed, err := eval.NewFilter([]*expr.Expr{e}, []expr.ColID{c.id}).Select(sample)
+	filter := eval.NewFilter([]*expr.Expr{e}, []expr.ColID{c.id})
+	defer filter.Close()
+	passed, err := filter.Select(e.Planning(), sample)
 	if err != nil {
 		return fallback, column{}
 	}
@@ -36,5 +38,3 @@ func (p *profile) testByTrial(e *expr.Expr, fallback float64) (float64, column) 
 	}
 	return share * (1 - c.nulls), left
 }
-
-func isBuiltIn(call *expr.Expr) bool { return fn.Lookup(call.Fn.Name) == call.Fn }

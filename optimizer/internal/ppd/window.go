@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
@@ -36,13 +37,13 @@ func prepareWindow(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr {
 }
 
 // rankings are the functions that are never less than a row's dense rank.
-var rankings = []string{"rank", "dense_rank", "row_number"}
+var rankings = []fn.ID{fn.Rank, fn.DenseRank, fn.RowNumber}
 
 // highestRank is the bound that conjunct puts on a ranking of the window, or 0.
 func highestRank(window *ir.Window, conjunct *expr.Expr) int64 {
 	ranking, op, bound, ok := conjunct.AsBound()
 	if !ok || ranking.Op != expr.OpColumn || !slices.ContainsFunc(window.Calls, func(call ir.WindowCall) bool {
-		return call.ID == ranking.Col && call.Window != nil && slices.Contains(rankings, call.Fn.Name)
+		return call.ID == ranking.Col && call.Window != nil && slices.Contains(rankings, call.Fn.ID)
 	}) {
 		return 0
 	}

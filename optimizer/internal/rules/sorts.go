@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/walk"
 )
@@ -27,9 +28,7 @@ func RemoveUnseenSorts(g *ir.Graph) {
 }
 
 // seesRows reports whether an aggregate may depend on more than the bag of its arguments that are not NULL.
-func seesRows(agg ir.AggCall) bool {
-	return !slices.Contains([]string{"count", "sum", "avg", "min", "max"}, agg.Fn.Name)
-}
+func seesRows(agg ir.AggCall) bool { return !agg.Fn.Has(fn.IgnoresOrder) }
 
 // seesOrder reports whether the order of op's input can show, given whether that of its output can.
 func seesOrder(op *ir.Op, outputSeen bool) bool {

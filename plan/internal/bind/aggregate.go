@@ -39,7 +39,7 @@ func misplacedAggregate(name string, pos diag.Pos, clause string) error {
 }
 
 func (b *binder) aggregateArguments(function *fn.Function, n *ast.Node, s *scope) []*expr.Expr {
-	if n.Is(ast.FunctionStar) && function.Name == "count" {
+	if n.Is(ast.FunctionStar) && function.ID == fn.Count {
 		return nil
 	}
 	args := b.callArguments(n, s)
@@ -96,7 +96,7 @@ func (b *binder) bindAggregate(function *fn.Function, args []*expr.Expr, at *ast
 	if b.failed() {
 		return nil, nil
 	}
-	if function.Name == "sum" && len(args) == 1 && args[0].Type.IsText() {
+	if function.ID == fn.Sum && len(args) == 1 && args[0].Type.IsText() {
 		// Hive sums text that is no number as 0.
 		number := expr.Coalesce(cast(args[0], types.Double), cast(integer(0), types.Double))
 		args = []*expr.Expr{expr.Case(expr.IsNotNull(args[0]), number, expr.Null(types.Double))}

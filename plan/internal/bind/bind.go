@@ -99,7 +99,7 @@ type binder struct {
 }
 
 func newBinder(ctx context.Context, session *state.State, env *meta.Env) *binder {
-	calls := &fn.Context{Now: time.Now(), Database: env.Database}
+	calls := &fn.Context{Now: time.Now(), Database: env.Database, Settings: env.Settings, Planning: ctx}
 	calls.Zone = sync.OnceValue(func() *time.Location { return zone(env) })
 	return &binder{
 		ctx: ctx, session: session, env: env, g: &ir.Graph{}, calls: calls,

@@ -8,6 +8,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/state"
@@ -58,7 +59,7 @@ func (b *binder) function(name string) *fn.Function {
 	if b.session.JavaFunctions[name] != "" {
 		return nil
 	}
-	return fn.Lookup(name)
+	return builtin.Lookup(name)
 }
 
 // findFunction returns the function that n calls.
@@ -69,7 +70,7 @@ func (b *binder) findFunction(n *ast.Node) *fn.Function {
 		b.fail(diag.At(n.Pos, "function %s is the Java class %s, which needs a JVM", name, class).
 			Hint("CREATE TEMPORARY MACRO %s(…) can stand in for it", name))
 	} else if function == nil {
-		known := slices.AppendSeq(slices.AppendSeq(fn.Names(), maps.Keys(b.session.Macros)), maps.Keys(b.session.Functions))
+		known := slices.AppendSeq(slices.AppendSeq(builtin.Names(), maps.Keys(b.session.Macros)), maps.Keys(b.session.Functions))
 		b.fail(diag.At(n.Pos, "there is no function %s", name).Suggest(name, known))
 	}
 	return function
@@ -77,7 +78,7 @@ func (b *binder) findFunction(n *ast.Node) *fn.Function {
 
 // apply calls a built-in scalar function.
 func (b *binder) apply(name string, at *ast.Node, args ...*expr.Expr) *expr.Expr {
-	return b.applyFunction(cmp.Or(fn.Lookup(name), &fn.Function{Name: name}), at, args...)
+	return b.applyFunction(cmp.Or(builtin.Lookup(name), &fn.Function{Name: name}), at, args...)
 }
 
 func (b *binder) applyFunction(function *fn.Function, at *ast.Node, args ...*expr.Expr) *expr.Expr {

@@ -10,6 +10,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -193,7 +194,7 @@ func (s *selection) groupBy(op *ir.Op) *ir.Op {
 	group := s.group.GroupBy
 	op = s.provide(op, draft(&group).Exprs()...)
 	if len(group.Keys)+len(group.Aggs)+len(group.Sets) == 0 {
-		s.addAggregate(&group, fn.Lookup("count"), nil, false, s.clauses.Select) // a GBY must compute something
+		s.addAggregate(&group, builtin.ByID(fn.Count), nil, false, s.clauses.Select) // a GBY must compute something
 	}
 	l := &lifter{selection: s, input: op.ColSet(), keys: ir.OutputExprs(group.Keys), done: map[*expr.Expr]*expr.Expr{}}
 	for i, it := range s.items {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
@@ -32,7 +33,7 @@ func (b *binder) hypotheticalRank(name string, n *ast.Node, s *scope) *expr.Expr
 		before, keys = expr.Or(b.sortsBefore(key, args[i], n), expr.And(tied, before)), append(keys, key.Expr)
 	}
 	count := func(distinct bool, args ...*expr.Expr) *expr.Expr {
-		return b.addAggregate(&s.selection.group.GroupBy, fn.Lookup("count"), args, distinct, n)
+		return b.addAggregate(&s.selection.group.GroupBy, builtin.ByID(fn.Count), args, distinct, n)
 	}
 	ifBefore := func(value *expr.Expr) *expr.Expr { return expr.Case(before, value, expr.Null(value.Type)) }
 	next := func(value *expr.Expr) *expr.Expr { return b.apply("+", n, value, integer(1)) }

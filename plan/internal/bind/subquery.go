@@ -4,8 +4,8 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
-	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/plan/internal/decorrelate"
 )
@@ -113,7 +113,7 @@ func (b *binder) some(op expr.Op, n *ast.Node, s *scope) *expr.Expr {
 	operand, value := b.comparable(operand, rel.columns[0].value, n)
 	group := &ir.GroupBy{}
 	summarize := func(name string, args ...*expr.Expr) *expr.Expr {
-		return b.addAggregate(group, fn.Lookup(name), args, false, n)
+		return b.addAggregate(group, builtin.Lookup(name), args, false, n)
 	}
 	summaries := []*expr.Expr{summarize("min", value), summarize("max", value), summarize("count"), summarize("count", value)}
 	if b.failed() {

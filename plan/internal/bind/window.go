@@ -98,7 +98,7 @@ func (b *binder) windowKeys(spec windowSpec, in *scope) *ir.Window {
 // bindWindowCall fills in the function and arguments of a call, and returns its type.
 func (b *binder) bindWindowCall(call *ir.WindowCall, n *ast.Node, in *scope) types.Type {
 	function := call.Fn
-	if n.Has(ast.IgnoreNulls) && function.Name != "first_value" && function.Name != "last_value" {
+	if n.Has(ast.IgnoreNulls) && function.ID != fn.FirstValue && function.ID != fn.LastValue {
 		b.fail(diag.At(n.Pos, "IGNORE NULLS is supported for first_value and last_value, not for %s", function.Name))
 	}
 	if function.Aggregate != nil {

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/internal/lang/ast"
-	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
 func (c *command) showFunctions(context.Context) (meta.Rows, error) {
-	names := fn.Names()
+	names := builtin.Names()
 	names = slices.AppendSeq(names, maps.Keys(c.session.Functions))
 	names = slices.AppendSeq(names, maps.Keys(c.session.Macros))
 	names = slices.AppendSeq(names, maps.Keys(c.session.JavaFunctions))
@@ -24,7 +24,7 @@ func (c *command) showFunctions(context.Context) (meta.Rows, error) {
 func (c *command) describeFunction(context.Context) (meta.Rows, error) {
 	name := c.node.Child(0).Name()
 	var lines []string
-	switch function := cmp.Or(c.session.Functions[name], fn.Lookup(name)); {
+	switch function := cmp.Or(c.session.Functions[name], builtin.Lookup(name)); {
 	case c.session.Macros[name] != nil:
 		lines = []string{name + " is a temporary macro."}
 	case function != nil:

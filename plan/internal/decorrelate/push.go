@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -111,7 +112,7 @@ func (d *domain) pushLimit(op *ir.Op, limit *ir.Limit) tagged {
 
 // RowNumber makes a call of row_number, and a reference to its result.
 func RowNumber(g *ir.Graph) (ir.WindowCall, *expr.Expr) {
-	function := fn.Lookup("row_number")
+	function := builtin.ByID(fn.RowNumber)
 	bound, _ := function.Window(fn.Call{Name: function.Name}) // there is no argument to object to
 	id := g.NewColumn(ir.Column{Name: function.Name, Type: bound.Result})
 	return ir.WindowCall{ID: id, Fn: function, Window: bound}, g.Ref(id)

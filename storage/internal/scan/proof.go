@@ -7,6 +7,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -59,7 +60,7 @@ func (l *layout) proof(e *expr.Expr) proof {
 		return l.proveNullSafe(e.Args[0], e.Args[1])
 	case e.Op == expr.OpIn:
 		return l.proveIn(e.Args[0], e.Args[1:])
-	case e.Op == expr.OpCall && e.Fn.Name == "like" && len(e.Args) == 2 && e.Args[1].Op == expr.OpLiteral:
+	case e.Op == expr.OpCall && e.Fn.ID == fn.Like && len(e.Args) == 2 && e.Args[1].Op == expr.OpLiteral:
 		return l.proveLike(e.Args[0], e.Args[1].Value.Str)
 	default:
 		return l.proveComparison(expr.OpEq, e, expr.True)

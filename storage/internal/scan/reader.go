@@ -51,7 +51,12 @@ func (s *scan) NewReader() meta.Reader {
 	return r
 }
 
-func (r *reader) Close() { r.cursor.Close() }
+func (r *reader) Close() {
+	r.cursor.Close()
+	for _, s := range r.stages {
+		s.filter.Close()
+	}
+}
 
 func (r *reader) Read(ctx context.Context, i int, emit func(*vec.Batch) error) error {
 	m, counts := &r.morsels[i], r.request.Counts
@@ -68,7 +73,7 @@ func (r *reader) Read(ctx context.Context, i int, emit func(*vec.Batch) error) e
 	if !ok {
 		return r.readWindows(ctx, emit, true)
 	}
-	ranges, err := r.narrow(indexed, &m.Split)
+	ranges, err := r.narrow(ctx, indexed, &m.Split)
 	if err != nil {
 		return err
 	}
@@ -91,7 +96,7 @@ func (r *reader) readWindows(ctx context.Context, emit func(*vec.Batch) error, t
 		if tallyRows {
 			r.request.Counts.Rows.Add(int64(n))
 		}
-		if err := r.filter(n); err != nil {
+		if err := r.filter(ctx, n); err != nil {
 			return err
 		}
 		if err := r.emitRows(emit); err != nil {
@@ -108,7 +113,7 @@ func (r *reader) readWindows(ctx context.Context, emit func(*vec.Batch) error, t
 }
 
 // filter narrows a new window of n rows.
-func (r *reader) filter(n int) error {
+func (r *reader) filter(ctx context.Context, n int) error {
 	r.rows, r.count = nil, n
 	slices.SortStableFunc(r.active, func(a, b *stage) int { return cmp.Compare(a.rank(), b.rank()) })
 	for slot := range r.values {
@@ -131,7 +136,7 @@ func (r *reader) filter(n int) error {
 		if err := r.load(&s.input, s.slots); err != nil {
 			return err
 		}
-		passed, err := s.apply(r.groupRows / n * r.count)
+		passed, err := s.apply(ctx, r.groupRows/n*r.count)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"context"
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -23,7 +24,7 @@ func (r *reader) chooseStages() {
 }
 
 // narrow returns the rows of a split that its Bloom filters, page index and dictionaries do not rule out.
-func (r *reader) narrow(cursor Indexed, split *Split) ([]rowRange, error) {
+func (r *reader) narrow(ctx context.Context, cursor Indexed, split *Split) ([]rowRange, error) {
 	r.known.mayHold = func(slot int, value types.Value) bool { return r.isConstant(slot) || cursor.MayHold(slot, value) }
 	if !r.stagesAdmit() {
 		return nil, nil
@@ -34,7 +35,7 @@ func (r *reader) narrow(cursor Indexed, split *Split) ([]rowRange, error) {
 		return nil, nil
 	}
 	r.learn(&r.known, split)
-	if admitted, err := r.testDictionaries(cursor, int(split.To-split.From)/smallDictionary); !admitted {
+	if admitted, err := r.testDictionaries(ctx, cursor, int(split.To-split.From)/smallDictionary); !admitted {
 		return nil, err
 	}
 	return ranges, nil
@@ -45,7 +46,7 @@ func (r *reader) stagesAdmit() bool {
 }
 
 // testDictionaries reports whether any row may pass, and drops the stages that all will.
-func (r *reader) testDictionaries(cursor Indexed, limit int) (bool, error) {
+func (r *reader) testDictionaries(ctx context.Context, cursor Indexed, limit int) (bool, error) {
 	for i := 0; i < len(r.active); i++ {
 		s := r.active[i]
 		if !s.readsOneValue || r.isConstant(s.slots[0]) {
@@ -55,7 +56,7 @@ func (r *reader) testDictionaries(cursor Indexed, limit int) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if dict == nil || !s.judge(dict) {
+		if dict == nil || !s.judge(ctx, dict) {
 			continue
 		}
 		noNulls := r.known.zones[s.slots[0]].NoNulls

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/eval"
@@ -54,25 +56,25 @@ func (s *stage) rank() float64 {
 }
 
 // evaluate lends the rows of s.input that pass.
-func (s *stage) evaluate() ([]int32, error) {
+func (s *stage) evaluate(ctx context.Context) ([]int32, error) {
 	if s.filter != nil {
-		return s.filter.Select(&s.input)
+		return s.filter.Select(ctx, &s.input)
 	}
 	s.passed = s.keys.Select(s.input.Cols[0], s.passed)
 	return s.passed, nil
 }
 
 // judge finds the verdicts on dict, and reports whether it could. An entry may be an error that no row would reach.
-func (s *stage) judge(dict *vec.Dictionary) bool {
+func (s *stage) judge(ctx context.Context, dict *vec.Dictionary) bool {
 	if s.dict == dict {
 		return s.verdicts != nil
 	}
 	defer func(column *vec.Vector, rows int) { s.input.Cols[0], s.input.Len = column, rows }(s.input.Cols[0], s.input.Len)
 	s.input.Cols[0], s.input.Len = vec.Of(dict.Values.Type, types.Null), 1
-	passed, nullErr := s.evaluate()
+	passed, nullErr := s.evaluate(ctx)
 	s.dict, s.passesNull = dict, len(passed) > 0
 	s.input.Cols[0], s.input.Len = dict.Values, dict.Values.Len()
-	passed, err := s.evaluate()
+	passed, err := s.evaluate(ctx)
 	if err != nil || nullErr != nil {
 		s.verdicts = nil
 		return false
@@ -82,15 +84,15 @@ func (s *stage) judge(dict *vec.Dictionary) bool {
 }
 
 // apply lends the rows of s.input that pass. About `expected` rows will come from the same row group.
-func (s *stage) apply(expected int) (passed []int32, err error) {
+func (s *stage) apply(ctx context.Context, expected int) (passed []int32, err error) {
 	if s.byCode = false; s.readsOneValue {
 		column := s.input.Cols[0]
-		if dict, codes := column.Codes(); dict != nil && (dict == s.dict || dict.Values.Len() <= expected/2) && s.judge(dict) {
+		if dict, codes := column.Codes(); dict != nil && (dict == s.dict || dict.Values.Len() <= expected/2) && s.judge(ctx, dict) {
 			s.byCode, passed = true, s.selectCodes(codes, column.Validity())
 		}
 	}
 	if !s.byCode {
-		passed, err = s.evaluate()
+		passed, err = s.evaluate(ctx)
 	}
 	s.record(s.input.Len, len(passed))
 	return passed, err

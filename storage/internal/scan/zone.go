@@ -1,9 +1,12 @@
 package scan
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/eval"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // Zone is what is certain of a column's values in some rows. The zero Zone claims nothing.
@@ -104,7 +107,7 @@ func keepsOrder(e *expr.Expr) bool {
 		return from.IsNumeric() && !from.IsFloating() && to.IsNumeric() && !to.IsInteger() ||
 			isTime && (to == types.Date || to == types.Timestamp)
 	case expr.OpCall:
-		return isTime && (e.Fn.Name == "year" || e.Fn.Name == "to_date")
+		return isTime && e.Fn.Has(fn.Monotonic)
 	default:
 		return false
 	}
@@ -112,7 +115,7 @@ func keepsOrder(e *expr.Expr) bool {
 
 func mapBounds(e *expr.Expr, argument zoner) zoner {
 	apply := func(bound types.Value) types.Value {
-		value, err := eval.Constant(e.WithArgs([]*expr.Expr{expr.Literal(e.Args[0].Type, bound)}))
+		value, err := eval.Constant(context.Background(), e.WithArgs([]*expr.Expr{expr.Literal(e.Args[0].Type, bound)}))
 		if err != nil {
 			return types.Null
 		}

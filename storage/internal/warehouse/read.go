@@ -137,7 +137,7 @@ func (t *txn) Survey(
 	if err != nil {
 		return nil, nil, err
 	}
-	found, err := t.discover(table, filter)
+	found, err := t.discover(ctx, table, filter)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -162,7 +162,7 @@ func (t *txn) Survey(
 	return unknown, missing, nil
 }
 
-func (t *txn) discover(table *meta.Table, filter meta.PartitionFilter) ([]*meta.Partition, error) {
+func (t *txn) discover(ctx context.Context, table *meta.Table, filter meta.PartitionFilter) ([]*meta.Partition, error) {
 	root, err := t.locations.Resolve(table.Location)
 	if err != nil {
 		return nil, err
@@ -176,5 +176,5 @@ func (t *txn) discover(table *meta.Table, filter meta.PartitionFilter) ([]*meta.
 	} else if len(strays) > 1 {
 		t.warn(fmt.Sprintf("left out, with %d more: %s", len(strays)-1, strays[0]))
 	}
-	return prune(table, found, filter)
+	return prune(ctx, table, found, filter)
 }

@@ -119,7 +119,7 @@ func (v *catalogView) Partitions(ctx context.Context, table *meta.Table, filter 
 	if err != nil {
 		return nil, 0, err
 	}
-	passed, err := prune(table, found, filter)
+	passed, err := prune(ctx, table, found, filter)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -194,7 +194,7 @@ func splitChanges(changes []meta.Change) (lasting, temporary []meta.Change) {
 }
 
 // prune returns, in a new slice, the partitions that pass filter.
-func prune(table *meta.Table, partitions []*meta.Partition, filter meta.PartitionFilter) ([]*meta.Partition, error) {
+func prune(ctx context.Context, table *meta.Table, partitions []*meta.Partition, filter meta.PartitionFilter) ([]*meta.Partition, error) {
 	if len(filter.Conjuncts) == 0 || len(partitions) == 0 {
 		return slices.Clone(partitions), nil
 	}
@@ -211,7 +211,9 @@ func prune(table *meta.Table, partitions []*meta.Partition, filter meta.Partitio
 		}
 		batch.Cols, layout = append(batch.Cols, values), append(layout, id)
 	}
-	rows, err := eval.NewFilter(filter.Conjuncts, layout).Select(batch)
+	test := eval.NewFilter(filter.Conjuncts, layout)
+	defer test.Close()
+	rows, err := test.Select(ctx, batch)
 	passed := make([]*meta.Partition, len(rows))
 	vec.Take(passed, partitions, rows)
 	return passed, err

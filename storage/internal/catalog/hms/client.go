@@ -24,7 +24,7 @@ const (
 )
 
 // Pruner returns exactly the partitions that pass a filter.
-type Pruner func(*meta.Table, []*meta.Partition, meta.PartitionFilter) ([]*meta.Partition, error)
+type Pruner func(context.Context, *meta.Table, []*meta.Partition, meta.PartitionFilter) ([]*meta.Partition, error)
 
 // Catalog implements meta.Catalog and meta.StatsCatalog. Each method opens its own connection, so that none goes stale.
 type Catalog struct {

@@ -19,7 +19,7 @@ import (
 	"github.com/minihive/minihive/storage/internal/catalog/catalogtest"
 )
 
-func keepAll(_ *meta.Table, all []*meta.Partition, _ meta.PartitionFilter) ([]*meta.Partition, error) {
+func keepAll(_ context.Context, _ *meta.Table, all []*meta.Partition, _ meta.PartitionFilter) ([]*meta.Partition, error) {
 	return all, nil
 }
 

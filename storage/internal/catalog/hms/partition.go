@@ -32,7 +32,7 @@ func (c *Catalog) Partitions(ctx context.Context, table *meta.Table, filter meta
 			}
 			partitions = append(partitions, &meta.Partition{Name: name, Values: values})
 		}
-		if partitions, err = c.prune(table, partitions, filter); err != nil {
+		if partitions, err = c.prune(ctx, table, partitions, filter); err != nil {
 			return nil, err
 		}
 		return m.complete(table, partitions)

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/minihive/minihive/internal/base/diag"
@@ -63,7 +64,7 @@ func newConverter(f *field, to types.Type) (*converter, error) {
 
 func castKernel(from, to types.Type) (fn.Kernel, error) {
 	if from.Kind == types.KindDecimal && to.IsText() {
-		return decimalsAsText, nil
+		return fn.KernelFunc(decimalsAsText), nil
 	}
 	newKernel, err := fn.Cast(from, to)
 	if err != nil {
@@ -73,7 +74,7 @@ func castKernel(from, to types.Type) (fn.Kernel, error) {
 }
 
 // decimalsAsText differs from CAST as Hive's reader does: it leaves out the zeros that end a fraction.
-func decimalsAsText(args []*vec.Vector, out *vec.Vector) error {
+func decimalsAsText(_ context.Context, args []*vec.Vector, out *vec.Vector) error {
 	var text []byte
 	for row := range out.Len() {
 		text = types.AppendShortDecimal(text[:0], args[0].Value(row).Num, int(args[0].Type.Scale))
@@ -94,7 +95,7 @@ func (c *converter) decode(out *vec.Vector, src *plain, picked picks) error {
 	stored := c.stored[0]
 	c.field.leaf.decode(stored, src, picked)
 	out.Reset(stored.Len())
-	if err := c.cast(c.stored[:], out); err != nil {
+	if err := c.cast.Eval(context.Background(), c.stored[:], out); err != nil {
 		return diag.Errorf("%s: %w", c.field.name, err)
 	}
 	if c.undo == nil && !out.MayHaveNulls() {
@@ -107,7 +108,7 @@ func (c *converter) decode(out *vec.Vector, src *plain, picked picks) error {
 func (c *converter) check(stored, out *vec.Vector) error {
 	if c.converted[0] = out; c.undo != nil {
 		c.restored.Reset(out.Len())
-		if err := c.undo(c.converted[:], c.restored); err != nil {
+		if err := c.undo.Eval(context.Background(), c.converted[:], c.restored); err != nil {
 			return diag.Errorf("%s: %w", c.field.name, err)
 		}
 	}

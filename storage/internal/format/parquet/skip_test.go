@@ -11,6 +11,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/eval"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -77,7 +78,7 @@ func (c conditions) condition(depth int) *expr.Expr {
 	case choice == 1 && column.Type == types.String:
 		pattern := []rune(literal().Value.Str)
 		prefix := types.StringValue(string(pattern[:min(len(pattern), 3)]) + "%")
-		return must(expr.Call(fn.Lookup("like"), &fn.Context{}, column, expr.Literal(types.String, prefix)))
+		return must(expr.Call(builtin.ByID(fn.Like), &fn.Context{}, column, expr.Literal(types.String, prefix)))
 	case choice == 2 && column.Type.IsInteger():
 		return expr.Compare(expr.OpEq+expr.Op(c.IntN(7)), column, columnOf(c.table, 2))
 	case choice == 3:
@@ -110,7 +111,7 @@ func TestSkippingLosesNoRow(t *testing.T) {
 				spec.Filter = append(spec.Filter, generator.condition(2))
 			}
 			var want []string
-			passes := must(eval.NewProjection([]*expr.Expr{expr.And(spec.Filter...)}, spec.Output).Eval(all)).Cols[0]
+			passes := must(eval.NewProjection([]*expr.Expr{expr.And(spec.Filter...)}, spec.Output).Eval(t.Context(), all)).Cols[0]
 			for row := range all.Len {
 				if passes.Value(row).Bool() {
 					want = append(want, text[row])
