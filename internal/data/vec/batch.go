@@ -2,7 +2,7 @@ package vec
 
 import "github.com/minihive/minihive/internal/data/types"
 
-// BatchRows is the usual number of rows in a batch. Kernels must work for any number.
+// BatchRows is the usual number of rows in a batch; see [BatchBytes] for long rows. Kernels must work for any number.
 const BatchRows = 2048
 
 // Batch is some rows, column by column. One that is passed to a function is only lent: the function must not change

@@ -81,11 +81,14 @@ func (v *Vector) Scatter(rows []int32, src *Vector) {
 	case types.Int128s:
 		Put(v.Int128s(), rows, src.Int128s())
 	case types.Views:
-		views, text := Values[View](v), src.Strings()
+		views := Values[View](v)
+		text := src.Strings()
 		for i, row := range rows {
-			if views[row] = text.Views[i]; text.Views[i].Len() > InlineLen {
-				views[row] = v.heap.store(text.At(i))
+			view := text.Views[i]
+			if view.Len() > InlineLen {
+				view = v.heap.store(text.At(i))
 			}
+			views[row] = view
 		}
 	default:
 		for i, row := range rows {
@@ -165,7 +168,8 @@ func (v *Vector) Adopt(src *Vector) {
 		v.Append(src)
 		return
 	}
-	at, shift := v.rows, uint64(len(v.heap.buffers))
+	at := v.rows
+	shift := uint64(len(v.heap.buffers)) // of the buffers' indexes
 	v.Grow(src.rows)
 	v.copyNulls(at, src, 0, src.rows)
 	views := Values[View](v)[at:]

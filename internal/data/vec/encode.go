@@ -9,7 +9,8 @@ import (
 func (v *Vector) Encode(dst []byte) []byte {
 	v.Flatten()
 	dst = binary.AppendUvarint(dst, uint64(v.rows))
-	dst = appendBlock(appendBlock(dst, v.data), v.valid.bytes())
+	dst = appendBlock(dst, v.data)
+	dst = appendBlock(dst, v.valid.bytes())
 	dst = binary.AppendUvarint(dst, uint64(len(v.heap.buffers)))
 	for i, buffer := range v.heap.buffers {
 		if i == v.heap.blockSlot-1 {
@@ -31,7 +32,8 @@ func (v *Vector) Decode(src []byte) []byte {
 	v.allocate(rows)
 	block, src = cutBlock(src)
 	copy(v.data, block)
-	if block, src = cutBlock(src); len(block) > 0 {
+	block, src = cutBlock(src)
+	if len(block) > 0 {
 		copy(v.WritableValidity().bytes(), block)
 	}
 	buffers, src := cutCount(src)

@@ -89,7 +89,9 @@ func (v *Vector) export(builder array.Builder, from, to int) error {
 	for row := from; row < to; row++ {
 		if v.IsNull(row) || v.Type == types.Void {
 			builder.AppendNull()
-		} else if err := put(row); err != nil {
+			continue
+		}
+		if err := put(row); err != nil {
 			return err
 		}
 	}
@@ -130,7 +132,10 @@ func (v *Vector) exporter(builder array.Builder) func(row int) error {
 }
 
 func inMicroseconds[T ~int64](v *Vector, put func(T)) func(int) error {
-	const perSecond, nanosEach = 1_000_000, 1000
+	const (
+		perSecond = 1_000_000
+		nanosEach = 1000
+	)
 	values := v.Int128s()
 	return func(row int) error {
 		seconds, nanos := values[row].Hi, int64(values[row].Lo)
@@ -154,9 +159,10 @@ func (v *Vector) exportRow(builder array.Builder, row int) error {
 		text := v.Strings()
 		b.Append(text.At(row))
 	case *array.StringBuilder:
-		if text := v.Strings(); v.Type.Kind == types.KindChar {
+		if v.Type.Kind == types.KindChar {
 			b.Append(types.Text(v.Type, v.Value(row)))
 		} else {
+			text := v.Strings()
 			b.BinaryBuilder.Append(text.At(row))
 		}
 	case *array.ListBuilder:

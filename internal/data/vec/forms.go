@@ -10,7 +10,9 @@ type Dictionary struct{ Values *Vector }
 // index dict, those of NULLs too. Only v's own bitmap says which rows are NULL. Nested types have no such form.
 func (v *Vector) ResetCodes(dict *Dictionary, n int) []int32 {
 	v.forget(n)
-	v.dict, v.pending, v.codes = dict, true, Resize(v.codes, n)
+	v.dict = dict
+	v.codes = Resize(v.codes, n)
+	v.pending = true
 	return v.codes
 }
 
@@ -29,7 +31,9 @@ func (v *Vector) ResetNarrow(n int) []int64 {
 		return v.Int64s()
 	}
 	v.forget(n)
-	v.isNarrow, v.pending, v.narrow = true, true, Resize(v.narrow, n)
+	v.isNarrow = true
+	v.narrow = Resize(v.narrow, n)
+	v.pending = true
 	return v.narrow
 }
 

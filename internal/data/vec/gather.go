@@ -83,11 +83,13 @@ func (v *Vector) copyNulls(at int, src *Vector, from, to int) {
 		return
 	}
 	for row := from; row < to; {
-		run := min(to-row, 64-row&63, 64-at&63)
-		if nulls := ^src.valid[row>>6] >> (row & 63) & (1<<run - 1); nulls != 0 {
+		run := min(to-row, 64-row&63, 64-at&63) // as many rows as lie in one word of each bitmap
+		nulls := ^src.valid[row>>6] >> (row & 63) & (1<<run - 1)
+		if nulls != 0 {
 			v.WritableValidity()[at>>6] &^= nulls << (at & 63)
 		}
-		row, at = row+run, at+run
+		row += run
+		at += run
 	}
 }
 

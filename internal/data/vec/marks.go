@@ -11,18 +11,25 @@ func (m Marks) Resized(n int) Marks { return Resize(m, words(n)) }
 // SetAll marks all of n rows.
 func (m Marks) SetAll(n int) {
 	for i := range m {
-		m[i] = ^uint64(0) >> max(0, 64*(i+1)-n)
+		m[i] = rowsInWord(i, n)
 	}
 }
 
 // SetNulls marks, or else unmarks, the rows that are NULL among n.
 func (m Marks) SetNulls(valid Bitmap, n int, marked bool) {
-	for i := 0; i < len(m) && valid != nil; i++ {
-		if m[i] &= valid[i]; marked {
-			m[i] |= ^valid[i] & (^uint64(0) >> max(0, 64*(i+1)-n))
+	if valid == nil {
+		return
+	}
+	for i := range m {
+		m[i] &= valid[i]
+		if marked {
+			m[i] |= ^valid[i] & rowsInWord(i, n)
 		}
 	}
 }
+
+// rowsInWord has a bit for each of n rows that lies in the given word.
+func rowsInWord(word, n int) uint64 { return ^uint64(0) >> max(0, 64*(word+1)-n) }
 
 // SetBools marks the values that are true.
 func (m Marks) SetBools(values []bool) {
@@ -42,7 +49,8 @@ func (m Marks) SetRange(values []int64, low, high int64) {
 		clear(m)
 		return
 	}
-	for w := markRangeWide(m, values, low, high); w < len(m); w++ {
+	done := markRangeWide(m, values, low, high)
+	for w := done; w < len(m); w++ {
 		var word uint64
 		block := values[64*w : min(64*w+64, len(values))]
 		for i := len(block) - 1; i >= 0; i-- {
@@ -70,7 +78,8 @@ func (v Verdicts) Of(n int, passed []int32) Verdicts {
 
 // SetCodes marks the codes whose entries pass.
 func (m Marks) SetCodes(codes []int32, verdicts Verdicts) {
-	for w := markCodesWide(m, codes, verdicts); w < len(m); w++ {
+	done := markCodesWide(m, codes, verdicts)
+	for w := done; w < len(m); w++ {
 		var word uint64
 		block := codes[64*w : min(64*w+64, len(codes))]
 		for i := len(block) - 1; i >= 0; i-- {

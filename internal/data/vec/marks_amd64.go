@@ -35,8 +35,10 @@ func listBytes(rows *int32, words *uint64, count int, places *[256][8]uint8) int
 var placesOfBits = sync.OnceValue(func() (places *[256][8]uint8) {
 	places = new([256][8]uint8)
 	for b := range places {
-		for i, rest := 0, uint8(b); rest != 0; i, rest = i+1, rest&(rest-1) {
+		rest := uint8(b)
+		for i := 0; rest != 0; i++ {
 			places[b][i] = uint8(bits.TrailingZeros8(rest))
+			rest &= rest - 1
 		}
 	}
 	return places

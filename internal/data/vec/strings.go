@@ -6,8 +6,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
-
-	"github.com/apache/arrow/go/v15/arrow/memory"
 )
 
 // InlineLen is the length of the longest string that a View holds by itself.
@@ -19,6 +17,12 @@ type View struct{ Head, Tail uint64 }
 
 // Len is the string's length in bytes.
 func (v View) Len() int { return int(uint32(v.Head)) }
+
+// prefix is the first four bytes, as a number that sorts as they do.
+func (v View) prefix() uint32 { return bits.ReverseBytes32(uint32(v.Head >> 32)) }
+
+// heapLen is how many bytes the string takes outside its view.
+func (v View) heapLen() int { return v.Len() & -Bit(v.Len() > InlineLen) }
 
 // InlineView makes the view of a string of at most InlineLen bytes.
 func InlineView(b []byte) View {
@@ -75,8 +79,15 @@ func (s *Strings) Equal(i int, other *Strings, j int) bool {
 
 // Compare orders row i and row j of other by their bytes.
 func (s *Strings) Compare(i int, other *Strings, j int) int {
-	if a, b := uint32(s.Views[i].Head>>32), uint32(other.Views[j].Head>>32); a != b {
-		return cmp.Compare(bits.ReverseBytes32(a), bits.ReverseBytes32(b))
+	a, b := s.Views[i], other.Views[j]
+	if a.prefix() != b.prefix() {
+		return cmp.Compare(a.prefix(), b.prefix())
+	}
+	if a.Len() <= InlineLen && b.Len() <= InlineLen { // both are padded with zeros
+		if a.Tail != b.Tail {
+			return cmp.Compare(bits.ReverseBytes64(a.Tail), bits.ReverseBytes64(b.Tail))
+		}
+		return cmp.Compare(a.Len(), b.Len())
 	}
 	return bytes.Compare(s.At(i), other.At(j))
 }
@@ -110,7 +121,8 @@ func (v *Vector) AddBuffer(buffer []byte) int { return v.heap.add(buffer) }
 func (v *Vector) ShareBuffers(src *Vector) {
 	src.Flatten()
 	shared := src.heap.buffers
-	v.heap.buffers, v.heap.borrowed = shared[:len(shared):len(shared)], true
+	v.heap.buffers = shared[:len(shared):len(shared)]
+	v.heap.borrowed = true
 }
 
 // heap holds the bytes of long strings, in blocks that never move.
@@ -123,18 +135,26 @@ type heap struct {
 	owned     int
 }
 
-const minBlock, maxBlock = 256, 1 << 20
+// Blocks double in size between these bounds.
+const (
+	minBlock = 256
+	maxBlock = 1 << 20
+)
 
 func (h *heap) reset() {
 	clear(h.list)
 	h.list = h.list[:0]
-	h.buffers, h.borrowed = h.list, false
-	h.block, h.blockSlot, h.owned = h.block[:0], 0, cap(h.block)
+	h.buffers = h.list
+	h.borrowed = false
+	h.block = h.block[:0]
+	h.blockSlot = 0
+	h.owned = cap(h.block)
 }
 
 func (h *heap) add(buffer []byte) int {
 	if h.borrowed {
-		h.list, h.borrowed = append(h.list[:0], h.buffers...), false
+		h.list = append(h.list[:0], h.buffers...)
+		h.borrowed = false
 	}
 	h.list = append(h.list, buffer)
 	h.buffers = h.list
@@ -144,7 +164,8 @@ func (h *heap) add(buffer []byte) int {
 func (h *heap) store(b []byte) View {
 	if len(b) > cap(h.block)-len(h.block) {
 		size := max(len(b), min(max(minBlock, 2*cap(h.block)), maxBlock))
-		h.block, h.blockSlot = memory.DefaultAllocator.Allocate(size)[:0:size], 0
+		h.block = make([]byte, 0, size)
+		h.blockSlot = 0
 		h.owned += size
 	}
 	if h.blockSlot == 0 {

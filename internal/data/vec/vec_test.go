@@ -34,6 +34,19 @@ func randomValue(r *rand.Rand, t types.Type) types.Value {
 	return types.NestedValue(items...)
 }
 
+func randomValues(r *rand.Rand, t types.Type) []types.Value {
+	values := make([]types.Value, 1+r.IntN(200))
+	for i := range values {
+		values[i] = randomValue(r, t)
+	}
+	return values
+}
+
+var testedTypes = []types.Type{
+	types.Boolean, types.Int, types.Double, types.Decimal(30, 2), types.String,
+	types.Map(types.String, types.Struct(types.Field{Name: "list", Type: types.Array(types.String)})),
+}
+
 // Each way of moving rows takes the given rows of src into v.
 var moves = map[string]func(v, src *Vector, rows []int32){
 	"Gather":      (*Vector).Gather,
@@ -70,15 +83,12 @@ var moves = map[string]func(v, src *Vector, rows []int32){
 }
 
 func TestMovesKeepValuesAndHashes(t *testing.T) {
-	nested := types.Map(types.String, types.Struct(types.Field{Name: "list", Type: types.Array(types.String)}))
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, typ := range []types.Type{types.Boolean, types.Int, types.Double, types.Decimal(30, 2), types.String, nested} {
+	for _, typ := range testedTypes {
 		v := New(typ) // reused, as operators do
 		for range 10 {
-			values, rows := make([]types.Value, 1+r.IntN(200)), make([]int32, r.IntN(200))
-			for i := range values {
-				values[i] = randomValue(r, typ)
-			}
+			values := randomValues(r, typ)
+			rows := make([]int32, r.IntN(200))
 			for i := range rows {
 				rows[i] = r.Int32N(int32(len(values)))
 			}
@@ -99,7 +109,8 @@ func TestMovesKeepValuesAndHashes(t *testing.T) {
 func TestArrowSharesMemory(t *testing.T) {
 	numbers := Of(types.BigInt, types.IntValue(1), types.Null)
 	viewed := numbers.Arrow().(*array.Int64)
-	if numbers.Int64s()[0] = 7; viewed.Value(0) != 7 || !viewed.IsNull(1) {
+	numbers.Int64s()[0] = 7
+	if viewed.Value(0) != 7 || !viewed.IsNull(1) {
 		t.Errorf("got %v, want [7 (null)]", viewed)
 	}
 	const long = "longer than twelve bytes"

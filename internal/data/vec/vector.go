@@ -94,19 +94,29 @@ func (v *Vector) ResetDirty(n int) {
 
 // forget drops the contents and form of v, and gives it n rows that have no slots yet.
 func (v *Vector) forget(n int) {
-	v.rows, v.valid, v.dict = n, nil, nil
-	v.constant, v.pending, v.isNarrow = false, false, false
+	v.rows = n
+	v.valid = nil
+	v.pending = false
+	v.dropForms()
 	v.children = v.ownChildren
 	if v.layout == types.Views {
 		v.heap.reset()
 	}
 }
 
+// dropForms leaves v known only by its slots.
+func (v *Vector) dropForms() {
+	v.dict = nil
+	v.constant = false
+	v.isNarrow = false
+}
+
 // allocate points data at n slots of v's own store, whose contents are lost if it must grow.
 func (v *Vector) allocate(n int) {
 	size := n * slotWidths[v.layout]
 	if v.store == nil || size > v.store.Len() {
-		v.store = memory.NewBufferBytes(memory.DefaultAllocator.Allocate(max(size, v.capacity()*3/2)))
+		room := max(size, v.capacity()*3/2)
+		v.store = memory.NewBufferBytes(memory.DefaultAllocator.Allocate(room))
 	}
 	v.data = v.store.Bytes()[:size]
 }
@@ -123,7 +133,7 @@ func (v *Vector) capacity() int {
 func (v *Vector) Grow(n int) {
 	v.Flatten()
 	old := v.data
-	if size := (v.rows + n) * slotWidths[v.layout]; size > v.capacity() {
+	if (v.rows+n)*slotWidths[v.layout] > v.capacity() {
 		v.allocate(max(v.rows+n, 2*v.rows))
 		copy(v.data, old)
 	}
@@ -136,7 +146,7 @@ func (v *Vector) Grow(n int) {
 		v.validStore = v.valid
 	}
 	v.rows += n
-	v.constant, v.isNarrow, v.dict = false, false, nil
+	v.dropForms()
 	if v.layout == types.Members {
 		for _, member := range v.children {
 			member.Grow(n)
