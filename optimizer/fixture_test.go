@@ -63,7 +63,8 @@ func (f *fixture) optimize(t testing.TB, text string, settings map[string]string
 	t.Helper()
 	p := f.build(t, text, settings)
 	defer p.Close()
-	if err := transform.Run(t.Context(), seal.Open(p), (*ir.Graph).Validate); err != nil {
+	seal.Open(p).Env.Settings[conf.ValidatePlans.Key] = "true"
+	if err := transform.Run(t.Context(), seal.Open(p)); err != nil {
 		t.Fatalf("%.200s: %v", text, err)
 	}
 	return seal.Open(p)

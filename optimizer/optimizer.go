@@ -13,5 +13,5 @@ import (
 // then Hive's list of transforms. It may list files and read their footers, but reads no rows.
 func Optimize(ctx context.Context, p *plan.Plan) error {
 	stmt := seal.Open(p)
-	return transform.Run(stmt.Env.Share.Attach(ctx), stmt, nil)
+	return transform.Run(stmt.Env.Share.Attach(ctx), stmt)
 }

@@ -98,7 +98,7 @@ func newRun(t *testing.T, settings string) *run {
 	}
 	absolute, _ := filepath.Abs(testdata)
 	s.Variables["dir"], s.Variables["testdata"] = r.dir, filepath.ToSlash(absolute)
-	for _, setting := range append(strings.Fields(settings), "hive.local.time.zone=UTC") {
+	for _, setting := range append(strings.Fields(settings), "hive.local.time.zone=UTC", "minihive.plan.validate=true") {
 		key, value, _ := strings.Cut(setting, "=")
 		if err := s.Configure(key, value); err != nil {
 			t.Fatal(err)

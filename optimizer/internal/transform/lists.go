@@ -15,7 +15,7 @@ func withoutCBO() []transform {
 		pointLookups,
 		transitiveFilters.when(conf.PPD, conf.Transitivity),
 		constants.when(conf.PPD),
-		tuned("PredicatePushDown", ppd.PushDown).when(conf.PPD),
+		withSettings("PredicatePushDown", ppd.PushDown).when(conf.PPD),
 		constants,
 		partitionPruner,
 		partitionConditions,
@@ -28,7 +28,7 @@ func withoutCBO() []transform {
 func withCBO() []transform {
 	return append([]transform{
 		{name: "CostBasedOptimizer", apply: costBased},
-		tuned("SimplePredicatePushDown", ppd.PushDownSimple).when(conf.PPD),
+		withSettings("SimplePredicatePushDown", ppd.PushDownSimple).when(conf.PPD),
 		partitionPruner,
 		partitionConditions,
 	}, finishing(syntheticPredicates, redundantPredicates)...)
@@ -37,11 +37,11 @@ func withCBO() []transform {
 func finishing(runtimeFilters ...transform) []transform {
 	list := []transform{
 		columnPruner,
-		tuned("NonBlockingOpDeDupProc", func(g *ir.Graph, s conf.Settings) { rules.MergeNeighbours(g, conf.RemoveDuplicateFilters.Get(s)) }),
+		withSettings("NonBlockingOpDeDupProc", func(g *ir.Graph, s conf.Settings) { rules.MergeNeighbours(g, conf.RemoveDuplicateFilters.Get(s)) }),
 		rewrite("IdentityProjectRemover", rules.RemoveIdentityProjections).when(conf.RemoveIdentityProjections),
-		tuned("LimitPushdownOptimizer", pushLimits),
-		informed("StatsOptimizer", cbo.AnswerFromStatistics).when(conf.AnswerFromStats),
-		informed("AnnotateWithStatistics", cbo.Estimate),
+		withSettings("LimitPushdownOptimizer", pushLimits),
+		withStatistics("StatsOptimizer", cbo.AnswerFromStatistics).when(conf.AnswerFromStats),
+		withStatistics("AnnotateWithStatistics", cbo.Estimate),
 		rewrite("ReduceSinkDeDuplication", rules.RemoveDuplicateExchanges).when(conf.DeduplicateExchanges),
 		{name: "SimpleFetchOptimizer", apply: simpleFetch},
 	}
@@ -49,10 +49,10 @@ func finishing(runtimeFilters ...transform) []transform {
 }
 
 var (
-	pointLookups = tuned("PointLookupOptimizer", func(g *ir.Graph, s conf.Settings) {
+	pointLookups = withSettings("PointLookupOptimizer", func(g *ir.Graph, s conf.Settings) {
 		rules.MakePointLookups(g, conf.PointLookupMin.Get(s))
 	}).when(conf.PointLookup)
-	constants = tuned("ConstantPropagate", func(g *ir.Graph, s conf.Settings) {
+	constants = withSettings("ConstantPropagate", func(g *ir.Graph, s conf.Settings) {
 		rules.PropagateConstants(g, conf.RemoveDuplicateFilters.Get(s) || conf.CBO.Get(s))
 	}).when(conf.ConstantPropagation)
 
@@ -79,7 +79,7 @@ func simpleFetch(r *run) error {
 
 // costBased brings the plan to a normal form, lets the CBO choose among its equivalents, and numbers the result anew.
 func costBased(r *run) error {
-	sink := tuned("SinkFilters", ppd.Sink)
+	sink := withSettings("SinkFilters", ppd.Sink)
 	projections := rewrite("RemoveProjections", rules.RemoveProjections)
 	joins := rewrite("SimplifyJoins", rules.SimplifyJoins)
 	distincts := rewrite("RemoveIdleDistincts", rules.RemoveIdleDistincts)

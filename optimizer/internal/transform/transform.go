@@ -23,20 +23,18 @@ type run struct {
 	ctx      context.Context
 	stmt     *ir.Statement
 	settings conf.Settings
-	check    func(*ir.Graph) error
 }
 
-// Run optimizes stmt. check, unless it is nil, is called after every transform.
-func Run(ctx context.Context, stmt *ir.Statement, check func(*ir.Graph) error) error {
+// Run optimizes stmt.
+func Run(ctx context.Context, stmt *ir.Statement) error {
 	if stmt.Graph == nil {
 		return nil
 	}
-	r := &run{ctx, stmt, stmt.Env.Settings, check}
-	list := withoutCBO
-	if conf.CBO.Get(r.settings) {
-		list = withCBO
+	r := &run{ctx: ctx, stmt: stmt, settings: stmt.Env.Settings}
+	if err := r.validate("binding"); err != nil {
+		return err
 	}
-	for _, t := range list() {
+	for _, t := range r.list() {
 		if !r.enabled(t) {
 			continue
 		}
@@ -49,6 +47,13 @@ func Run(ctx context.Context, stmt *ir.Statement, check func(*ir.Graph) error) e
 		stmt.Placements = ppd.Placements(stmt.Graph, r.settings)
 	}
 	return nil
+}
+
+func (r *run) list() []transform {
+	if conf.CBO.Get(r.settings) {
+		return withCBO()
+	}
+	return withoutCBO()
 }
 
 func (r *run) enabled(t transform) bool {
@@ -64,11 +69,19 @@ func (r *run) apply(t transform) error {
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}
-	if err := t.apply(r); err != nil || r.check == nil {
+	if err := t.apply(r); err != nil {
 		return err
 	}
-	if err := r.check(r.stmt.Graph); err != nil {
-		return fmt.Errorf("after %s: %w", t.name, err)
+	return r.validate(t.name)
+}
+
+// validate checks the plan that a step has left, if the settings ask for that.
+func (r *run) validate(step string) error {
+	if !conf.ValidatePlans.Get(r.settings) {
+		return nil
+	}
+	if err := r.stmt.Graph.Validate(); err != nil {
+		return fmt.Errorf("after %s: %w", step, err)
 	}
 	return nil
 }
@@ -88,19 +101,19 @@ func (r *run) applyAll(steps ...transform) error {
 
 // rewrite is a transform that needs only the graph.
 func rewrite(name string, rule func(*ir.Graph)) transform {
-	return tuned(name, func(g *ir.Graph, _ conf.Settings) { rule(g) })
+	return withSettings(name, func(g *ir.Graph, _ conf.Settings) { rule(g) })
 }
 
-// tuned is a transform that also reads settings.
-func tuned(name string, rule func(*ir.Graph, conf.Settings)) transform {
+// withSettings is a transform that also reads settings.
+func withSettings(name string, rule func(*ir.Graph, conf.Settings)) transform {
 	return transform{name: name, apply: func(r *run) error {
 		rule(r.stmt.Graph, r.settings)
 		return nil
 	}}
 }
 
-// informed is a transform that asks for statistics, and so may fail.
-func informed(name string, rule func(context.Context, *ir.Statement) error) transform {
+// withStatistics is a transform that asks for statistics, and so may fail.
+func withStatistics(name string, rule func(context.Context, *ir.Statement) error) transform {
 	return transform{name: name, apply: func(r *run) error { return rule(r.ctx, r.stmt) }}
 }
 
