@@ -69,6 +69,9 @@ func (s *Session) set(argument string, pos diag.Pos) (meta.Rows, error) {
 		return meta.TextRows("set", s.listing(key == "-v")), nil
 	case len(words) == 3 && words[0] == "time" && words[1] == "zone":
 		return meta.NoRows(), s.Settings.Set(conf.TimeZone.Key, strings.Trim(strings.Fields(key)[2], `'"`))
+	case len(words) == 2 && words[0] == "role":
+		s.Warn(diag.Warning{Pos: pos, Text: "SET ROLE has no effect: minihive checks no privileges"})
+		return meta.NoRows(), nil
 	case len(words) > 1:
 		return nil, diag.Errorf("SET %s has no '='", strings.Join(strings.Fields(key), " ")).Hint("write SET key=value;")
 	}
@@ -92,7 +95,17 @@ func (s *Session) Set(key, value string) error {
 	case "env":
 		return diag.Errorf("%s cannot be set", key).Hint("use hivevar:%s", name)
 	default:
-		return s.Settings.Set(strings.TrimPrefix(key, "hiveconf:"), value)
+		return s.setSetting(strings.TrimPrefix(key, "hiveconf:"), value)
+	}
+	return nil
+}
+
+func (s *Session) setSetting(key, value string) error {
+	if err := s.Settings.Set(key, value); err != nil {
+		return err
+	}
+	if warning := conf.Warning(key, value); warning != "" {
+		s.Warn(diag.Warning{Text: warning})
 	}
 	return nil
 }

@@ -32,11 +32,13 @@ var (
 )
 
 func declare[T any](key, fallback string, parse func(string) (T, error), doc string) Setting[T] {
-	declarations[key] = Declaration{key, fallback, doc, func(text string) error {
+	check := func(text string) error {
 		_, err := parse(text)
 		return err
-	}}
-	return Setting[T]{declarations[key], parse}
+	}
+	declaration := Declaration{Key: key, Default: fallback, Doc: doc, check: check}
+	declarations[key] = declaration
+	return Setting[T]{declaration, parse}
 }
 
 // Declarations lists all settings by key.
@@ -46,33 +48,51 @@ func Declarations() []Declaration {
 
 // Get returns the setting's value in s.
 func (setting Setting[T]) Get(s Settings) T {
-	text, set := s[setting.Key]
-	if !set {
-		text = setting.Default
+	if text, set := s[setting.Key]; set {
+		if value, err := setting.parse(text); err == nil {
+			return value
+		}
 	}
-	value, _ := setting.parse(text) // Set has checked it
+	value, _ := setting.parse(setting.Default) // a test parses every default
 	return value
+}
+
+// IsSet reports whether s gives the setting a value, even if that is the default.
+func (setting Setting[T]) IsSet(s Settings) bool {
+	_, set := s[setting.Key]
+	return set
 }
 
 // Settings holds the keys that have been set, declared or not. Change it only through its methods.
 type Settings map[string]string
 
 // Set stores a value. An unknown key is stored too, because real scripts carry dozens of cluster settings.
+// Whoever takes the value from a user also shows its Warning.
 func (s Settings) Set(key, value string) error {
 	key = canonical(key)
-	declaration, known := declarations[key]
-	switch {
-	case known:
-		if err := declaration.check(value); err != nil {
-			return diag.Errorf("%q is not a value for %s", value, key).Hint("%v", err)
-		}
-	case strings.HasPrefix(key, "minihive."):
-		return diag.Errorf("there is no setting %s", key).Suggest(key, slices.Collect(maps.Keys(declarations)))
-	case key == "":
-		return errors.New("a setting needs a key")
+	if err := validate(key, value); err != nil {
+		return err
 	}
 	s[key] = value
 	return nil
+}
+
+func validate(key, value string) error {
+	declaration, known := declarations[key]
+	isOurs := strings.HasPrefix(key, "minihive.")
+	switch {
+	case key == "":
+		return errors.New("a setting needs a key")
+	case !known && isOurs:
+		return diag.Errorf("there is no setting %s", key).Suggest(key, slices.Collect(maps.Keys(declarations)))
+	case !known:
+		return nil
+	}
+	err := declaration.check(value)
+	if err == nil || errors.Is(err, errNotBoolean) && !isOurs {
+		return nil
+	}
+	return diag.Errorf("%q is not a value for %s", value, key).Hint("%v", err)
 }
 
 // Limits are the cores and memory that the settings allow a statement.
@@ -86,8 +106,8 @@ func (s Settings) Reset(key string) { delete(s, canonical(key)) }
 // Lookup returns the text that a key was set to, or else its default.
 func (s Settings) Lookup(key string) (value string, found bool) {
 	key = canonical(key)
-	if value, found = s[key]; found {
-		return value, true
+	if text, set := s[key]; set {
+		return text, true
 	}
 	declaration, found := declarations[key]
 	return declaration.Default, found

@@ -1,12 +1,8 @@
 package conf
 
-import "math"
-
-var count = between(0, math.MaxInt32)
-
 // Predicate pushdown and the other transforms.
 var (
-	PPD = declare("hive.optimize.ppd", "true", boolean,
+	PPD = declare("hive.optimize.ppd", "true", exactBoolean,
 		"Push predicates toward the scans. Off, no scan skips anything because of a filter.")
 	Transitivity = declare("hive.ppd.recognizetransivity", "true", boolean,
 		"Copy a predicate on a join key to the keys that it equals. Also spelt `hive.ppd.recognizetransitivity`.")
@@ -50,7 +46,7 @@ var (
 
 // The cost-based optimizer and statistics.
 var (
-	CBO = declare("hive.cbo.enable", "true", boolean,
+	CBO = declare("hive.cbo.enable", "true", exactBoolean,
 		"Choose plans by cost. Off, joins run in the order written, as far as their conditions connect them.")
 	BroadcastJoins = declare("hive.auto.convert.join", "true", boolean,
 		"Broadcast the build side of a join where that is cheaper.")
@@ -64,7 +60,7 @@ var (
 		"The guess for distinct values, in percent of the rows.")
 	NullsPercent = declare("hive.stats.num.nulls.estimate.percent", "5", number,
 		"The guess for NULLs, in percent of the rows.")
-	AnswerFromStats = declare("hive.compute.query.using.stats", "true", boolean,
+	AnswerFromStats = declare("hive.compute.query.using.stats", "true", exactBoolean,
 		"Answer `count`, `min` and `max` from statistics that are exact and current.")
 	FetchColumnStats = declare("hive.stats.fetch.column.stats", "true", boolean,
 		"Use column statistics in estimates.")
@@ -72,7 +68,7 @@ var (
 
 // The language.
 var (
-	NullsLast = declare("hive.default.nulls.last", "true", boolean,
+	NullsLast = declare("hive.default.nulls.last", "true", exactBoolean,
 		"NULL sorts as the largest value; false, as the smallest.")
 	GroupByPosition = declare("hive.groupby.position.alias", "false", boolean,
 		"A number in GROUP BY is the position of a selected column; false, it is a constant.")
@@ -94,8 +90,8 @@ var (
 var (
 	DynamicPartitions = declare("hive.exec.dynamic.partition", "true", boolean,
 		"Allow inserts that take partition values from the rows.")
-	DynamicPartitionMode = declare("hive.exec.dynamic.partition.mode", "nonstrict", oneOf("strict", "nonstrict"),
-		"`strict` wants at least one static partition key in an insert.")
+	DynamicPartitionMode = declare("hive.exec.dynamic.partition.mode", "nonstrict", strictness,
+		"`strict` wants at least one static partition key in an insert. Any other value is `nonstrict`.")
 	MaxDynamicPartitions = declare("hive.exec.max.dynamic.partitions", "1000", count,
 		"The most partitions that one insert may write.")
 	DefaultFormat = declare("hive.default.fileformat", "TextFile", text,
