@@ -9,15 +9,21 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/minihive/minihive/bench/internal/goal"
 	"github.com/minihive/minihive/bench/internal/lab"
 	"github.com/minihive/minihive/bench/internal/report"
-	"github.com/minihive/minihive/bench/internal/suite"
 )
 
+// bench is one run of the command.
+type bench struct {
+	*options
+	lab *lab.Lab
+}
+
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, parseOptions())
 	stop()
 	if err != nil {
@@ -27,70 +33,79 @@ func main() {
 }
 
 func run(ctx context.Context, o *options) error {
-	switch o.args[0] {
-	case "diff":
-		return diff(o.args[1:])
-	case "show":
-		return show(o)
-	}
-	l, err := lab.Open(ctx, o.lab)
+	l, err := lab.Open(o.labOptions)
 	if err != nil {
 		return err
 	}
 	defer l.Close()
-	result := &report.Report{Command: "go run ./bench " + strings.Join(os.Args[1:], " "), Machine: lab.Machine()}
-	if o.args[0] == "goals" {
-		err = measureGoals(ctx, l, o, result)
-	} else {
-		err = measureSuites(ctx, l, o, result)
+	b := bench{options: o, lab: l}
+	operands := o.args[1:]
+	switch o.args[0] {
+	case "goals":
+		return b.measureGoals(ctx, operands)
+	case "script":
+		return b.printScript(ctx, operands)
+	case "profile":
+		return b.profile(ctx, operands)
+	case "duckdb":
+		return b.printDuckDB(ctx)
+	case "show":
+		return b.show(operands)
+	case "diff":
+		return diff(operands)
 	}
-	if len(result.Runs)+len(result.Figures) == 0 {
-		return err
-	}
-	return errors.Join(err, o.publish(result), verdict(result)) // an interrupted run still shows what it has
+	return b.measureSuites(ctx, o.args)
 }
 
-func measureGoals(ctx context.Context, l *lab.Lab, o *options, into *report.Report) error {
-	names := o.args[1:]
+func (b bench) measureGoals(ctx context.Context, names []string) error {
 	if len(names) == 0 {
 		names = goal.Names()
 	}
-	return goal.Measure(ctx, l, names, o.scaleOr(1), into)
+	result := newReport()
+	err := goal.Measure(ctx, b.lab, names, b.scaleOr(goalScale), result)
+	return errors.Join(err, b.conclude(result))
 }
 
-func measureSuites(ctx context.Context, l *lab.Lab, o *options, into *report.Report) error {
-	variants, err := o.variants()
+func (b bench) measureSuites(ctx context.Context, names []string) error {
+	result := newReport()
+	for _, name := range names {
+		run, err := b.measureSuite(ctx, name)
+		if err != nil {
+			return errors.Join(err, b.conclude(result))
+		}
+		result.Runs = append(result.Runs, run)
+	}
+	return b.conclude(result)
+}
+
+func (b bench) measureSuite(ctx context.Context, name string) (*report.Run, error) {
+	s, err := b.suite(name)
 	if err != nil {
+		return nil, err
+	}
+	variants, err := b.variants(s)
+	if err != nil {
+		return nil, err
+	}
+	w, err := b.workload(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return b.lab.Measure(ctx, w, lab.Mode{Time: !b.check, Explain: !b.check && s.ForOptimizer}, variants...)
+}
+
+func newReport() *report.Report {
+	return &report.Report{Command: "go run ./bench " + strings.Join(os.Args[1:], " "), Machine: lab.Machine()}
+}
+
+// conclude publishes what was measured, even by a run that was cut short. It fails for a wrong answer or a missed goal.
+func (b bench) conclude(result *report.Report) error {
+	if len(result.Runs) == 0 && len(result.Figures) == 0 {
+		return nil
+	}
+	if err := b.publish(result); err != nil {
 		return err
 	}
-	for _, name := range o.args {
-		w, err := load(ctx, l, o, name)
-		if err != nil {
-			return err
-		}
-		if w, err = suite.Select(w, o.only...); err != nil {
-			return err
-		}
-		run, err := l.Measure(ctx, w, lab.Depth{Time: !o.check, Profile: !o.check}, variants...)
-		if err != nil {
-			return err
-		}
-		into.Runs = append(into.Runs, run)
-	}
-	return nil
-}
-
-func load(ctx context.Context, l *lab.Lab, o *options, name string) (lab.Workload, error) {
-	if o.tables != "" || o.warehouse != "" {
-		return suite.Own(name, o.tables, o.warehouse)
-	}
-	layout := o.layout
-	layout.Scale = o.scaleOr(0.1)
-	return suite.Load(ctx, l, name, layout)
-}
-
-// verdict makes the exit status tell of a wrong answer or a missed goal.
-func verdict(result *report.Report) error {
 	if slices.ContainsFunc(result.Figures, func(f report.Figure) bool { return !f.Met() }) {
 		return errors.New("not every goal was met")
 	}
@@ -98,32 +113,4 @@ func verdict(result *report.Report) error {
 		return errors.New("not every query gave the right answer in time")
 	}
 	return nil
-}
-
-func show(o *options) error {
-	if len(o.args) != 2 {
-		return errors.New("usage: bench show RESULT.json")
-	}
-	result, err := report.Load(o.args[1])
-	if err != nil {
-		return err
-	}
-	return o.publish(result)
-}
-
-func diff(files []string) error {
-	if len(files) != 2 {
-		return errors.New("usage: bench diff BEFORE.json AFTER.json")
-	}
-	before, err := report.Load(files[0])
-	if err != nil {
-		return err
-	}
-	after, err := report.Load(files[1])
-	if err != nil {
-		return err
-	}
-	text, err := report.Diff(before, after)
-	fmt.Print(text)
-	return err
 }

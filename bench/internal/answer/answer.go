@@ -45,19 +45,19 @@ func Ordered(got, want Rows) error {
 
 // within reports a row that is in got more often than in all.
 func within(got, all Rows) error {
-	got, all = slices.Clone(got), slices.Clone(all)
-	slices.SortFunc(got, compareRows)
-	slices.SortFunc(all, compareRows)
-	for _, row := range got {
-		at := slices.IndexFunc(all, func(other []string) bool { return compareRows(row, other) == 0 })
+	unused := sorted(all)
+	for _, row := range sorted(got) {
+		at := slices.IndexFunc(unused, func(other []string) bool { return compareRows(row, other) == 0 })
 		if at < 0 {
 			return fmt.Errorf("row %q is not expected", row)
 		}
-		all[at] = all[0]
-		all = all[1:]
+		unused[at] = unused[0]
+		unused = unused[1:]
 	}
 	return nil
 }
+
+func sorted(rows Rows) Rows { return slices.SortedFunc(slices.Values(rows), compareRows) }
 
 func compareRows(a, b []string) int { return slices.CompareFunc(a, b, compareCells) }
 
@@ -75,7 +75,7 @@ func compareCells(a, b string) int {
 		return 1
 	case !aIsNumber:
 		return strings.Compare(a, b)
-	case !strings.ContainsAny(a+b, ".eE"):
+	case isInteger(a) && isInteger(b): // their text tells apart those that share a float64
 		return cmp.Or(cmp.Compare(x, y), strings.Compare(a, b))
 	case math.Abs(x-y) <= max(absoluteTolerance, relativeTolerance*max(math.Abs(x), math.Abs(y))):
 		return 0
@@ -83,8 +83,10 @@ func compareCells(a, b string) int {
 	return cmp.Compare(x, y)
 }
 
+func isInteger(number string) bool { return !strings.ContainsAny(number, ".eE") }
+
 func number(cell string) (float64, bool) {
-	if cell == "" || cell[0] != '-' && (cell[0] < '0' || cell[0] > '9') {
+	if cell == "" || !strings.Contains("-0123456789", cell[:1]) {
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(cell, 64)

@@ -56,9 +56,7 @@ var (
 func (j *Judge) findTies() error {
 	unlimited := finalLimit.ReplaceAllString(j.query, "")
 	if !endsWithOrderBy(unlimited) {
-		output, err := j.ask(unlimited)
-		j.ties = []Rows{Parse(output)}
-		return err
+		return j.tieAllRows(unlimited)
 	}
 	up, err := j.askBreakingTies(unlimited, "ASC NULLS FIRST")
 	if err != nil {
@@ -76,9 +74,21 @@ func (j *Judge) findTies() error {
 		for end < len(up) && compareRows(up[end], down[start]) == 0 {
 			end++
 		}
-		j.ties, start = append(j.ties, up[start:end]), end
+		j.ties = append(j.ties, up[start:end])
+		start = end
 	}
 	return nil
+}
+
+// tieAllRows is for a query with no ORDER BY. Without a LIMIT either, the answer at hand is already all of the rows.
+func (j *Judge) tieAllRows(unlimited string) error {
+	if limit := finalLimit.FindStringSubmatch(j.query)[1]; limit == "" {
+		j.ties = []Rows{j.want}
+		return nil
+	}
+	output, err := j.ask(unlimited)
+	j.ties = []Rows{Parse(output)}
+	return err
 }
 
 func (j *Judge) askBreakingTies(query, direction string) (Rows, error) {

@@ -14,54 +14,83 @@ import (
 	"github.com/minihive/minihive/bench/internal/report"
 )
 
-func analyze(t *trial) error {
-	w, err := t.load("tpch", 1)
-	if err != nil {
-		return err
-	}
-	truth, err := t.lab.Ask(t.ctx, w, lab.DuckDB, `
-		SELECT min(COLUMNS(*)) FROM lineitem; SELECT max(COLUMNS(*)) FROM lineitem;
-		SELECT count(COLUMNS(*)) FROM lineitem; SELECT count(DISTINCT COLUMNS(*)) FROM lineitem`)
-	if err != nil {
-		return err
-	}
-	peer, err := t.lab.Command(t.ctx, w, lab.DuckDB,
-		"SELECT min(COLUMNS(*)), max(COLUMNS(*)), count(COLUMNS(*)), approx_count_distinct(COLUMNS(*)) FROM lineitem")
-	if err != nil {
-		return err
-	}
-	scratch, err := t.lab.Scratch()
-	if err != nil {
-		return err
-	}
+const (
+	exactStatistics = `
+		SELECT min(COLUMNS(*)) FROM lineitem;
+		SELECT max(COLUMNS(*)) FROM lineitem;
+		SELECT count(COLUMNS(*)) FROM lineitem;
+		SELECT count(DISTINCT COLUMNS(*)) FROM lineitem`
+	duckDBStatistics = "SELECT min(COLUMNS(*)), max(COLUMNS(*)), count(COLUMNS(*)), approx_count_distinct(COLUMNS(*)) FROM lineitem"
+)
 
-	var distinctError float64
-	ours := func(variant string) lab.Entrant {
-		warehouse := filepath.Join(scratch, variant)
-		return lab.Entrant{
-			Cell:    &report.Cell{Query: "lineitem", Variant: variant},
-			Command: []string{t.lab.Minihive, "analyze", "--warehouse", warehouse, "--format", "json", filepath.Join(w.Data, "lineitem")},
-			Check: func(output string) (err error) {
-				distinctError, err = checkStatistics(output, answer.Parse(truth))
-				return err
-			},
-		}
-	}
-	first, again := ours("first"), ours("again")
-	first.Reset = func() error { return os.RemoveAll(filepath.Join(scratch, "first")) }
-	run, err := t.race(first, again, lab.Entrant{Cell: &report.Cell{Query: "lineitem", Variant: report.Peer}, Command: peer})
+// The rows of the answer to exactStatistics.
+const (
+	minimumRow = iota
+	maximumRow
+	countRow
+	distinctRow
+)
+
+func analyze(m *measurement) error {
+	const errorLimitPercent = 2
+	w, err := m.load("tpch", 1)
 	if err != nil {
 		return err
 	}
-	t.figure("time over DuckDB's", run.Ratios(report.Wall, "first", report.Peer).Max(), 1)
-	t.figure("worst error of a distinct count, percent", 100*distinctError, 2)
-	t.figure("time of a second run over the first", run.Ratios(report.Wall, "again", "first").Max(), 0)
+	exact, err := m.lab.Ask(m.ctx, w, lab.DuckDB, exactStatistics)
+	if err != nil {
+		return err
+	}
+	checker := &statisticsChecker{exact: answer.Parse(exact)}
+	jobs, err := analyzeJobs(m, w, checker)
+	if err != nil {
+		return err
+	}
+	run, err := m.timeJobs(jobs...)
+	if err != nil {
+		return err
+	}
+	m.figure("time over DuckDB's", run.Ratios(report.Wall, "first", report.DuckDB).Max(), 1)
+	m.figure("worst error of a distinct count, percent", 100*checker.worstError, errorLimitPercent)
+	m.figure("time of a second run over the first", run.Ratios(report.Wall, "again", "first").Max(), noLimit)
 	return nil
 }
 
-// checkStatistics requires exact counts and bounds, and returns the worst relative error of the distinct counts.
-// The rows of truth are the columns' minima, maxima, counts and distinct counts.
-func checkStatistics(output string, truth answer.Rows) (worst float64, err error) {
+// analyzeJobs analyzes lineitem into an empty warehouse, into one that has its statistics, and with DuckDB.
+func analyzeJobs(m *measurement, w lab.Workload, checker *statisticsChecker) ([]lab.Job, error) {
+	program, err := m.lab.Minihive(m.ctx)
+	if err != nil {
+		return nil, err
+	}
+	peerCommand, err := m.lab.Command(m.ctx, w, lab.DuckDB, duckDBStatistics)
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := m.lab.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	lineitem := filepath.Join(w.Data, "lineitem")
+	ours := func(variant string) lab.Job {
+		return lab.Job{
+			Cell:    &report.Cell{Query: "lineitem", Variant: variant},
+			Command: []string{program, "analyze", "--warehouse", filepath.Join(scratch, variant), "--format", "json", lineitem},
+			Check:   checker.check,
+		}
+	}
+	first := ours("first")
+	first.Reset = func() error { return os.RemoveAll(filepath.Join(scratch, "first")) }
+	peer := lab.Job{Cell: &report.Cell{Query: "lineitem", Variant: report.DuckDB}, Command: peerCommand}
+	return []lab.Job{first, ours("again"), peer}, nil
+}
+
+// statisticsChecker requires exact counts and bounds, and keeps the worst relative error of the distinct counts.
+type statisticsChecker struct {
+	exact      answer.Rows
+	worstError float64
+}
+
+func (s *statisticsChecker) check(output string) error {
 	var table struct {
 		NumRows int64
 		Columns []struct {
@@ -74,21 +103,22 @@ func checkStatistics(output string, truth answer.Rows) (worst float64, err error
 	decoder := json.NewDecoder(strings.NewReader(output))
 	decoder.UseNumber()
 	if err := decoder.Decode(&table); err != nil {
-		return 0, err
+		return err
 	}
-	if len(table.Columns) != len(truth[0]) {
-		return 0, fmt.Errorf("%d columns, want %d", len(table.Columns), len(truth[0]))
+	if want := len(s.exact[minimumRow]); len(table.Columns) != want {
+		return fmt.Errorf("%d columns, want %d", len(table.Columns), want)
 	}
 	for i, c := range table.Columns {
 		got := answer.Rows{{fmt.Sprint(c.Min), fmt.Sprint(c.Max), fmt.Sprint(table.NumRows - c.NumNulls)}}
-		if err := answer.Ordered(got, answer.Rows{{truth[0][i], truth[1][i], truth[2][i]}}); err != nil {
-			return 0, fmt.Errorf("min, max and count of %s: %w", c.Name, err)
+		want := answer.Rows{{s.exact[minimumRow][i], s.exact[maximumRow][i], s.exact[countRow][i]}}
+		if err := answer.Ordered(got, want); err != nil {
+			return fmt.Errorf("min, max and count of %s: %w", c.Name, err)
 		}
-		distinct, err := strconv.ParseFloat(truth[3][i], 64)
+		distinct, err := strconv.ParseFloat(s.exact[distinctRow][i], 64)
 		if err != nil {
-			return 0, err
+			return err
 		}
-		worst = max(worst, math.Abs(c.DistinctCount-distinct)/distinct)
+		s.worstError = max(s.worstError, math.Abs(c.DistinctCount-distinct)/distinct)
 	}
-	return worst, nil
+	return nil
 }

@@ -11,53 +11,58 @@ import (
 	"github.com/minihive/minihive/bench/internal/report"
 )
 
-func largeStatements(t *trial) error {
-	w, err := t.load("tpch", 1)
-	if err != nil {
-		return err
-	}
-	const count = "SELECT count(*) FROM customer WHERE "
-	const evensBelow = count + "c_custkey % 2 = 0 AND c_custkey < "
-	nested := func(depth int) string {
-		return count + strings.Repeat("(", depth) + "c_custkey < 9" + strings.Repeat(")", depth)
-	}
-	evens := func(n int, separator string) string {
-		items := make([]string, n)
-		for i := range items {
-			items[i] = fmt.Sprint(2 * i)
-		}
-		return strings.Join(items, separator)
-	}
-	w.Queries = []lab.Query{
-		{Name: "50,000-item IN", SQL: count + "c_custkey IN (" + evens(50000, ", ") + ")", PeerSQL: evensBelow + "100000"},
-		{Name: "5,000 ORs", SQL: count + "c_custkey = " + evens(5000, " OR c_custkey = "), PeerSQL: evensBelow + "10000"},
-		{Name: "100 parentheses", SQL: nested(100), PeerSQL: nested(1)},
-		{
-			Name: "50 subqueries",
-			SQL: "SELECT sum(k) FROM " + strings.Repeat("(SELECT k + 1 AS k FROM ", 49) +
-				"(SELECT c_custkey AS k FROM customer" + strings.Repeat(") t", 50),
-			PeerSQL: "SELECT sum(c_custkey + 49) FROM customer",
-		},
-	}
-	run, err := t.measure(w, timed, best)
-	if err != nil {
-		return err
-	}
-	t.eachCell(run, "seconds", medianWall, 2)
+const countCustomers = "SELECT count(*) FROM customer WHERE "
 
-	command, err := t.lab.Command(t.ctx, w, best, nested(100000))
+func largeStatements(m *measurement) error {
+	const limitSeconds = 2
+	w, err := m.load("tpch", 1)
 	if err != nil {
 		return err
 	}
-	process, refusal := t.lab.Exec(t.ctx, command...)
+	run, err := m.run(w.With(largeQueries()...), timed, tuned)
+	if err != nil {
+		return err
+	}
+	m.secondsFigures(run, limitSeconds)
+
+	command, err := m.lab.Command(m.ctx, w, tuned, inParentheses(100_000))
+	if err != nil {
+		return err
+	}
+	process, refusal := m.lab.Exec(m.ctx, command...)
 	if refusal == nil || !strings.HasPrefix(refusal.Error(), "FAILED:") {
 		return errors.Join(errors.New("100,000 parentheses were not refused"), refusal)
 	}
-	t.figure("refusing 100,000 parentheses, seconds", process.Wall.Seconds(), 2)
+	m.figure("refusing 100,000 parentheses, seconds", process.Wall.Seconds(), limitSeconds)
 	return nil
 }
 
-// pipelineScript is a typical daily job. Each copy has tables of its own.
+// largeQueries gives DuckDB short texts that have the same answers.
+func largeQueries() []lab.Query {
+	const evensBelow = countCustomers + "c_custkey % 2 = 0 AND c_custkey < "
+	subqueries := strings.Repeat("(SELECT k + 1 AS k FROM ", 49) + "(SELECT c_custkey AS k FROM customer" + strings.Repeat(") t", 50)
+	return []lab.Query{
+		{Name: "50,000-item IN", Hive: countCustomers + "c_custkey IN (" + evens(50_000, ", ") + ")", DuckDB: evensBelow + "100000"},
+		{Name: "5,000 ORs", Hive: countCustomers + "c_custkey = " + evens(5000, " OR c_custkey = "), DuckDB: evensBelow + "10000"},
+		{Name: "100 parentheses", Hive: inParentheses(100), DuckDB: inParentheses(1)},
+		{Name: "50 subqueries", Hive: "SELECT sum(k) FROM " + subqueries, DuckDB: "SELECT sum(c_custkey + 49) FROM customer"},
+	}
+}
+
+func inParentheses(depth int) string {
+	return countCustomers + strings.Repeat("(", depth) + "c_custkey < 9" + strings.Repeat(")", depth)
+}
+
+// evens lists the first n even numbers.
+func evens(n int, separator string) string {
+	items := make([]string, n)
+	for i := range items {
+		items[i] = fmt.Sprint(2 * i)
+	}
+	return strings.Join(items, separator)
+}
+
+// pipelineScript is a typical daily job. Each copy has its number for #, and so tables of its own.
 const pipelineScript = `
 CREATE TABLE visits_# (member BIGINT, page STRING, tags ARRAY<STRING>, seconds INT) PARTITIONED BY (dt STRING);
 CREATE TABLE members_# (member BIGINT, city STRING, joined DATE) STORED AS PARQUET;
@@ -73,23 +78,32 @@ FROM tagged v LEFT JOIN members_# m ON v.member = m.member AND m.joined < DATE '
 GROUP BY m.city, v.tag, v.dt;
 `
 
-func checkScripts(t *trial) error {
-	dir, err := t.lab.Scratch()
+func checkScripts(m *measurement) error {
+	const (
+		scripts      = 1000
+		limitSeconds = 10
+	)
+	program, err := m.lab.Minihive(m.ctx)
 	if err != nil {
 		return err
 	}
-	for i := range 1000 {
+	dir, err := m.lab.Scratch()
+	if err != nil {
+		return err
+	}
+	for i := range scripts {
 		script := strings.ReplaceAll(pipelineScript, "#", fmt.Sprint(i))
 		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("job%04d.sql", i)), []byte(script), 0o644); err != nil {
 			return err
 		}
 	}
-	run, err := t.race(lab.Entrant{
+	run, err := m.timeJobs(lab.Job{
 		Cell:    &report.Cell{Query: "1,000 scripts", Variant: "minihive"},
-		Command: []string{t.lab.Minihive, "check", "--warehouse", filepath.Join(dir, "warehouse"), dir},
+		Command: []string{program, "check", "--warehouse", filepath.Join(dir, "warehouse"), dir},
 	})
-	if err == nil {
-		t.eachCell(run, "seconds", medianWall, 10)
+	if err != nil {
+		return err
 	}
-	return err
+	m.secondsFigures(run, limitSeconds)
+	return nil
 }

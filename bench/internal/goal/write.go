@@ -2,8 +2,8 @@ package goal
 
 import (
 	"fmt"
+	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"github.com/minihive/minihive/bench/internal/lab"
 	"github.com/minihive/minihive/bench/internal/report"
@@ -11,67 +11,120 @@ import (
 )
 
 // writer is minihive at its defaults, but for the limit on partitions.
-var writer = lab.Switches(true, true, false).With("hive.exec.max.dynamic.partitions=100000")
+var writer = untuned.With("hive.exec.max.dynamic.partitions=100000")
 
-func monthlyRewrite(t *trial) error {
-	w, err := t.load("tpch", 1)
-	if err != nil {
-		return err
-	}
-	scratch, err := t.lab.Scratch()
-	if err != nil {
-		return err
-	}
-	const rows = "SELECT *, year(l_shipdate) * 100 + month(l_shipdate) AS ship_month FROM lineitem"
-	w.Schema += fmt.Sprintf(`CREATE EXTERNAL TABLE monthly LIKE FILE PARQUET %s PARTITIONED BY (ship_month INT)
-		STORED AS PARQUET LOCATION %s;`,
-		suite.Location(filepath.Join(w.Data, "lineitem")), suite.Location(filepath.Join(scratch, "minihive")))
-	w.Queries = []lab.Query{{
-		Name: "lineitem by month",
-		SQL:  "INSERT OVERWRITE TABLE monthly PARTITION (ship_month) " + rows,
-		PeerSQL: fmt.Sprintf("COPY (%s) TO '%s' (FORMAT parquet, PARTITION_BY (ship_month), OVERWRITE)",
-			rows, strings.ReplaceAll(filepath.Join(scratch, "duckdb"), "'", "''")),
-	}}
-	run, err := t.measure(w, timed, writer, lab.DuckDB)
-	if err != nil {
-		return err
-	}
+const lineitemByMonth = "SELECT *, year(l_shipdate) * 100 + month(l_shipdate) AS ship_month FROM lineitem"
 
-	const sums = "SELECT ship_month, count(*), sum(l_orderkey), sum(l_extendedprice), max(l_comment) FROM %s t GROUP BY ship_month"
-	w.Name = "read back"
-	w.Queries = []lab.Query{{Name: "sums", SQL: fmt.Sprintf(sums, "monthly"), PeerSQL: fmt.Sprintf(sums, "("+rows+")")}}
-	if _, err := t.measure(w, lab.Depth{}, writer); err != nil {
+func monthlyRewrite(m *measurement) error {
+	const (
+		timeLimit = 0.7
+		sizeLimit = 1.1
+		create    = "CREATE EXTERNAL TABLE monthly LIKE FILE PARQUET '%s' PARTITIONED BY (ship_month INT) STORED AS PARQUET LOCATION '%s'"
+		copyTo    = "COPY (%s) TO '%s' (FORMAT parquet, PARTITION_BY (ship_month), OVERWRITE)"
+	)
+	w, err := m.load("tpch", 1)
+	if err != nil {
 		return err
 	}
-	t.figure("time over DuckDB's", run.Ratios(report.Wall, writer.Name, report.Peer).Max(), 1.5)
+	scratch, err := m.lab.Scratch()
+	if err != nil {
+		return err
+	}
+	ours := filepath.Join(scratch, "minihive")
+	theirs := filepath.Join(scratch, "duckdb")
+	w.Tables = append(w.Tables, lab.Table{
+		Name: "monthly",
+		Hive: fmt.Sprintf(create, suite.HivePath(filepath.Join(w.Data, "lineitem")), suite.HivePath(ours)),
+	})
+	write := lab.Query{
+		Name:   "lineitem by month",
+		Hive:   "INSERT OVERWRITE TABLE monthly PARTITION (ship_month) " + lineitemByMonth,
+		DuckDB: fmt.Sprintf(copyTo, lineitemByMonth, suite.DuckDBPath(theirs)),
+	}
+	run, err := m.run(w.With(write), timed, writer, lab.DuckDB)
+	if err != nil {
+		return err
+	}
+	if err := readMonthsBack(m, w); err != nil {
+		return err
+	}
+	sizeRatio, err := bytesOver(ours, theirs)
+	if err != nil {
+		return err
+	}
+	m.figure("time over DuckDB's", run.Ratios(report.Wall, writer.Name, report.DuckDB).Max(), timeLimit)
+	m.figure("size of the files over DuckDB's", sizeRatio, sizeLimit)
 	return nil
 }
 
+func readMonthsBack(m *measurement, w lab.Workload) error {
+	const sums = "SELECT ship_month, count(*), sum(l_orderkey), sum(l_extendedprice), max(l_comment) FROM %s t GROUP BY ship_month"
+	w.Name = "read back"
+	read := lab.Query{Name: "sums", Hive: fmt.Sprintf(sums, "monthly"), DuckDB: fmt.Sprintf(sums, "("+lineitemByMonth+")")}
+	_, err := m.run(w.With(read), checked, writer)
+	return err
+}
+
+// bytesOver divides the size of the files under one directory by that of those under another.
+func bytesOver(dir, base string) (float64, error) {
+	size, err := bytesUnder(dir)
+	if err != nil {
+		return 0, err
+	}
+	baseSize, err := bytesUnder(base)
+	return float64(size) / float64(baseSize), err
+}
+
+func bytesUnder(dir string) (total int64, err error) {
+	err = filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			total += info.Size()
+		}
+		return err
+	})
+	return total, err
+}
+
 // manyPartitions writes and reads tables that have the same number of rows in each partition.
-func manyPartitions(t *trial) error {
-	w, err := suite.Load(t.ctx, t.lab, "tpch", suite.AtScale(1)) // a smaller scale has too few customers
+func manyPartitions(m *measurement) error {
+	const few, many = 1000, 10000
+	m.scale = 1 // a smaller scale has too few customers
+	w, err := m.load("tpch", 1)
 	if err != nil {
 		return err
 	}
 	w.Queries = nil
-	for _, n := range []int{1000, 10000} {
-		rows := fmt.Sprintf("SELECT c_name, c_acctbal, c_custkey %% %d AS part FROM customer WHERE c_custkey <= %d", n, 10*n)
-		const sums = "SELECT count(*), sum(c_acctbal), count(DISTINCT part) FROM %s t"
-		table := fmt.Sprint("parts", n)
-		w.Schema += "CREATE TABLE " + table + " (c_name STRING, c_acctbal DECIMAL(15,2)) PARTITIONED BY (part INT) STORED AS PARQUET;"
-		w.Queries = append(w.Queries,
-			// The peer has nothing to print for a write; the read that follows checks it.
-			lab.Query{Name: fmt.Sprint("write ", n), SQL: "INSERT OVERWRITE TABLE " + table + " PARTITION (part) " + rows, PeerSQL: ";"},
-			lab.Query{Name: fmt.Sprint("read ", n), SQL: fmt.Sprintf(sums, table), PeerSQL: fmt.Sprintf(sums, "("+rows+")")})
-	}
-	run, err := t.measure(w, timed, writer)
+	addPartitionedTable(&w, few)
+	addPartitionedTable(&w, many)
+	run, err := m.run(w, timed, writer)
 	if err != nil {
 		return err
 	}
-	for _, action := range []string{"write", "read"} {
-		few, many := run.Cell(action+" 1000", writer.Name), run.Cell(action+" 10000", writer.Name)
-		t.figure(action+", time for 10,000 over 1,000", many.Wall.Median()/few.Wall.Median(), 12)
-		t.figure(action+", memory for 10,000 over 1,000", many.Memory.Median()/few.Memory.Median(), 12)
+	for _, action := range []string{"write ", "read "} {
+		small := run.Cell(fmt.Sprint(action, few), writer.Name)
+		large := run.Cell(fmt.Sprint(action, many), writer.Name)
+		m.figure(action+"10,000 over 1,000, time", large.Wall.Median()/small.Wall.Median(), linearGrowth)
+		m.figure(action+"10,000 over 1,000, memory", large.Memory.Median()/small.Memory.Median(), linearGrowth)
 	}
 	return nil
+}
+
+// addPartitionedTable adds a table, a query that writes it and one that reads it.
+func addPartitionedTable(w *lab.Workload, partitions int) {
+	const (
+		rowsInEach = 10
+		create     = "CREATE TABLE %s (c_name STRING, c_acctbal DECIMAL(15,2)) PARTITIONED BY (part INT) STORED AS PARQUET"
+		customers  = "SELECT c_name, c_acctbal, c_custkey %% %d AS part FROM customer WHERE c_custkey <= %d"
+		sums       = "SELECT count(*), sum(c_acctbal), count(DISTINCT part) FROM %s t"
+	)
+	table := fmt.Sprint("parts", partitions)
+	rows := fmt.Sprintf(customers, partitions, rowsInEach*partitions)
+	write := lab.Query{
+		Name:   fmt.Sprint("write ", partitions),
+		Hive:   "INSERT OVERWRITE TABLE " + table + " PARTITION (part) " + rows,
+		DuckDB: ";", // a write prints nothing; the read that follows checks it
+	}
+	read := lab.Query{Name: fmt.Sprint("read ", partitions), Hive: fmt.Sprintf(sums, table), DuckDB: fmt.Sprintf(sums, "("+rows+")")}
+	w.Tables = append(w.Tables, lab.Table{Name: table, Hive: fmt.Sprintf(create, table)})
+	w.Queries = append(w.Queries, write, read)
 }

@@ -1,9 +1,7 @@
 package lab
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
@@ -14,142 +12,101 @@ import (
 	"github.com/minihive/minihive/bench/internal/report"
 )
 
-// Depth says what Measure does once an answer has been found right.
-type Depth struct {
+// Mode says what Measure does once an answer has been found right.
+type Mode struct {
 	Time    bool // repeat the query and keep its costs
-	Profile bool // run EXPLAIN ANALYZE too
-}
-
-// Entrant is a command in a race.
-type Entrant struct {
-	Cell    *report.Cell
-	Command []string
-	Check   func(output string) error
-	Reset   func() error // if set, undoes what the last run left behind
+	Explain bool // run EXPLAIN ANALYZE too
 }
 
 // Measure runs each query under each variant. A query that goes wrong is part of the result, not an error.
-func (l *Lab) Measure(ctx context.Context, w Workload, depth Depth, variants ...Variant) (*report.Run, error) {
+func (l *Lab) Measure(ctx context.Context, w Workload, mode Mode, variants ...Variant) (*report.Run, error) {
 	run := &report.Run{Name: w.Name}
-	for _, v := range variants {
-		run.Variants = append(run.Variants, v.Name)
-	}
-	bar := progressbar.NewOptions(len(w.Queries), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(),
-		progressbar.OptionClearOnFinish(), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))))
+	bar := newProgressBar(len(w.Queries))
 	defer bar.Close()
 	for _, q := range w.Queries {
 		bar.Describe(w.Name + " " + q.Name)
-		cells, err := l.measureQuery(ctx, w, q, depth, variants)
+		cells, err := l.measureQuery(ctx, comparison{w, q, variants}, mode)
 		if err != nil {
 			return nil, err
 		}
-		run.Queries, run.Cells = append(run.Queries, q.Name), append(run.Cells, cells...)
+		run.Add(cells...)
 		_ = bar.Add(1) // a terminal that fails must not end the benchmark
 	}
 	return run, nil
 }
 
-func (l *Lab) measureQuery(ctx context.Context, w Workload, q Query, depth Depth, variants []Variant) ([]*report.Cell, error) {
-	entrants := make([]Entrant, len(variants))
-	cells := make([]*report.Cell, len(variants))
-	for i, v := range variants {
-		command, err := l.Command(ctx, w, v, q.textFor(v))
-		if err != nil {
-			return nil, err
-		}
-		cells[i] = &report.Cell{Query: q.Name, Variant: v.Name}
-		entrants[i] = Entrant{Cell: cells[i], Command: command}
-	}
+func newProgressBar(steps int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(steps,
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionShowCount(),
+		progressbar.OptionClearOnFinish(),
+		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))))
+}
 
-	reference := DuckDB
-	if w.Data == "" {
-		reference = variants[0]
+// comparison is one query under several variants.
+type comparison struct {
+	workload Workload
+	query    Query
+	variants []Variant
+}
+
+// reference is the variant whose answer counts as right.
+func (c comparison) reference() Variant {
+	if c.workload.Data == "" {
+		return c.variants[0]
 	}
-	judge, err := answer.NewJudge(q.textFor(reference), func(query string) (string, error) { return l.Ask(ctx, w, reference, query) })
+	return DuckDB
+}
+
+// measureQuery returns a cell for each variant.
+func (l *Lab) measureQuery(ctx context.Context, c comparison, mode Mode) ([]*report.Cell, error) {
+	var cells []*report.Cell
+	for _, v := range c.variants {
+		cells = append(cells, &report.Cell{Query: c.query.Name, Variant: v.Name})
+	}
+	judge, err := l.judge(ctx, c)
 	if err != nil {
 		for _, cell := range cells {
-			fail(cell, fmt.Errorf("no answer from %s to check against: %w", reference.Name, err))
+			fail(cell, fmt.Errorf("no answer from %s to check against: %w", c.reference().Name, err))
 		}
 		return cells, ctx.Err()
 	}
-	for i := range entrants {
-		entrants[i].Check = judge.Check
-	}
-
-	if depth.Time {
-		l.Race(ctx, entrants...)
-	} else {
-		l.race(ctx, 0, entrants)
-	}
-	for i, v := range variants {
-		if depth.Profile && !v.Peer && cells[i].Status == report.OK {
-			if cells[i].Profile, err = l.profile(ctx, w, v, q.SQL); err != nil {
-				fail(cells[i], fmt.Errorf("EXPLAIN ANALYZE: %w", err))
-			}
+	var jobs []Job
+	for i, v := range c.variants {
+		command, err := l.Command(ctx, c.workload, v, c.query.text(v.Engine))
+		if err != nil {
+			return nil, err
 		}
+		jobs = append(jobs, Job{Cell: cells[i], Command: command, Check: judge.Check})
+	}
+	if mode.Time {
+		l.Time(ctx, jobs...)
+	} else {
+		l.runOnce(ctx, jobs)
+	}
+	if mode.Explain {
+		l.addProfiles(ctx, c, cells)
 	}
 	return cells, ctx.Err()
 }
 
-func (q Query) textFor(v Variant) string {
-	if v.Peer {
-		return cmp.Or(q.PeerSQL, q.SQL)
-	}
-	return q.SQL
+func (l *Lab) judge(ctx context.Context, c comparison) (*answer.Judge, error) {
+	reference := c.reference()
+	return answer.NewJudge(c.query.text(reference.Engine), func(query string) (string, error) {
+		return l.Ask(ctx, c.workload, reference, query)
+	})
 }
 
-// Race runs the entrants in turns, so that a change in the machine's speed falls on all alike, and fills in their cells.
-// The first round warms the file cache and is not timed.
-func (l *Lab) Race(ctx context.Context, entrants ...Entrant) { l.race(ctx, l.Repeat, entrants) }
-
-func (l *Lab) race(ctx context.Context, timedRounds int, entrants []Entrant) {
-	for round := range 1 + timedRounds {
-		for turn := range entrants {
-			e := entrants[(round+turn)%len(entrants)]
-			if round > 0 && e.Cell.Status != report.OK {
-				continue
-			}
-			process, err := l.runChecked(ctx, e)
-			switch {
-			case err != nil:
-				fail(e.Cell, err)
-			case round == 0:
-				e.Cell.Status = report.OK
-			default:
-				e.Cell.Wall = append(e.Cell.Wall, process.Wall.Seconds())
-				e.Cell.CPU = append(e.Cell.CPU, process.CPU.Seconds())
-				if process.Memory > 0 {
-					e.Cell.Memory = append(e.Cell.Memory, process.Memory)
-				}
-			}
+func (l *Lab) addProfiles(ctx context.Context, c comparison, cells []*report.Cell) {
+	for i, v := range c.variants {
+		if v.Engine != MinihiveEngine || cells[i].Status != report.OK {
+			continue
 		}
-	}
-}
-
-type wrongAnswer struct{ error }
-
-func (l *Lab) runChecked(ctx context.Context, e Entrant) (Process, error) {
-	if e.Reset != nil {
-		if err := e.Reset(); err != nil {
-			return Process{}, err
+		profile, err := l.explain(ctx, c.workload, v, c.query.Hive)
+		if err != nil {
+			fail(cells[i], fmt.Errorf("EXPLAIN ANALYZE: %w", err))
+			continue
 		}
-	}
-	process, err := l.Exec(ctx, e.Command...)
-	if err == nil && e.Check != nil {
-		if err := e.Check(process.Output); err != nil {
-			return process, wrongAnswer{err}
-		}
-	}
-	return process, err
-}
-
-// fail also drops the cell's earlier times: a query that is only sometimes right has none worth reporting.
-func fail(cell *report.Cell, err error) {
-	*cell = report.Cell{Query: cell.Query, Variant: cell.Variant, Status: report.Failed, Detail: err.Error()}
-	switch {
-	case errors.As(err, new(wrongAnswer)):
-		cell.Status = report.Wrong
-	case errors.Is(err, errTimeout):
-		cell.Status = report.Timeout
+		cells[i].Profile = profile
 	}
 }

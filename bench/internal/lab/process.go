@@ -10,6 +10,11 @@ import (
 	"time"
 )
 
+const (
+	shutdownTime   = 2 * time.Second // from the interrupt to the kill
+	longestMessage = 600             // characters of a failed command's standard error
+)
+
 var errTimeout = errors.New("past the time limit")
 
 // Process is a command that has ended.
@@ -35,21 +40,23 @@ func (l *Lab) Exec(ctx context.Context, command ...string) (Process, error) {
 func execute(ctx context.Context, command []string) (Process, error) {
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets it remove its spill files
-	cmd.WaitDelay = 2 * time.Second
+	cmd.WaitDelay = shutdownTime
 
 	start := time.Now()
 	err := cmd.Run()
 	process := Process{Wall: time.Since(start), Output: stdout.String()}
 	if state := cmd.ProcessState; state != nil {
-		process.CPU, process.Memory = state.UserTime()+state.SystemTime(), peakMemory(state)
+		process.CPU = state.UserTime() + state.SystemTime()
+		process.Memory = peakMemory(state)
 	}
 	switch {
 	case ctx.Err() != nil:
 		return process, context.Cause(ctx)
 	case err != nil && stderr.Len() > 0:
-		return process, fmt.Errorf("%.600s", strings.TrimSpace(stderr.String()))
+		return process, fmt.Errorf("%.*s", longestMessage, strings.TrimSpace(stderr.String()))
 	}
 	return process, err
 }

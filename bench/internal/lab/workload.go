@@ -1,140 +1,73 @@
 package lab
 
 import (
-	"context"
-	"fmt"
-	"os"
-	"path/filepath"
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/minihive/minihive/bench/internal/report"
+	"unicode"
 )
 
 // Workload is a set of tables and the queries to run over them.
 type Workload struct {
 	Name      string
-	Data      string   // has a Parquet directory for each table; when empty, DuckDB cannot check the answers
-	Tables    []string // those to analyze
-	Schema    string   // declares the tables to minihive
-	Warehouse string   // an existing warehouse, used as it is, in place of Schema
+	Data      string // has a directory for each table; when empty, DuckDB cannot check the answers
+	Warehouse string // an existing warehouse, used as it is, in place of Tables
+	Tables    []Table
 	Queries   []Query
 }
 
-// Query is one statement.
+// Query is one statement in each engine's dialect. A peer that has no text of its own runs the Hive text.
 type Query struct {
-	Name    string
-	SQL     string
-	PeerSQL string // the text for DuckDB, when that differs
+	Name                     string
+	Hive, DuckDB, ClickHouse string
 }
 
-// Variant is a way to run a query: on DuckDB, or on minihive with some settings.
-type Variant struct {
-	Name     string
-	Peer     bool
-	Analyzed bool
-	Threads  int      // 0 means all cores
-	Settings []string // key=value
+// Table is the statements that declare a table to each engine. A peer that has none does not see the table.
+type Table Query
+
+// With returns the workload with other queries.
+func (w Workload) With(queries ...Query) Workload {
+	w.Queries = queries
+	return w
 }
 
-// DuckDB is the peer, on all cores.
-var DuckDB = Variant{Name: report.Peer, Peer: true}
-
-// Switches returns minihive with predicate pushdown and the CBO each on or off, with or without ANALYZE.
-func Switches(ppd, cbo, analyzed bool) Variant {
-	name := map[[2]bool]string{{true, true}: "ppd+cbo", {true, false}: "ppd", {false, true}: "cbo", {false, false}: "neither"}
-	v := Variant{
-		Name:     name[[2]bool{ppd, cbo}],
-		Analyzed: analyzed,
-		Settings: []string{fmt.Sprintf("hive.optimize.ppd=%t", ppd), fmt.Sprintf("hive.cbo.enable=%t", cbo)},
+func (t Table) declaration(engine Engine) string {
+	switch engine {
+	case DuckDBEngine:
+		return t.DuckDB
+	case ClickHouseEngine:
+		return t.ClickHouse
 	}
-	if analyzed {
-		v.Name += " analyzed"
-	}
-	return v
+	return t.Hive
 }
 
-// With adds settings.
-func (v Variant) With(settings ...string) Variant {
-	v.Settings = slices.Concat(v.Settings, settings)
-	return v
-}
+func (q Query) text(engine Engine) string { return cmp.Or(Table(q).declaration(engine), q.Hive) }
 
-// On sets the number of threads.
-func (v Variant) On(threads int) Variant {
-	v.Threads = threads
-	return v
-}
-
-// Command returns the command that runs a script. The script goes in a file, as it may be too long for an argument.
-func (l *Lab) Command(ctx context.Context, w Workload, v Variant, script string) ([]string, error) {
-	file, err := l.scriptFile(script)
-	if err != nil {
-		return nil, err
-	}
-	if v.Peer {
-		peer, err := l.Peer(ctx)
-		return []string{peer, "run", "-data", w.Data, "-threads", strconv.Itoa(v.Threads), "-f", file}, err
-	}
-	warehouse, err := l.warehouse(ctx, w, v.Analyzed)
-	command := []string{l.Minihive, "-S", "--warehouse", warehouse, "-f", file}
-	if v.Threads > 0 {
-		v = v.With(fmt.Sprintf("minihive.threads=%d", v.Threads))
-	}
-	for _, setting := range v.Settings {
-		command = append(command, "--hiveconf", setting)
-	}
-	return command, err
-}
-
-// Ask runs a script once and returns what it printed.
-func (l *Lab) Ask(ctx context.Context, w Workload, v Variant, script string) (string, error) {
-	command, err := l.Command(ctx, w, v, script)
-	if err != nil {
-		return "", err
-	}
-	process, err := l.Exec(ctx, command...)
-	return process.Output, err
-}
-
-func (l *Lab) scriptFile(script string) (string, error) {
-	dir, err := l.Scratch()
-	if err != nil {
-		return "", err
-	}
-	file := filepath.Join(dir, "script.sql")
-	return file, os.WriteFile(file, []byte(script), 0o644)
-}
-
-type warehouseKey struct {
-	schema   string
-	analyzed bool
-}
-
-// warehouse is made anew by each command, so that no figure rests on statistics from an older build.
-func (l *Lab) warehouse(ctx context.Context, w Workload, analyzed bool) (string, error) {
-	if w.Warehouse != "" {
-		return w.Warehouse, nil
-	}
-	key := warehouseKey{w.Schema, analyzed}
-	if dir, ok := l.warehouses[key]; ok {
-		return dir, nil
-	}
-	script := []string{w.Schema}
-	if analyzed {
-		for _, table := range w.Tables {
-			script = append(script, fmt.Sprintf("ANALYZE TABLE `%s` COMPUTE STATISTICS FOR COLUMNS;", table))
+// tablesIn lists the tables whose names are words of a script.
+func (w Workload) tablesIn(script string) []Table {
+	words := strings.FieldsFunc(strings.ToLower(script), func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	var tables []Table
+	for _, table := range w.Tables {
+		if slices.Contains(words, strings.ToLower(table.Name)) {
+			tables = append(tables, table)
 		}
 	}
-	file, err := l.scriptFile(strings.Join(script, "\n"))
-	if err != nil {
-		return "", err
+	return tables
+}
+
+// Script returns a query that stands alone: the tables that it names are declared before it.
+func (w Workload) Script(engine Engine, query string) string {
+	return declarations(engine, w.tablesIn(query)) + query
+}
+
+func declarations(engine Engine, tables []Table) string {
+	var script strings.Builder
+	for _, table := range tables {
+		if declaration := table.declaration(engine); declaration != "" {
+			script.WriteString(declaration + ";\n")
+		}
 	}
-	dir := filepath.Join(filepath.Dir(file), "warehouse")
-	if _, err := Output(ctx, l.Minihive, "-S", "--warehouse", dir, "-f", file); err != nil {
-		return "", fmt.Errorf("declaring the tables of %s: %w", w.Name, err)
-	}
-	l.warehouses[key] = dir
-	return dir, nil
+	return script.String()
 }

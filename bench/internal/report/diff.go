@@ -10,7 +10,8 @@ import (
 func Diff(before, after *Report) (string, error) {
 	var text strings.Builder
 	for _, run := range after.Runs {
-		if at := slices.IndexFunc(before.Runs, func(r *Run) bool { return r.Name == run.Name }); at >= 0 {
+		at := slices.IndexFunc(before.Runs, func(r *Run) bool { return r.Name == run.Name })
+		if at >= 0 {
 			text.WriteString(diffTable(before.Runs[at], run).String())
 		}
 	}

@@ -31,10 +31,11 @@ func (r *Report) HTML() ([]byte, error) {
 			sections = append(sections, section{Table: run.table(metric), Chart: template.HTML(svg)})
 		}
 	}
-	var html bytes.Buffer
-	err := template.Must(template.New("page").Parse(page)).Execute(&html, struct {
+	content := struct {
 		*Report
 		Sections []section
-	}{r, sections})
+	}{r, sections}
+	var html bytes.Buffer
+	err := template.Must(template.New("page").Parse(page)).Execute(&html, content)
 	return html.Bytes(), err
 }

@@ -49,7 +49,8 @@ func (m Metric) text(c *Cell) string {
 	case len(samples) == 1:
 		return m.format(samples[0])
 	}
-	return fmt.Sprintf("%s ±%.0f%%", m.format(samples.Median()), 50*(samples.Max()-samples.Min())/samples.Median())
+	halfRange := (samples.Max() - samples.Min()) / 2
+	return fmt.Sprintf("%s ±%.0f%%", m.format(samples.Median()), 100*halfRange/samples.Median())
 }
 
 func seconds(x float64) string {
@@ -64,7 +65,9 @@ func bytesOf(x float64) string { return scaled(x, " B", " kB", " MB", " GB", " T
 func count(x float64) string { return scaled(x, "", "k", "M", "G") }
 
 func scaled(x float64, units ...string) string {
-	for ; x >= 999.5 && len(units) > 1; x /= 1000 {
+	const roundsToThousand = 999.5
+	for x >= roundsToThousand && len(units) > 1 {
+		x /= 1000
 		units = units[1:]
 	}
 	return threeDigits(x) + units[0]

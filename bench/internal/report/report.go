@@ -4,7 +4,6 @@ package report
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 )
@@ -12,8 +11,8 @@ import (
 // formatVersion is stored in the JSON, which outlives the program that wrote it.
 const formatVersion = 1
 
-// Peer is the name of the variant that runs on DuckDB.
-const Peer = "DuckDB"
+// DuckDB is the name of the variant that the others are measured against, if it ran.
+const DuckDB = "DuckDB"
 
 // Report is everything that one command measured.
 type Report struct {
@@ -73,36 +72,17 @@ type Figure struct {
 // Met reports whether the figure was measured and is within its limit.
 func (f Figure) Met() bool { return f.Error == "" && (f.Limit == 0 || f.Value <= f.Limit) }
 
-// Samples are repeated measurements of one quantity.
-type Samples []float64
-
-// Quantile interpolates between the two nearest samples. It is NaN when there are none, or when one is NaN.
-func (s Samples) Quantile(q float64) float64 {
-	if len(s) == 0 || slices.ContainsFunc(s, math.IsNaN) {
-		return math.NaN()
+// Add appends cells, and the names of their queries and variants if those are new.
+func (r *Run) Add(cells ...*Cell) {
+	for _, cell := range cells {
+		r.Cells = append(r.Cells, cell)
+		if !slices.Contains(r.Queries, cell.Query) {
+			r.Queries = append(r.Queries, cell.Query)
+		}
+		if !slices.Contains(r.Variants, cell.Variant) {
+			r.Variants = append(r.Variants, cell.Variant)
+		}
 	}
-	sorted := slices.Sorted(slices.Values(s))
-	at := q * float64(len(s)-1)
-	below, above := sorted[int(at)], sorted[int(math.Ceil(at))]
-	return below + (above-below)*(at-math.Floor(at))
-}
-
-// Median is the middle sample.
-func (s Samples) Median() float64 { return s.Quantile(0.5) }
-
-// Min is the smallest sample.
-func (s Samples) Min() float64 { return s.Quantile(0) }
-
-// Max is the largest sample.
-func (s Samples) Max() float64 { return s.Quantile(1) }
-
-// GeoMean is the geometric mean.
-func (s Samples) GeoMean() float64 {
-	sum := 0.0
-	for _, x := range s {
-		sum += math.Log(x)
-	}
-	return math.Exp(sum / float64(len(s)))
 }
 
 // Cell finds a query's result under a variant, or returns nil.

@@ -9,14 +9,15 @@ import (
 )
 
 func example(secondQuery *Cell) *Report {
-	secondQuery.Query, secondQuery.Variant = "<q2>", "ppd+cbo"
+	secondQuery.Query = "<q2>"
+	secondQuery.Variant = "ppd+cbo"
 	return &Report{Runs: []*Run{{
-		Name: "shop", Queries: []string{"q1", "<q2>"}, Variants: []string{"ppd+cbo", Peer},
+		Name: "shop", Queries: []string{"q1", "<q2>"}, Variants: []string{"ppd+cbo", DuckDB},
 		Cells: []*Cell{
 			{Query: "q1", Variant: "ppd+cbo", Status: OK, Wall: Samples{0.3, 0.1, 0.2}},
-			{Query: "q1", Variant: Peer, Status: OK, Wall: Samples{0.8}},
+			{Query: "q1", Variant: DuckDB, Status: OK, Wall: Samples{0.8}},
 			secondQuery,
-			{Query: "<q2>", Variant: Peer, Status: OK, Wall: Samples{2}},
+			{Query: "<q2>", Variant: DuckDB, Status: OK, Wall: Samples{2}},
 		},
 	}}}
 }
@@ -32,13 +33,14 @@ func contains(t *testing.T, text string, wants ...string) {
 
 func TestTableShowsMedianSpreadAndRatio(t *testing.T) {
 	run := example(&Cell{Status: OK, Wall: Samples{2}}).Runs[0]
-	contains(t, run.String(), "q1 200 ms ±50% 800 ms", "geometric mean 0.5 1")
+	contains(t, run.String(), "q1 200 ms ±50% 800 ms 0.25", "geometric mean 0.5 1")
 }
 
-func TestTimeoutIsShownAndSpoilsTheSummary(t *testing.T) {
+func TestTimeoutIsShownAndLeavesNoSummary(t *testing.T) {
 	r := example(&Cell{Status: Timeout, Detail: "over 1s"})
 	contains(t, r.Runs[0].String(), "<q2> timeout 2 s", "over 1s")
-	if ratios := r.Runs[0].Ratios(Wall, "ppd+cbo", Peer); !math.IsNaN(ratios.GeoMean()) || !math.IsNaN(ratios.Max()) {
+	ratios := r.Runs[0].Ratios(Wall, "ppd+cbo", DuckDB)
+	if !math.IsNaN(ratios.GeoMean()) || !math.IsNaN(ratios.Max()) {
 		t.Errorf("ratios %v are summarized as if they were complete", ratios)
 	}
 	if _, err := r.SVG(); err == nil {

@@ -44,6 +44,7 @@ func (c *Cell) String() string {
 	return fmt.Sprintf("%s (%s) %s: %s", c.Query, c.Variant, c.Status, c.Detail)
 }
 
+// table has a row for each query. Where DuckDB ran, the last column is the first variant's figure over DuckDB's.
 func (r *Run) table(metric Metric) table {
 	t := table{Title: r.Name + ": " + metric.Name, Head: append([]string{"query"}, r.Variants...)}
 	for _, query := range r.Queries {
@@ -53,13 +54,43 @@ func (r *Run) table(metric Metric) table {
 		}
 		t.Rows = append(t.Rows, row)
 	}
+	if r.base() == DuckDB {
+		t.addColumn("over DuckDB", r.Ratios(metric, r.Variants[0], DuckDB))
+	}
 	return t
+}
+
+// addColumn adds nothing if no value was measured.
+func (t *table) addColumn(name string, values Samples) {
+	if !anyMeasured(values) {
+		return
+	}
+	t.Head = append(t.Head, name)
+	for i, value := range values {
+		t.Rows[i] = append(t.Rows[i], numberText(value))
+	}
+}
+
+// addRow adds nothing if no value was measured.
+func (t *table) addRow(name string, values Samples) {
+	if !anyMeasured(values) {
+		return
+	}
+	row := []string{name}
+	for _, value := range values {
+		row = append(row, numberText(value))
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+func anyMeasured(values Samples) bool {
+	return slices.ContainsFunc(values, func(x float64) bool { return !math.IsNaN(x) })
 }
 
 // base is the variant that the others are measured against.
 func (r *Run) base() string {
-	if slices.Contains(r.Variants, Peer) {
-		return Peer
+	if slices.Contains(r.Variants, DuckDB) {
+		return DuckDB
 	}
 	return r.Variants[0]
 }
@@ -67,18 +98,16 @@ func (r *Run) base() string {
 func (r *Run) summary() table {
 	t := table{Title: r.Name + ": Summary", Head: append([]string{""}, r.Variants...)}
 	add := func(name string, figure func(variant string) float64) {
-		row, measured := []string{name}, false
+		var values Samples
 		for _, variant := range r.Variants {
-			x := figure(variant)
-			row, measured = append(row, numberText(x)), measured || !math.IsNaN(x)
+			values = append(values, figure(variant))
 		}
-		if measured {
-			t.Rows = append(t.Rows, row)
-		}
+		t.addRow(name, values)
 	}
 	add(fmt.Sprintf("right answers, of %d", len(r.Queries)), r.rightAnswers)
 	add("time over "+r.base()+", geometric mean", func(v string) float64 { return r.Ratios(Wall, v, r.base()).GeoMean() })
 	add("time over "+r.base()+", worst", func(v string) float64 { return r.Ratios(Wall, v, r.base()).Max() })
+	add("CPU time over "+r.base()+", geometric mean", func(v string) float64 { return r.Ratios(CPU, v, r.base()).GeoMean() })
 	add("join q-error, median", func(v string) float64 { return r.QErrors(v).Median() })
 	add("join q-error, 90th percentile", func(v string) float64 { return r.QErrors(v).Quantile(0.9) })
 	return t
@@ -106,16 +135,19 @@ func FiguresText(figures []Figure) string { return figuresTable(figures).String(
 func figuresTable(figures []Figure) table {
 	t := table{Title: "Goals", Head: []string{"figure", "measured", "limit", ""}}
 	for _, f := range figures {
-		row := []string{f.Name, threeDigits(f.Value), threeDigits(f.Limit), "met"}
-		switch {
-		case f.Error != "":
-			row = []string{f.Name, "-", "-", "FAILED: " + strings.Join(strings.Fields(f.Error), " ")}
-		case f.Limit == 0:
-			row[2], row[3] = "-", ""
-		case !f.Met():
-			row[3] = "MISSED"
-		}
-		t.Rows = append(t.Rows, row)
+		t.Rows = append(t.Rows, f.row())
 	}
 	return t
+}
+
+func (f Figure) row() []string {
+	switch {
+	case f.Error != "":
+		return []string{f.Name, "-", "-", "FAILED: " + strings.Join(strings.Fields(f.Error), " ")}
+	case f.Limit == 0:
+		return []string{f.Name, threeDigits(f.Value), "-", ""}
+	case f.Met():
+		return []string{f.Name, threeDigits(f.Value), threeDigits(f.Limit), "met"}
+	}
+	return []string{f.Name, threeDigits(f.Value), threeDigits(f.Limit), "MISSED"}
 }

@@ -1,88 +1,55 @@
 package suite
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/minihive/minihive/bench/internal/lab"
 )
 
-// Own makes a workload of the .sql files in a directory, one query to a file. The tables are the Parquet directories
+// Own makes a suite of the .sql files in a directory, one query to a file. The tables are the Parquet directories
 // in data, or those of an existing warehouse.
-func Own(queries, data, warehouse string) (lab.Workload, error) {
-	w := lab.Workload{Name: filepath.Base(queries), Data: data, Warehouse: warehouse}
-	if data == "" && warehouse == "" {
-		return w, errors.New("say where the tables are, with --tables or --warehouse")
-	}
-	entries, err := os.ReadDir(queries)
-	if err != nil {
+func Own(queryDir, data, warehouse string) Suite {
+	load := func(context.Context, *lab.Lab, Layout) (lab.Workload, error) {
+		w, err := readWorkload(queryDir, data)
+		w.Name = filepath.Base(queryDir)
+		w.Warehouse = warehouse
 		return w, err
 	}
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".sql"); ok {
-			text, err := os.ReadFile(filepath.Join(queries, entry.Name()))
-			if err != nil {
-				return w, err
-			}
-			w.Queries = append(w.Queries, lab.Query{Name: name, SQL: string(text)})
-		}
-	}
-	if len(w.Queries) == 0 {
-		return w, fmt.Errorf("%s has no .sql file", queries)
-	}
-	if warehouse == "" {
-		err = declareTables(&w)
-	}
-	return w, err
+	return Suite{Name: queryDir, ForOptimizer: true, load: load}
 }
 
-func declareTables(w *lab.Workload) error {
-	data, err := filepath.Abs(w.Data)
+func readWorkload(queryDir, data string) (lab.Workload, error) {
+	queries, err := readQueries(queryDir)
+	if err != nil || data == "" {
+		return lab.Workload{Queries: queries}, err
+	}
+	tables, err := parquetTables(data)
+	return lab.Workload{Data: data, Tables: tables, Queries: queries}, err
+}
+
+func readQueries(dir string) ([]lab.Query, error) {
+	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	entries, err := os.ReadDir(data)
-	if err != nil {
-		return err
-	}
+	var queries []lab.Query
 	for _, entry := range entries {
-		dir := filepath.Join(data, entry.Name())
-		files, _ := os.ReadDir(dir) // an entry that is no directory is no table
-		if slices.ContainsFunc(files, func(f os.DirEntry) bool { return strings.HasSuffix(f.Name(), ".parquet") }) {
-			w.Tables = append(w.Tables, entry.Name())
-			w.Schema += fmt.Sprintf("CREATE EXTERNAL TABLE `%s` LIKE FILE PARQUET %[2]s STORED AS PARQUET LOCATION %[2]s;\n",
-				entry.Name(), Location(dir))
+		name, isQuery := strings.CutSuffix(entry.Name(), ".sql")
+		if !isQuery {
+			continue
 		}
+		text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		queries = append(queries, lab.Query{Name: name, Hive: string(text)})
 	}
-	return nil
-}
-
-// Location writes a path as a HiveQL string.
-func Location(dir string) string {
-	return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(filepath.ToSlash(dir)) + "'"
-}
-
-// Select keeps the queries whose names match one of the patterns, such as q06 or q1*.
-func Select(w lab.Workload, patterns ...string) (lab.Workload, error) {
-	var kept []lab.Query
-	for _, pattern := range patterns {
-		found := false
-		for _, q := range w.Queries {
-			match, _ := path.Match(pattern, q.Name) // a malformed pattern matches nothing
-			found = found || match
-			if match && !slices.Contains(kept, q) {
-				kept = append(kept, q)
-			}
-		}
-		if !found {
-			return w, fmt.Errorf("%s has no query like %q; its first is %s", w.Name, pattern, w.Queries[0].Name)
-		}
+	if len(queries) == 0 {
+		return nil, fmt.Errorf("%s has no .sql file", dir)
 	}
-	w.Queries = kept
-	return w, nil
+	return queries, nil
 }

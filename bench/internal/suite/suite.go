@@ -1,80 +1,86 @@
-// Package suite makes workloads: TPC-H, TPC-DS, our own pushdown suite, or a user's queries.
+// Package suite makes workloads: TPC-H, TPC-DS, our own suites, or a user's queries.
 package suite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/minihive/minihive/bench/internal/lab"
 )
 
-// Layout is the size and Parquet dialect of generated data.
-type Layout struct {
-	Scale    float64
-	Codec    string
-	RowGroup int
-	Version  int
+// Suite is a built-in workload.
+type Suite struct {
+	Name    string
+	Summary string
+	// ForOptimizer marks a suite that runs under every switch, with and without ANALYZE, unless the flags say otherwise.
+	// The others run once, as a user would run them, beside the peers.
+	ForOptimizer bool
+	// HasClickHouse tells that the queries have ClickHouse's spelling.
+	HasClickHouse bool
+	// ExtraChecks, if set, makes queries that check more of the answers than those that are timed.
+	ExtraChecks func(timed []lab.Query) []lab.Query
+
+	load loader
 }
 
-// AtScale returns DuckDB's default layout.
-func AtScale(scale float64) Layout {
-	return Layout{Scale: scale, Codec: "snappy", RowGroup: 122880, Version: 1}
+// loader makes a workload, generating its data unless the cache has it.
+type loader func(ctx context.Context, l *lab.Lab, layout Layout) (lab.Workload, error)
+
+// All lists the suites.
+var All = []Suite{
+	{Name: "tpch", Summary: "the 22 queries of TPC-H", ForOptimizer: true, load: loadTPCH},
+	{Name: "tpcds", Summary: "the 99 queries of TPC-DS", ForOptimizer: true, load: loadTPCDS},
+	{Name: "pushdown", Summary: "what pushdown and the CBO are worth", ForOptimizer: true, load: pushdown.load},
+	{Name: "etl", Summary: "ordinary Hive jobs: JSON, patterns, dates, windows, text files", HasClickHouse: true, load: etl.load},
 }
 
-func (l Layout) String() string {
-	if l == AtScale(l.Scale) {
-		return fmt.Sprint(l.Scale)
+// Find returns the suite of a name.
+func Find(name string) (Suite, error) {
+	var names []string
+	for _, s := range All {
+		if s.Name == name {
+			return s, nil
+		}
+		names = append(names, s.Name)
 	}
-	return fmt.Sprintf("%v-%s-%d-v%d", l.Scale, l.Codec, l.RowGroup, l.Version)
+	return Suite{}, fmt.Errorf("no suite is called %q: the suites are %s", name, strings.Join(names, ", "))
 }
 
-// Load returns a built-in suite, generating its data unless the cache has it.
-func Load(ctx context.Context, l *lab.Lab, name string, layout Layout) (lab.Workload, error) {
-	if name != "tpch" && name != "tpcds" && name != "pushdown" {
-		return lab.Workload{}, fmt.Errorf("no suite is called %q: the suites are tpch, tpcds and pushdown", name)
-	}
-	peer, err := l.Peer(ctx)
-	if err != nil {
-		return lab.Workload{}, err
-	}
-	dir := filepath.Join(l.Cache, name+"-"+layout.String())
-	if name == "pushdown" {
-		return pushdown(ctx, peer, dir, layout)
-	}
-	err = generateOnce(ctx, dir, func(into string) []string {
-		return []string{peer, "generate", "-scale", fmt.Sprint(layout.Scale), "-codec", layout.Codec,
-			"-row-group", strconv.Itoa(layout.RowGroup), "-parquet-version", strconv.Itoa(layout.Version), name, into}
-	})
-	if err != nil {
-		return lab.Workload{}, err
-	}
-	w, err := Own(filepath.Join(dir, "queries"), dir, "")
-	w.Name = filepath.Base(dir)
-	if name == "tpcds" && err == nil {
-		// Q78 rounds exact halves, such as 23/40, which DuckDB's doubles would take down.
-		q78 := &w.Queries[77]
-		q78.PeerSQL = strings.Replace(q78.SQL, "round(", "round(1e-9 + ", 1)
-	}
+// Load returns the suite's workload, generating its data unless the cache has it.
+func (s Suite) Load(ctx context.Context, l *lab.Lab, layout Layout) (lab.Workload, error) {
+	w, err := s.load(ctx, l, layout)
+	w.Name = cmp.Or(w.Name, s.Name+"-"+layout.String())
 	return w, err
 }
 
-// generateOnce makes dir under another name first, so that an interrupted run leaves nothing that looks complete.
-func generateOnce(ctx context.Context, dir string, command func(into string) []string) error {
-	if _, err := os.Stat(dir); err == nil {
-		return nil
+// Select keeps the queries whose names match one of the patterns, such as q06 or q1*.
+func Select(w lab.Workload, patterns ...string) (lab.Workload, error) {
+	var kept []lab.Query
+	for _, pattern := range patterns {
+		matching := slices.DeleteFunc(slices.Clone(w.Queries), func(q lab.Query) bool {
+			match, _ := path.Match(pattern, q.Name) // a malformed pattern matches nothing
+			return !match
+		})
+		if len(matching) == 0 {
+			return w, fmt.Errorf("%s has no query like %q; its queries are %s", w.Name, pattern, queryNames(w))
+		}
+		for _, q := range matching {
+			if !slices.Contains(kept, q) {
+				kept = append(kept, q)
+			}
+		}
 	}
-	fmt.Fprintln(os.Stderr, "generating", dir)
-	partial, err := os.MkdirTemp(filepath.Dir(dir), "partial-")
-	if err != nil {
-		return err
+	return w.With(kept...), nil
+}
+
+func queryNames(w lab.Workload) string {
+	var names []string
+	for _, q := range w.Queries {
+		names = append(names, q.Name)
 	}
-	defer os.RemoveAll(partial)
-	if _, err := lab.Output(ctx, command(partial)...); err != nil {
-		return err
-	}
-	return os.Rename(partial, dir)
+	return strings.Join(names, " ")
 }

@@ -1,21 +1,21 @@
 -- Selectivity from 0.01% to 100%. Row groups of the sorted copy can be skipped; those of the shuffled copy cannot.
 
 -- name: sorted-0.01%
-SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${events} / 10000;
+SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${rows} / 10000;
 -- name: sorted-1%
-SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${events} / 100;
+SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${rows} / 100;
 -- name: sorted-10%
-SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${events} / 10;
+SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${rows} / 10;
 -- name: sorted-100%
-SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${events};
+SELECT count(*), sum(amount), max(note) FROM sorted WHERE id < ${rows};
 -- name: shuffled-0.01%
-SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${events} / 10000;
+SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${rows} / 10000;
 -- name: shuffled-1%
-SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${events} / 100;
+SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${rows} / 100;
 -- name: shuffled-10%
-SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${events} / 10;
+SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${rows} / 10;
 -- name: shuffled-100%
-SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${events};
+SELECT count(*), sum(amount), max(note) FROM shuffled WHERE id < ${rows};
 
 -- Outer joins: the same two conditions in ON and in WHERE, and a filter that must stay above the join.
 

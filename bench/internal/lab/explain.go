@@ -7,7 +7,8 @@ import (
 	"github.com/minihive/minihive/bench/internal/report"
 )
 
-func (l *Lab) profile(ctx context.Context, w Workload, v Variant, query string) (*report.Profile, error) {
+// explain runs a query under EXPLAIN ANALYZE.
+func (l *Lab) explain(ctx context.Context, w Workload, v Variant, query string) (*report.Profile, error) {
 	output, err := l.Ask(ctx, w, v, "EXPLAIN ANALYZE FORMATTED "+query)
 	if err != nil {
 		return nil, err
@@ -25,7 +26,8 @@ func (l *Lab) profile(ctx context.Context, w Workload, v Variant, query string) 
 	for _, op := range plan.Operators {
 		profile.BytesRead += op.BytesRead
 		if op.Kind == "JOIN" {
-			estimated, actual := max(op.EstimatedRows, 1), max(op.ActualRows, 1)
+			estimated := max(op.EstimatedRows, 1)
+			actual := max(op.ActualRows, 1)
 			profile.RowsJoined += op.ActualRows
 			profile.QErrors = append(profile.QErrors, max(estimated/actual, actual/estimated))
 		}

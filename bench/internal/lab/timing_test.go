@@ -26,7 +26,7 @@ func TestOnlyRightAnswersAreTimed(t *testing.T) {
 		"echo >>runs; [ $(wc -l <runs) -lt 3 ] && echo pear; true": report.Wrong,
 	} {
 		cell := &report.Cell{}
-		l.Race(t.Context(), Entrant{Cell: cell, Command: []string{"sh", "-c", script}, Check: isPear})
+		l.Time(t.Context(), Job{Cell: cell, Command: []string{"sh", "-c", script}, Check: isPear})
 		if cell.Status != want || (len(cell.Wall) > 0) != (want == report.OK) {
 			t.Errorf("%s: %s with times %v, want %s", script, cell.Status, cell.Wall, want)
 		}
@@ -36,7 +36,7 @@ func TestOnlyRightAnswersAreTimed(t *testing.T) {
 func TestRunPastTheLimitIsReported(t *testing.T) {
 	l := &Lab{Options: Options{Repeat: 1, Timeout: time.Millisecond}}
 	cell := &report.Cell{}
-	l.Race(t.Context(), Entrant{Cell: cell, Command: []string{"sleep", "600"}})
+	l.Time(t.Context(), Job{Cell: cell, Command: []string{"sleep", "600"}})
 	if cell.Status != report.Timeout {
 		t.Errorf("got %v", cell)
 	}
