@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -86,7 +87,8 @@ func compareCells(a, b string) int {
 func isInteger(number string) bool { return !strings.ContainsAny(number, ".eE") }
 
 func number(cell string) (float64, bool) {
-	if cell == "" || !strings.Contains("-0123456789", cell[:1]) {
+	digits := strings.TrimPrefix(cell, "-")
+	if digits == "" || !unicode.IsDigit(rune(digits[0])) { // ParseFloat would also take "nan" and "inf"
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(cell, 64)

@@ -31,8 +31,11 @@ type generated struct {
 const fewestRows = 10_000
 
 var (
-	pushdown = generated{folder: "pushdown", rows: 5_000_000}
-	etl      = generated{folder: "etl", rows: 4_000_000}
+	pushdown  = generated{folder: "pushdown", rows: 5_000_000}
+	etl       = generated{folder: "etl", rows: 4_000_000}
+	etlMore   = generated{folder: "etl-more", rows: 4_000_000, base: &etl}
+	functions = generated{folder: "functions", rows: 4_000_000, cases: []string{"distinct", "repeated"}}
+	growth    = generated{folder: "growth", rows: 1_000_000, cases: []string{"small", "large"}}
 )
 
 func (g generated) load(ctx context.Context, l *lab.Lab, layout Layout) (lab.Workload, error) {

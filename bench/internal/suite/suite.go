@@ -36,6 +36,9 @@ var All = []Suite{
 	{Name: "tpcds", Summary: "the 99 queries of TPC-DS", ForOptimizer: true, load: loadTPCDS},
 	{Name: "pushdown", Summary: "what pushdown and the CBO are worth", ForOptimizer: true, load: pushdown.load},
 	{Name: "etl", Summary: "ordinary Hive jobs: JSON, patterns, dates, windows, text files", HasClickHouse: true, load: etl.load},
+	{Name: "etl-more", Summary: "more jobs of the same kinds", HasClickHouse: true, load: etlMore.load},
+	{Name: "functions", Summary: "the 40 most used functions, on distinct and repeated values", ExtraChecks: rowByRow, load: functions.load},
+	{Name: "growth", Summary: "tenfold length of values, and tenfold ranges in joins", load: growth.load},
 }
 
 // Find returns the suite of a name.
