@@ -62,7 +62,11 @@ type Table struct {
 	Storage
 	Buckets    Buckets
 	Properties map[string]string
-	ViewText   string
+	// ReadOnly, if set, says why other engines would misread rows that minihive added. It completes "the table …".
+	ReadOnly string `json:"-"`
+	ViewText string
+	// ViewExpandedText is ViewText as Hive needs it: with qualified tables and no stars. Only a metastore keeps it.
+	ViewExpandedText string `json:",omitempty"`
 	// ViewDatabase is where the names in ViewText that have no database are looked up; if empty, in Database.
 	ViewDatabase string
 	ViewSources  ViewSources `json:",omitempty"`

@@ -85,6 +85,8 @@ func (t *txn) checkTarget(target meta.Target) error {
 		return diag.Errorf("dynamic partitions are switched off").Hint("give every key a value, or SET %s=true", conf.DynamicPartitions.Key)
 	case dynamic && len(target.Static) == 0 && conf.DynamicPartitionMode.Get(t.settings) == "strict":
 		return diag.Errorf("in strict mode the first partition key needs a value").Hint("SET %s=nonstrict", conf.DynamicPartitionMode.Key)
+	case table.ReadOnly != "":
+		return diag.Errorf("%s %s, so minihive only reads it", table.FullName(), table.ReadOnly).Hint("write it with the engine that made it")
 	case table.Buckets.Count > 0 && table.Kind != meta.Temporary && conf.MetastoreURIs.Get(t.settings) != "":
 		return diag.Errorf("%s is bucketed, and Hive would misread the files that minihive writes, which are not", table.FullName()).
 			Hint("write it with Hive, or make it NOT CLUSTERED")
