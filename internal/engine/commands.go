@@ -72,6 +72,8 @@ func (s *Session) set(argument string, pos diag.Pos) (meta.Rows, error) {
 	case len(words) == 2 && words[0] == "role":
 		s.Warn(diag.Warning{Pos: pos, Text: "SET ROLE has no effect: minihive checks no privileges"})
 		return meta.NoRows(), nil
+	case len(words) > 1 && conf.IsSecret(words[0]):
+		return nil, diag.Errorf("SET %s has no '='", words[0]).Hint("write SET key=value;")
 	case len(words) > 1:
 		return nil, diag.Errorf("SET %s has no '='", strings.Join(strings.Fields(key), " ")).Hint("write SET key=value;")
 	}
@@ -126,7 +128,7 @@ func (s *Session) listing(defaults bool) []string {
 	}
 	lines := slices.Sorted(maps.Keys(values))
 	for i, key := range lines {
-		lines[i] = key + "=" + values[key]
+		lines[i] = key + "=" + conf.Shown(key, values[key])
 	}
 	return lines
 }

@@ -79,7 +79,8 @@ func replaceVariables(text string, value func(name, before, after string) (strin
 // variable looks up a name, which may start with its namespace.
 func (s *Session) variable(name string) (string, bool) {
 	if key, ok := strings.CutPrefix(name, "hiveconf:"); ok {
-		return s.Settings.Lookup(key)
+		value, found := s.Settings.Lookup(key)
+		return value, found && !conf.IsSecret(key)
 	}
 	if key, ok := strings.CutPrefix(name, "env:"); ok {
 		return os.LookupEnv(key)

@@ -103,11 +103,11 @@ func (s Settings) Limits() resource.Limits {
 // Reset gives a key its default again.
 func (s Settings) Reset(key string) { delete(s, canonical(key)) }
 
-// Lookup returns the text that a key was set to, or else its default.
+// Lookup returns the text that a key was set to, or else its default. A secret comes back masked.
 func (s Settings) Lookup(key string) (value string, found bool) {
 	key = canonical(key)
 	if text, set := s[key]; set {
-		return text, true
+		return Shown(key, text), true
 	}
 	declaration, found := declarations[key]
 	return declaration.Default, found

@@ -163,7 +163,7 @@ func (t *txn) wait(ctx context.Context, what string, try func() (bool, error)) e
 func (t *txn) settle(ctx context.Context, tables []*meta.Table) error {
 	names := lockNames(tables)
 	return t.wait(ctx, strings.Join(names, ", "), func() (bool, error) {
-		if err := t.warehouse.recover(names); !errors.Is(err, commit.ErrBusy) {
+		if err := t.warehouse.recover(names, t.settings); !errors.Is(err, commit.ErrBusy) {
 			return true, err
 		}
 		return false, nil

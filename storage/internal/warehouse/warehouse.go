@@ -39,33 +39,33 @@ func New(root string, inMemory bool) *Warehouse {
 func (w *Warehouse) Begin(settings conf.Settings, warn func(string)) meta.Txn {
 	t := &txn{warehouse: w, settings: settings, warn: warn, locations: lake.LocationMap(conf.LocationMap.Get(settings))}
 	t.catalog, t.parquet.Warn = &catalogView{txn: t}, t.warnOnce
-	refusal := w.prepare() // which stops only a statement that needs the catalog
+	refusal := w.prepare(settings) // which stops only a statement that needs the catalog
 	t.shared = sync.OnceValues(func() (meta.Catalog, error) {
 		if refusal != nil {
 			return nil, refusal
 		}
-		return w.catalogFor(conf.MetastoreURIs.Get(settings))
+		return w.catalogFor(conf.MetastoreURIs.Get(settings), settings)
 	})
 	return t
 }
 
 // prepare checks the format version, and clears up after dead processes.
-func (w *Warehouse) prepare() error {
+func (w *Warehouse) prepare(settings conf.Settings) error {
 	if w.inMemory {
 		return nil
 	}
 	if exists, err := w.home.check(); !exists || err != nil {
 		return err
 	}
-	return w.recover(nil)
+	return w.recover(nil, settings)
 }
 
 // catalogFor returns the catalog that a value of hive.metastore.uris selects.
-func (w *Warehouse) catalogFor(metastore string) (meta.Catalog, error) {
+func (w *Warehouse) catalogFor(metastore string, settings conf.Settings) (meta.Catalog, error) {
 	if metastore == "" || w.inMemory {
 		return w.builtIn, nil
 	}
-	return hms.New(metastore, prune)
+	return hms.New(metastore, settings, prune)
 }
 
 func (w *Warehouse) homeOf(table *meta.Table) *home {
@@ -86,9 +86,9 @@ func (w *Warehouse) makeHome(h *home) error {
 }
 
 // recover completes the writes of dead processes. It fails only if one of them concerns tables.
-func (w *Warehouse) recover(tables []string) error {
+func (w *Warehouse) recover(tables []string, settings conf.Settings) error {
 	return w.home.journal.Recover(tables, func(metastore string, changes []meta.Change) error {
-		shared, err := w.catalogFor(metastore)
+		shared, err := w.catalogFor(metastore, settings)
 		if err != nil {
 			return err
 		}

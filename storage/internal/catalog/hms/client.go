@@ -12,12 +12,13 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 	api "github.com/beltran/gohive/hive_metastore"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/rpc"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const (
-	dialTimeout = 5 * time.Second
 	callTimeout = time.Minute
 	retryPause  = 200 * time.Millisecond
 	batchSize   = 300 // tables or partitions in one call, as Hive's own client has it
@@ -29,13 +30,18 @@ type Pruner func(context.Context, *meta.Table, []*meta.Partition, meta.Partition
 // Catalog implements meta.Catalog and meta.StatsCatalog. Each method opens its own connection, so that none goes stale.
 type Catalog struct {
 	addresses []string
+	dialer    *rpc.Dialer
 	prune     Pruner
 	timeout   time.Duration
 }
 
 // New returns the catalog at a value of hive.metastore.uris. It does not connect yet.
-func New(uris string, prune Pruner) (*Catalog, error) {
-	c := &Catalog{prune: prune, timeout: callTimeout}
+func New(uris string, settings conf.Settings, prune Pruner) (*Catalog, error) {
+	dialer, err := newDialer(settings)
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalog{dialer: dialer, prune: prune, timeout: callTimeout}
 	for uri := range strings.SplitSeq(uris, ",") {
 		address, isThrift := strings.CutPrefix(strings.TrimRight(strings.TrimSpace(uri), "/"), "thrift://")
 		if host, _, err := net.SplitHostPort(address); !isThrift || host == "" || err != nil {
@@ -88,9 +94,7 @@ func (c *Catalog) connected(ctx context.Context, calls func(client) error) error
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 
-	config := &thrift.TConfiguration{SocketTimeout: c.timeout, TBinaryStrictRead: new(true)}
-	transport := thrift.NewTBufferedTransport(thrift.NewTSocketFromConnConf(conn, config), 1<<16)
-	protocol := thrift.NewTBinaryProtocolConf(transport, config)
+	protocol := conn.Protocol
 	wire := thrift.NewTStandardClient(protocol, &omitting{TProtocol: protocol})
 	// Thrift would wait on for a context's deadline, past the socket's.
 	err = calls(client{api.NewThriftHiveMetastoreClient(wire), context.WithoutCancel(ctx)})
@@ -100,9 +104,9 @@ func (c *Catalog) connected(ctx context.Context, calls func(client) error) error
 	return describe(err, address)
 }
 
-func (c *Catalog) dial(ctx context.Context) (conn net.Conn, address string, err error) {
+func (c *Catalog) dial(ctx context.Context) (conn *rpc.Conn, address string, err error) {
 	for _, address := range c.addresses {
-		if conn, err = (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, "tcp", address); err == nil {
+		if conn, err = c.dialer.Dial(ctx, address, c.timeout); err == nil {
 			return conn, address, nil
 		}
 	}
@@ -141,4 +145,26 @@ func about(kind, name string, err error) error {
 		return fmt.Errorf("%s %s %w", kind, name, meta.ErrExists)
 	}
 	return err
+}
+
+func newDialer(settings conf.Settings) (*rpc.Dialer, error) {
+	dialer := &rpc.Dialer{
+		TLS: conf.MetastoreTLS.Get(settings),
+		Truststore: rpc.Truststore{
+			Path:     conf.MetastoreTruststore.Get(settings),
+			Password: conf.MetastoreTruststorePassword.Get(settings),
+		},
+	}
+	if !conf.MetastoreKerberos.Get(settings) {
+		return dialer, nil
+	}
+	dialer.Principal = conf.MetastorePrincipal.Get(settings)
+	if dialer.Principal == "" {
+		return nil, diag.Errorf("%s is set, but not %s", conf.MetastoreKerberos.Key, conf.MetastorePrincipal.Key).
+			Hint("copy it from the cluster's hive-site.xml")
+	}
+	if !dialer.TLS { // over TLS, Hive offers only authentication, whatever the setting says
+		dialer.Protections = rpc.ProtectionNamed(conf.RPCProtection.Get(settings))
+	}
+	return dialer, nil
 }

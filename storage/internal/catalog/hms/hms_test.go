@@ -28,7 +28,7 @@ func open(t *testing.T, uris string) *Catalog {
 	if uris == "" {
 		t.Skip("needs a metastore: run the test through scripts/services")
 	}
-	c, err := New(uris, keepAll)
+	c, err := New(uris, nil, keepAll)
 	if err != nil {
 		t.Fatal(err)
 	}
