@@ -1,4 +1,4 @@
-// Package manual tests the manual: README.md, examples/README.md and every page in docs/.
+// Package manual tests the manual: README.md, CONTRIBUTING.md, examples/README.md and every page in docs/.
 //
 // A page's blocks run in order, in a fresh folder that holds a copy of examples/ and one warehouse.
 //

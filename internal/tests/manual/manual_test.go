@@ -24,7 +24,7 @@ func pageNames(t *testing.T) []string {
 	if err != nil || len(docs) == 0 {
 		t.Fatalf("no pages in docs/: %v", err)
 	}
-	return append(docs, "README.md", "examples/README.md")
+	return append(docs, "README.md", "CONTRIBUTING.md", "examples/README.md")
 }
 
 func readPage(t *testing.T, name string) page {
