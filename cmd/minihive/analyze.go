@@ -1,15 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/schollz/progressbar/v3"
 
@@ -22,7 +20,21 @@ import (
 	"github.com/minihive/minihive/storage"
 )
 
-// analyze prints the statistics of a Parquet file or directory.
+func analyzeCommand() command {
+	return command{
+		name:        "analyze",
+		operands:    "DIR|FILE",
+		minOperands: 1,
+		maxOperands: anyNumber, // analyze has better advice for a pattern that the shell expanded
+		summary:     "show the statistics of a folder of data files, with no DDL",
+		description: "Shows each column's type, NULLs, distinct values, bounds and distribution.\n" +
+			"The statistics are kept in the warehouse, where later runs and queries find them.",
+		example:     "minihive analyze sales/ --format json",
+		sharedFlags: "warehouse hiveconf format silent",
+		run:         (*app).analyze,
+	}
+}
+
 func (a *app) analyze(ctx context.Context) error {
 	if len(a.args) > 1 {
 		return diag.Errorf("analyze takes one path, but was given %d", len(a.args)).Hint("name the directory, or put a pattern in quotes")
@@ -33,41 +45,45 @@ func (a *app) analyze(ctx context.Context) error {
 	}
 	defer s.Close()
 	options := stats.Options{Settings: s.Settings, Warn: func(text string) { a.warn(diag.Warning{Text: text}) }}
-	finish := func() {}
+	bar := &progressBar{out: a.stderr.out}
 	if a.stderrIsTerminal && !a.silent {
-		options.Progress, finish = a.progressBar()
+		options.Progress = bar.advance
 	}
 	table, err := stats.Analyze(ctx, seal.Wrap[storage.Warehouse, meta.Warehouse](s.Warehouse), a.args[0], options)
-	finish()
-	switch {
-	case err != nil:
+	bar.erase()
+	if err != nil {
 		return err
-	case a.format == render.JSON:
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(table)
-	case a.format == render.CSV || a.format == render.TSV:
-		return a.printFigures(table)
-	default:
-		return a.printProfile(table)
 	}
+	switch a.format {
+	case render.JSON:
+		return a.printJSON(table)
+	case render.CSV, render.TSV:
+		return a.printFigures(table)
+	}
+	return a.printProfile(table)
 }
 
-// progressBar returns functions that move a bar and that wipe it away.
-func (a *app) progressBar() (advance func(done, total int64), finish func()) {
-	var bar *progressbar.ProgressBar
-	advance = func(done, total int64) {
-		if bar == nil {
-			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription("Analyzing"),
-				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
-		}
-		_ = bar.Set64(done) // a terminal that cannot be drawn on does not matter
+// progressBar draws nothing until it first advances. It ignores a terminal that cannot be drawn on.
+type progressBar struct {
+	out io.Writer
+	bar *progressbar.ProgressBar
+}
+
+func (p *progressBar) advance(done, total int64) {
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions64(total,
+			progressbar.OptionSetWriter(p.out),
+			progressbar.OptionSetDescription("Analyzing"),
+			progressbar.OptionShowBytes(true),
+			progressbar.OptionThrottle(meterInterval),
+			progressbar.OptionClearOnFinish())
 	}
-	return advance, func() {
-		if bar != nil {
-			_ = bar.Finish()
-		}
+	_ = p.bar.Set64(done)
+}
+
+func (p *progressBar) erase() {
+	if p.bar != nil {
+		_ = p.bar.Finish()
 	}
 }
 
@@ -92,32 +108,27 @@ func (a *app) printFigures(table *stats.Table) error {
 			types.IntValue(c.NumNulls), types.IntValue(c.DistinctCount), text(c.Min), text(c.Max),
 		})
 	}
-	batch, err := meta.ListRows(figureColumns(), rows).Next()
-	writer := render.New(a.format, a.stdout, figureColumns(), true)
-	if err == nil {
-		err = writer.Write(batch)
-	}
-	return cmp.Or(err, writer.Finish())
+	return a.printRows(a.format, figureColumns(), rows)
 }
 
 func (a *app) printProfile(table *stats.Table) error {
 	a.printf("%s\nrows: %s, files: %s, bytes: %s\n",
-		render.Printable(a.args[0]), grouped(table.NumRows), grouped(table.NumFiles), grouped(table.TotalSize))
+		render.Printable(a.args[0]), withCommas(table.NumRows), withCommas(table.NumFiles), withCommas(table.TotalSize))
 	var rows [][]string
 	for _, c := range table.Columns {
 		rows = append(rows, []string{
-			c.Name, c.Type, grouped(c.NumNulls), grouped(c.DistinctCount), brief(c.Min), brief(c.Max), distribution(c),
+			c.Name, c.Type, withCommas(c.NumNulls), withCommas(c.DistinctCount), brief(c.Min), brief(c.Max), distribution(c),
 		})
 	}
 	return render.Grid(a.stdout, append(figureColumns(), types.Field{Name: "distribution", Type: types.String}), rows)
 }
 
-// grouped sets off thousands.
-func grouped(n int64) string {
+// withCommas writes 1234567 as 1,234,567.
+func withCommas(n int64) string {
 	if n < 1000 {
 		return strconv.FormatInt(n, 10)
 	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+	return fmt.Sprintf("%s,%03d", withCommas(n/1000), n%1000)
 }
 
 func brief(value *stats.Value) string {
@@ -125,7 +136,8 @@ func brief(value *stats.Value) string {
 	if value == nil {
 		return ""
 	}
-	if text := []rune(value.String()); len(text) > most {
+	text := []rune(value.String())
+	if len(text) > most {
 		return string(text[:most-1]) + "…"
 	}
 	return value.String()
@@ -134,16 +146,23 @@ func brief(value *stats.Value) string {
 // distribution draws the histogram, or else names the commonest values.
 func distribution(c stats.Column) string {
 	if len(c.Histogram) > 0 {
-		bars, highest := []rune(" ▁▂▃▄▅▆▇█"), slices.Max(c.Histogram)
-		var drawn strings.Builder
-		for _, share := range c.Histogram {
-			drawn.WriteRune(bars[int(math.Ceil(share/highest*float64(len(bars)-1)))])
-		}
-		return drawn.String()
+		return sparkline(c.Histogram)
 	}
+	const shown = 2
 	var commonest []string
-	for _, frequent := range c.Frequent[:min(len(c.Frequent), 2)] {
+	for _, frequent := range c.Frequent[:min(len(c.Frequent), shown)] {
 		commonest = append(commonest, fmt.Sprintf("%s %.0f%%", brief(&frequent.Value), 100*frequent.Share))
 	}
 	return strings.Join(commonest, ", ")
+}
+
+func sparkline(shares []float64) string {
+	bars := []rune(" ▁▂▃▄▅▆▇█")
+	highest := slices.Max(shares)
+	var drawn strings.Builder
+	for _, share := range shares {
+		height := math.Ceil(share / highest * float64(len(bars)-1))
+		drawn.WriteRune(bars[int(height)])
+	}
+	return drawn.String()
 }

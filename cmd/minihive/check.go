@@ -2,14 +2,41 @@ package main
 
 import (
 	"context"
-	"encoding/json"
+
+	"github.com/spf13/pflag"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/check"
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/storage"
 )
 
-func (a *app) check(ctx context.Context) error {
+// checkFlags are the flags that only check has.
+type checkFlags struct {
+	strict bool
+}
+
+func checkCommand() command {
+	own := &checkFlags{}
+	return command{
+		name:        "check",
+		operands:    "PATH…",
+		minOperands: 1,
+		maxOperands: anyNumber,
+		summary:     "find the mistakes in scripts, without data",
+		description: "Finds syntax errors, unknown names and type errors in scripts, and in folders of them.\n" +
+			"It takes the tables from the scripts' own DDL. It reads no data and writes nothing.",
+		example:      "minihive check etl/ -d dt=2024-03-02",
+		sharedFlags:  "init database hivevar hiveconf format silent",
+		declareFlags: own.declare,
+		run:          func(a *app, ctx context.Context) error { return a.check(ctx, own) },
+	}
+}
+
+func (f *checkFlags) declare(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.strict, "strict", false, "fail on warnings too")
+}
+
+func (a *app) check(ctx context.Context, flags *checkFlags) error {
 	files, err := check.Files(a.args)
 	if err != nil {
 		return err
@@ -23,29 +50,38 @@ func (a *app) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	counts := map[check.Severity]int{}
-	for _, finding := range findings {
-		if counts[finding.Severity]++; a.format != render.JSON {
-			a.printf("%s\n", render.Printable(finding.String()))
-		}
-	}
-	if a.format == render.JSON {
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(findings); err != nil {
-			return err
-		}
-	}
-	if err := a.stdout.Flush(); err != nil {
+	if err := a.printFindings(findings, len(files)); err != nil {
 		return err
 	}
-	if !a.silent && a.format != render.JSON {
-		a.errorf("%s: %s, %s\n", plural(len(files), "script"),
-			plural(counts[check.Error], "error"), plural(counts[check.Warning], "warning"))
-	}
-	if counts[check.Error] > 0 || a.strict && len(findings) > 0 {
+	if countFindings(findings, check.Error) > 0 || flags.strict && len(findings) > 0 {
 		return errReported
 	}
 	return nil
+}
+
+func (a *app) printFindings(findings []check.Finding, scripts int) error {
+	if a.format == render.JSON {
+		return a.printJSON(findings)
+	}
+	for _, finding := range findings {
+		a.printf("%s\n", render.Printable(finding.String()))
+	}
+	if err := a.flush(); err != nil {
+		return err
+	}
+	if !a.silent {
+		errors := plural(countFindings(findings, check.Error), "error")
+		warnings := plural(countFindings(findings, check.Warning), "warning")
+		a.stderr.printf("%s: %s, %s", plural(scripts, "script"), errors, warnings)
+	}
+	return nil
+}
+
+func countFindings(findings []check.Finding, severity check.Severity) (count int) {
+	for _, finding := range findings {
+		if finding.Severity == severity {
+			count++
+		}
+	}
+	return count
 }

@@ -44,7 +44,8 @@ CREATE TABLE work (b STRING); SELECT b FROM work;`,
 		}
 	}
 	var findings []check.Finding
-	if err := json.Unmarshal([]byte(run("", "check", "etl", "--format", "json").stdout), &findings); err != nil || len(findings) != len(wants) {
+	err := json.Unmarshal([]byte(run("", "check", "etl", "--format", "json").stdout), &findings)
+	if err != nil || len(findings) != len(wants) {
 		t.Errorf("got %v, %v", findings, err)
 	}
 	if entries, _ := os.ReadDir("."); len(entries) != 1 {

@@ -17,6 +17,8 @@ const (
 	firstGoal = 4 << 20
 	// runtimeReserve is for what no operator accounts for: plans, stacks and the runtime itself.
 	runtimeReserve = 48 << 20
+	// The heap may pass the memory limit by this fraction of it, so that a query at the limit does not only collect.
+	garbageDivisor = 8
 )
 
 // tuneCollector trades memory for speed, and returns the function that holds the heap to a session's memory limit.
@@ -31,17 +33,21 @@ func tuneCollector() func(*engine.Session) {
 	}
 	var current int64
 	return func(s *engine.Session) {
-		if limit := conf.MemoryLimit.Get(s.Settings); limit != current && os.Getenv("GOMEMLIMIT") == "" {
+		limit := conf.MemoryLimit.Get(s.Settings)
+		if limit != current && os.Getenv("GOMEMLIMIT") == "" {
 			current = limit
-			debug.SetMemoryLimit(limit + limit/8 + runtimeReserve)
+			debug.SetMemoryLimit(limit + limit/garbageDivisor + runtimeReserve)
 		}
 	}
 }
 
 // pace lets the heap grow by headroom or double, whichever is more, and sets itself to run after the next collection.
 func pace(live uint64) {
-	debug.SetGCPercent(int(max(100, 100*headroom/max(live, firstGoal))))
-	runtime.AddCleanup(new(*int), func(struct{}) {
+	const doubling = 100 // percent
+	headroomPercent := 100 * headroom / max(live, firstGoal)
+	debug.SetGCPercent(int(max(doubling, headroomPercent)))
+	garbage := new(*int) // the next collection frees it
+	runtime.AddCleanup(garbage, func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		pace(sample[0].Value.Uint64())

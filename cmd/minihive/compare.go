@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/compare"
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
@@ -11,24 +13,35 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/ast"
-	"github.com/minihive/minihive/internal/model/meta"
 )
 
-func (a *app) compare(ctx context.Context) error {
-	scripts, err := a.scripts()
-	if err != nil {
-		return err
+func compareCommand() command {
+	return command{
+		name:     "compare",
+		operands: "[-e SQL | -f FILE]",
+		summary:  "run queries with pushdown and the CBO on and off",
+		description: "Runs each query with predicate pushdown and the cost-based optimizer on and off.\n" +
+			"It checks that the rows are the same, and shows what each plan costs. It writes nothing.",
+		example:     "minihive compare -f report.hql",
+		sharedFlags: "execute file init warehouse database hivevar hiveconf format silent",
+		run:         (*app).compare,
 	}
+}
+
+func (a *app) compare(ctx context.Context) error {
 	compared := 0
-	err = a.inSession(ctx, func(s *engine.Session) error {
-		return a.runAll(ctx, s, scripts, func(ctx context.Context, s *engine.Session, statement engine.Statement) error {
-			queries, err := a.queriesToCompare(ctx, s, statement)
-			for i := 0; i < len(queries) && err == nil; i++ {
-				compared++
-				err = a.compareQuery(ctx, s, queries[i], statement.Text)
-			}
+	err := a.eachStatement(ctx, func(ctx context.Context, s *engine.Session, statement engine.Statement) error {
+		queries, err := a.queriesToCompare(ctx, s, statement)
+		if err != nil {
 			return err
-		})
+		}
+		compared += len(queries)
+		for _, query := range queries {
+			if err := a.compareQuery(ctx, s, query, statement.Text); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err == nil && compared == 0 {
 		return diag.Errorf("there is no query to compare").Hint("give a SELECT or an INSERT with -e or -f")
@@ -87,20 +100,32 @@ func (a *app) compareQuery(ctx context.Context, s *engine.Session, query *ast.No
 }
 
 func (a *app) printRuns(line int, runs []compare.Run, forPeople bool) error {
-	format, first := a.format, 0
-	if forPeople {
-		format, first = render.Table, 1 // the line is in the title
-	}
 	var rows [][]types.Value
 	for _, run := range runs {
-		rows = append(rows, []types.Value{
-			types.IntValue(int64(line)), types.StringValue(onOff(run.PPD)), types.StringValue(onOff(run.CBO)),
-			types.IntValue(run.Rows), types.IntValue(run.Time.Microseconds() / 100), types.IntValue(run.BytesRead),
-			types.IntValue(run.RowsJoined), types.BoolValue(run.Difference == ""),
-		}[first:])
+		rows = append(rows, runRow(line, run))
 	}
-	_, err := a.print(&engine.Result{Rows: meta.ListRows(compareColumns[first:], rows)}, format, true)
-	return err
+	if !forPeople {
+		return a.printRows(a.format, compareColumns, rows)
+	}
+	for i, row := range rows {
+		rows[i] = row[1:] // the line is in the title
+	}
+	return a.printRows(render.Table, compareColumns[1:], rows)
+}
+
+// runRow gives the values of compareColumns.
+func runRow(line int, run compare.Run) []types.Value {
+	const tenthOfMillisecond = 100 * time.Microsecond // the unit of a DECIMAL(18, 1) of milliseconds
+	return []types.Value{
+		types.IntValue(int64(line)),
+		types.StringValue(onOff(run.PPD)),
+		types.StringValue(onOff(run.CBO)),
+		types.IntValue(run.Rows),
+		types.IntValue(int64(run.Time / tenthOfMillisecond)),
+		types.IntValue(run.BytesRead),
+		types.IntValue(run.RowsJoined),
+		types.BoolValue(run.Difference == ""),
+	}
 }
 
 func onOff(on bool) string {
@@ -112,8 +137,9 @@ func onOff(on bool) string {
 
 func abbreviate(text string) string {
 	const longest = 100
-	if text = render.Printable(strings.Join(strings.Fields(text), " ")); len([]rune(text)) > longest {
-		return fmt.Sprintf("%.*s…", longest, text)
+	oneLine := render.Printable(strings.Join(strings.Fields(text), " "))
+	if utf8.RuneCountInString(oneLine) > longest {
+		return fmt.Sprintf("%.*s…", longest, oneLine)
 	}
-	return text
+	return oneLine
 }

@@ -18,7 +18,8 @@ func TestCompare(t *testing.T) {
 		RowsJoined int  `json:"rows_joined"`
 		SameRows   bool `json:"same_rows"`
 	}
-	if err := json.Unmarshal([]byte(got.stdout), &runs); err != nil || len(runs) != 4 || got.status != 0 {
+	err := json.Unmarshal([]byte(got.stdout), &runs)
+	if err != nil || len(runs) != 4 || got.status != 0 {
 		t.Fatalf("%v: %v", err, got)
 	}
 	for i, r := range runs {
@@ -33,7 +34,8 @@ func TestCompare(t *testing.T) {
 	}
 	run("SHOW TABLES; SELECT count(*) FROM t").expect(t, outcome{stdout: "t\n3\n"})
 
-	if got = run("SELECT id, rand() FROM t", "compare"); got.status != 1 || !strings.Contains(got.stderr, "the rows differ") {
+	got = run("SELECT id, rand() FROM t", "compare")
+	if got.status != 1 || !strings.Contains(got.stderr, "the rows differ") {
 		t.Errorf("rand() passed for the same rows: %v", got)
 	}
 	run("SET a=b", "compare").expect(t, outcome{stderr: "no query to compare", status: 1})

@@ -8,10 +8,10 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/builtin"
-	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const (
@@ -32,29 +32,38 @@ func inWord(r rune) bool { return r == '_' || r == '.' || unicode.IsLetter(r) ||
 
 // complete offers endings for the word before the cursor. Earlier lines of the statement tell which tables matter.
 func complete(s *engine.Session, earlier, line string, cursor int) (head string, choices []string, tail string) {
-	before, tail := string([]rune(line)[:cursor]), string([]rune(line)[cursor:])
+	before := string([]rune(line)[:cursor])
+	tail = line[len(before):]
 	head = strings.TrimRightFunc(before, inWord)
 	word := before[len(head):]
 	if word == "" {
 		return head, []string{" "}, tail // a tab in pasted text is only space
 	}
-	var names []string
 	if strings.EqualFold(strings.TrimSpace(head), "set") {
-		for _, declared := range conf.Declarations() {
-			names = append(names, declared.Key)
-		}
-	} else {
-		qualifier := word[:strings.LastIndexByte(word, '.')+1]
-		head, word = head+qualifier, word[len(qualifier):]
-		names = namesAfter(s, strings.ToLower(strings.TrimSuffix(qualifier, ".")), earlier+"\n"+line, word)
+		return head, startingWith(word, settingKeys()), tail
 	}
+	afterDot := strings.LastIndexByte(word, '.') + 1
+	qualifier := strings.ToLower(strings.TrimSuffix(word[:afterDot], "."))
+	names := namesAfter(s, qualifier, earlier+"\n"+line, word[afterDot:])
+	return head + word[:afterDot], startingWith(word[afterDot:], names), tail
+}
+
+func settingKeys() (keys []string) {
+	for _, declared := range conf.Declarations() {
+		keys = append(keys, declared.Key)
+	}
+	return keys
+}
+
+// startingWith leaves out names with control characters, which the editor would print as they are.
+func startingWith(prefix string, names []string) (choices []string) {
 	for _, name := range names {
-		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(word)) {
+		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(prefix)) && render.Printable(name) == name {
 			choices = append(choices, name)
 		}
 	}
 	slices.Sort(choices)
-	return head, slices.Compact(choices), tail
+	return slices.Compact(choices)
 }
 
 // namesAfter lists what may follow a qualifier, which may be empty. What the catalog fails to tell is left out.
@@ -70,7 +79,16 @@ func namesAfter(s *engine.Session, qualifier, statement, word string) []string {
 		return tables
 	}
 	tables, _ := catalog.Tables(ctx, s.Database)
-	columns := columnsFor(ctx, catalog, statement, s.Database, databases, tables)
+	var columns []string
+	for _, name := range tablesOfInterest(statement, s.Database, databases, tables) {
+		table, err := catalog.Table(ctx, name.database, name.table)
+		if err != nil {
+			continue
+		}
+		for _, column := range table.AllColumns() {
+			columns = append(columns, column.Name)
+		}
+	}
 	if qualifier != "" {
 		return columns
 	}
@@ -81,25 +99,22 @@ func namesAfter(s *engine.Session, qualifier, statement, word string) []string {
 	return slices.Concat(words, databases, tables, columns)
 }
 
-func columnsFor(ctx context.Context, catalog meta.Catalog, statement, current string, databases, tables []string) (columns []string) {
-	add := func(database, name string) {
-		if table, err := catalog.Table(ctx, database, name); err == nil {
-			for _, column := range table.AllColumns() {
-				columns = append(columns, column.Name)
-			}
-		}
-	}
+type tableName struct{ database, table string }
+
+// tablesOfInterest lists the tables that a statement names, or else all in the current database if those are few.
+func tablesOfInterest(statement, current string, databases, tables []string) (names []tableName) {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(statement), func(r rune) bool { return !inWord(r) }) {
-		if database, name, _ := strings.Cut(word, "."); name != "" && slices.Contains(databases, database) {
-			add(database, name)
+		database, table, _ := strings.Cut(word, ".")
+		if table != "" && slices.Contains(databases, database) {
+			names = append(names, tableName{database, table})
 		} else if slices.Contains(tables, word) {
-			add(current, word)
+			names = append(names, tableName{current, word})
 		}
 	}
-	if len(columns) == 0 && len(tables) <= fewTables {
-		for _, name := range tables {
-			add(current, name)
+	if len(names) == 0 && len(tables) <= fewTables {
+		for _, table := range tables {
+			names = append(names, tableName{current, table})
 		}
 	}
-	return columns
+	return names
 }

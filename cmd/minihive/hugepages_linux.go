@@ -11,7 +11,8 @@ import (
 // it is collected, the heap grows into its range.
 func preferHugePages() {
 	const slab = 256 << 20
-	if unix.Madvise(make([]byte, slab), unix.MADV_HUGEPAGE) == nil {
+	err := unix.Madvise(make([]byte, slab), unix.MADV_HUGEPAGE)
+	if err == nil {
 		runtime.GC()
 	}
 }

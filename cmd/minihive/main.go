@@ -5,16 +5,12 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"runtime/debug"
 	"runtime/pprof"
-	"sync"
 	"syscall"
 
-	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/engine"
@@ -28,6 +24,8 @@ const (
 	exitBrokenPipe  = 128 + 13
 )
 
+const outputBufferSize = 64 << 10
+
 // errReported ends a command whose failure has already been written.
 var errReported = errors.New("failed")
 
@@ -36,34 +34,16 @@ type app struct {
 	options
 	stdin  io.Reader
 	stdout *bufio.Writer
-	stderr io.Writer
+	stderr *messages
 	// Which of the streams are a terminal.
 	stdinIsTerminal, stdoutIsTerminal, stderrIsTerminal bool
 
-	stderrLock  sync.Mutex // workers warn too
-	statusShown bool
 	// onStatement is told of the settings under which a statement is about to run.
 	onStatement func(*engine.Session)
 }
 
-// subcommand is a first argument that does something other than run a script.
-type subcommand struct {
-	name, arguments, summary string
-	run                      func(a *app, ctx context.Context) error
-}
-
-func subcommands() []subcommand {
-	return []subcommand{
-		{"analyze", "DIR|FILE", "statistics of a Parquet directory, with no DDL", (*app).analyze},
-		{"demo", "", "one query on sample data: its plans and costs with ppd and the CBO on and off", (*app).demo},
-		{"compare", "", "run the queries of -e or -f under the four ppd/CBO settings; prove the rows equal", (*app).compare},
-		{"check", "PATH…", "parse and resolve scripts without reading data", (*app).check},
-		{"version", "", "print the version", (*app).version},
-	}
-}
-
 func main() {
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe becomes an error, so that we can clean up
+	surviveBrokenPipes()
 	a := newApp(os.Stdin, os.Stdout, os.Stderr)
 	a.onStatement = tuneCollector()
 	os.Exit(a.main(os.Args[1:]))
@@ -71,89 +51,86 @@ func main() {
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 	return &app{
-		stdin: stdin, stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr, onStatement: func(*engine.Session) {},
-		stdinIsTerminal: isTerminal(stdin), stdoutIsTerminal: isTerminal(stdout), stderrIsTerminal: isTerminal(stderr),
+		stdin:            stdin,
+		stdout:           bufio.NewWriterSize(stdout, outputBufferSize),
+		stderr:           &messages{out: stderr},
+		stdinIsTerminal:  isTerminal(stdin),
+		stdoutIsTerminal: isTerminal(stdout),
+		stderrIsTerminal: isTerminal(stderr),
+		onStatement:      func(*engine.Session) {},
 	}
 }
 
+func isTerminal[Stream any](stream Stream) bool {
+	file, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// main has two halves: parse turns the arguments into options and a command, and run carries that out.
 func (a *app) main(args []string) (status int) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			a.errorf("FAILED: internal error: %v; please report it\n", cause)
+			a.failf("internal error: %v; please report it", cause)
 			status = exitFailed
 		}
 	}()
-	run, err := a.parse(args)
-	if err != nil && !errors.Is(err, pflag.ErrHelp) {
-		a.errorf("FAILED: %v\nRun minihive --help for the commands and flags.\n", err)
+	c, err := a.parse(args)
+	if err != nil {
+		a.failf("%v", err)
+		a.stderr.printf("Run %s --help for the usage.", c.fullName())
 		return exitUsage
 	}
-	if err == nil {
-		err = a.profiled(run)
+	return a.exitStatus(a.run(c))
+}
+
+func (a *app) run(c command) error {
+	if a.cpuProfile != "" {
+		stop, err := startProfile(a.cpuProfile)
+		if err != nil {
+			return err
+		}
+		defer stop()
 	}
-	if flushErr := a.stdout.Flush(); err == nil {
-		err = flushErr
+	err := untilTerminated(func(ctx context.Context) error {
+		if c.handlesCtrlC {
+			return c.run(a, ctx)
+		}
+		return untilCtrlC(ctx, func(ctx context.Context) error { return c.run(a, ctx) })
+	})
+	flushErr := a.flush()
+	if err != nil {
+		return err
 	}
-	return a.exitStatus(err)
+	return flushErr
 }
 
 func (a *app) exitStatus(err error) int {
 	switch {
-	case err == nil || errors.Is(err, engine.ErrQuit) || errors.Is(err, pflag.ErrHelp):
+	case err == nil || errors.Is(err, engine.ErrQuit):
 		return 0
 	case errors.Is(err, syscall.EPIPE):
 		return exitBrokenPipe
 	case errors.Is(err, context.Canceled):
-		a.errorf("FAILED: interrupted\n")
+		a.failf("interrupted")
 		return exitInterrupted
-	case !errors.Is(err, errReported):
-		a.errorf("FAILED: %v\n", err)
+	case errors.Is(err, errReported):
+		return exitFailed
 	}
+	a.failf("%v", err)
 	return exitFailed
 }
 
-func (a *app) profiled(run func(*app) error) error {
-	if a.cpuProfile != "" {
-		file, err := os.Create(a.cpuProfile)
-		if err != nil {
-			return diag.Errorf("cannot write the profile: %w", err)
-		}
-		defer file.Close()
-		if err := pprof.StartCPUProfile(file); err != nil {
-			return diag.Errorf("cannot profile: %w", err)
-		}
-		defer pprof.StopCPUProfile()
+func startProfile(name string) (stop func(), err error) {
+	file, err := os.Create(name)
+	if err != nil {
+		return nil, diag.Errorf("cannot write the profile: %w", err)
 	}
-	return run(a)
-}
-
-// interruptibly runs work with a context that Ctrl-C cancels. A second Ctrl-C ends the process.
-func interruptibly(work func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	defer context.AfterFunc(ctx, stop)()
-	err := work(ctx)
-	if err != nil && ctx.Err() != nil {
-		return context.Canceled
+	if err := pprof.StartCPUProfile(file); err != nil {
+		file.Close()
+		return nil, diag.Errorf("cannot profile: %w", err)
 	}
-	return err
-}
-
-func (a *app) errorf(format string, args ...any) {
-	a.showStatus("")
-	a.stderrLock.Lock()
-	defer a.stderrLock.Unlock()
-	fmt.Fprintf(a.stderr, format, args...)
-}
-
-// printf writes to standard output. A failure stays in the buffer, and is reported when that is flushed.
-func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.stdout, format, args...) }
-
-func (a *app) version(context.Context) error {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		version = info.Main.Version
-	}
-	a.printf("minihive %s\n", version)
-	return nil
+	return func() {
+		pprof.StopCPUProfile()
+		file.Close()
+	}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 // asCommand makes the test binary act as the command, for the tests that need a process.
@@ -32,8 +33,8 @@ func run(stdin string, args ...string) outcome {
 // expect wants exactly that standard output, and standard error to hold the text, or to be empty.
 func (got outcome) expect(t *testing.T, want outcome) {
 	t.Helper()
-	if got.stdout != want.stdout || got.status != want.status || !strings.Contains(got.stderr, want.stderr) ||
-		want.stderr == "" && got.stderr != "" {
+	stderrFits := strings.Contains(got.stderr, want.stderr) && (want.stderr != "" || got.stderr == "")
+	if got.stdout != want.stdout || got.status != want.status || !stderrFits {
 		t.Errorf("got status %d\n%s-- stderr\n%s\nwant status %d\n%s-- stderr\n%s",
 			got.status, got.stdout, got.stderr, want.status, want.stdout, want.stderr)
 	}
@@ -72,8 +73,13 @@ func TestFlags(t *testing.T) {
 		{nil, outcome{stdout: "from stdin\n"}},
 		{[]string{"-f", "s.sql"}, outcome{stdout: "1\n2\n"}},
 		{[]string{"-f", "wide.sql"}, outcome{stdout: "x is undefined\n"}},
-		{[]string{"-e", "SELECT ${a}, ${b}, ${hivevar:c}, ${i}, '${hiveconf:k}', '${env:FRUIT}'",
-			"-d", "a=1", "--define=b=2", "-hivevar", "c=3", "-i", "init.sql", "-hiveconf", "k=x=y,z"}, outcome{stdout: "1\t2\t3\t4\tx=y,z\tpear\n"}},
+		{
+			[]string{
+				"-e", "SELECT ${a}, ${b}, ${hivevar:c}, ${i}, '${hiveconf:k}', '${env:FRUIT}'",
+				"-d", "a=1", "--define=b=2", "-hivevar", "c=3", "-i", "init.sql", "-hiveconf", "k=x=y,z",
+			},
+			outcome{stdout: "1\t2\t3\t4\tx=y,z\tpear\n"},
+		},
 		{[]string{"--database", "d", "-e", "SELECT current_database()"}, outcome{stdout: "d\n"}},
 		{[]string{"--hiveconf", "hive.cli.print.header=true", "-e", "RESET; SELECT 1 AS a"}, outcome{stdout: "a\n1\n"}},
 		{[]string{"-e", "ADD JAR x.jar"}, outcome{stderr: "Warning: line 1:1: ADD JAR"}},
@@ -84,13 +90,61 @@ func TestFlags(t *testing.T) {
 		{[]string{"--format", "xml"}, outcome{stderr: "use one of hive, table", status: 2}},
 		{[]string{"-d", "a"}, outcome{stderr: "KEY=VALUE", status: 2}},
 		{[]string{"--nonsense"}, outcome{stderr: "unknown flag", status: 2}},
+		{[]string{"--strict", "-e", "SELECT 1"}, outcome{stdout: "1\n"}},
+		{[]string{"--version"}, outcome{stdout: "minihive " + version() + "\n"}},
+		{[]string{"version", "2"}, outcome{stderr: "version takes no argument", status: 2}},
+		{[]string{"--strict", "--database", "check", "check", "s.sql"}, outcome{stderr: "1 script: 0 errors"}},
+		{[]string{"check", "--nonsense"}, outcome{stderr: "Run minihive check --help", status: 2}},
 		{[]string{"chek"}, outcome{stderr: "did you mean check?", status: 2}},
 		{[]string{"check"}, outcome{stderr: "check needs PATH", status: 2}},
 	} {
 		run("SELECT 'from stdin'", test.args...).expect(t, test.want)
 	}
-	if got := run("", "version"); !strings.HasPrefix(got.stdout, "minihive ") || !strings.Contains(run("", "--help").stdout, "--warehouse DIR") {
-		t.Errorf("no version or no help: %v", got)
+}
+
+func TestHelp(t *testing.T) {
+	overview := run("", "--help").stdout
+	for _, c := range append(subcommands(), scriptCommand()) {
+		name := strings.Fields(c.name)
+		help := run("", append(name, "--help")...)
+		if !strings.Contains(help.stdout, "Example:\n  "+c.fullName()) || strings.Contains(help.stdout, "[=") || help.status != 0 {
+			t.Errorf("%s: %v", c.fullName(), help)
+		}
+		if !strings.Contains(overview, c.summary) {
+			t.Errorf("--help does not list %s", c.name)
+		}
+		run("", append([]string{"help"}, name...)...).expect(t, help)
+		run("", append([]string{"-h"}, name...)...).expect(t, help)
+	}
+	if help := run("", "check", "-help").stdout; !strings.Contains(help, "--strict  ") || !strings.Contains(help, "--hivevar K=V") {
+		t.Errorf("check's help lacks its flags:\n%s", help)
+	}
+}
+
+func TestMessagesSpellOutControlCharacters(t *testing.T) {
+	const name = "a\x1b[31m\r\u009b"
+	inFolder(t)
+	for _, args := range [][]string{
+		{"-e", "SELECT * FROM `" + name + "`"},
+		{"-e", "SELECT `" + name + "`"},
+		{"-e", "ADD JAR " + name},
+		{"-f", name},
+		{"--database", name, "-e", "SELECT 1"},
+		{"--hiveconf", "minihive." + name + "=1"},
+		{"--format", name},
+		{"--" + name},
+		{"analyze", name},
+		{"check", name},
+	} {
+		got := run("", args...)
+		withoutLineEnds := strings.ReplaceAll(got.stderr, "\n", "")
+		if got.stderr == "" || strings.ContainsFunc(withoutLineEnds, unicode.IsControl) {
+			t.Errorf("%q: %q", args, got.stderr)
+		}
+	}
+	forged := run("", "-f", "a\nWarning: b").stderr
+	if strings.Contains(forged, "\nWarning:") {
+		t.Errorf("a file's name passes for a message: %q", forged)
 	}
 }
 
@@ -116,7 +170,8 @@ func TestFailures(t *testing.T) {
 
 func TestFormats(t *testing.T) {
 	inFolder(t)
-	const query = `SELECT * FROM (VALUES (-1, '=1+1', 1.50, map(1, 'a')), (NULL, '梨\t"x",', NULL, NULL), (300, '', 0.25, NULL)) t (n, s, d, m)`
+	const query = `SELECT * FROM (
+		VALUES (-1, '=1+1', 1.50, map(1, 'a')), (NULL, '梨\t"x",', NULL, NULL), (300, '', 0.25, NULL)) t (n, s, d, m)`
 	for format, want := range map[string]string{
 		"hive": "-1\t=1+1\t1.50\t{1:\"a\"}\nNULL\t梨\t\"x\",\tNULL\tNULL\n300\t\t0.25\tNULL\n",
 		"csv":  "n,s,d,m\n-1,'=1+1,1.50,\"{1:\"\"a\"\"}\"\n,\"梨\t\"\"x\"\",\",,\n300,\"\",0.25,\n",
@@ -140,6 +195,8 @@ func TestFormats(t *testing.T) {
 	}
 	run("SELECT 1 a WHERE false; SELECT sqrt(4) a, cast('NaN' AS DOUBLE) a", "--format", "json").
 		expect(t, outcome{stdout: "[]\n[\n{\"a\":2.0,\"a_1\":\"NaN\"}\n]\n"})
+	run("SELECT array(named_struct('a', map(1, array(2, 3), 4, NULL), 'b', true), NULL) x", "--format", "json").
+		expect(t, outcome{stdout: "[\n" + `{"x":[{"a":{"1":[2,3],"4":null},"b":true},null]}` + "\n]\n"})
 	if plan := run("EXPLAIN FORMATTED SELECT 1", "--format", "table").stdout; !json.Valid([]byte(plan)) {
 		t.Errorf("the plan is not JSON:\n%s", plan)
 	}
@@ -169,5 +226,6 @@ func TestExamplePipeline(t *testing.T) {
 	}
 	run("SELECT * FROM shop.customer_history WHERE id < 3 ORDER BY id, valid_from", args...).expect(t, outcome{stdout: "" +
 		"1\tfree\tDE\t2024-03-01\t2024-03-01\n1\tpro\tDE\t2024-03-02\t9999-12-31\n2\tpro\tFR\t2024-03-01\t9999-12-31\n"})
-	run("", append(args, "check", "--strict", "-d", "dt=2024-03-01", pipeline)...).expect(t, outcome{stderr: "4 scripts: 0 errors, 0 warnings"})
+	run("", append(args, "check", "--strict", "-d", "dt=2024-03-01", pipeline)...).
+		expect(t, outcome{stderr: "4 scripts: 0 errors, 0 warnings"})
 }

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
@@ -18,7 +17,7 @@ import (
 const (
 	meterDelay    = 500 * time.Millisecond // a quicker statement shows no meter
 	meterInterval = 100 * time.Millisecond
-	eraseLine     = "\r\x1b[K"
+	meterWidth    = 20 // characters of the bar
 )
 
 // meter shows how long a statement has run, and how far the scan that it is busy with has come.
@@ -29,34 +28,30 @@ type meter struct {
 }
 
 func (a *app) startMeter(start time.Time) *meter {
-	ending, ended := make(chan struct{}), make(chan struct{})
+	stopping := make(chan struct{})
+	var drawing sync.WaitGroup
 	m := &meter{stop: sync.OnceFunc(func() {
-		close(ending)
-		<-ended
+		close(stopping)
+		drawing.Wait()
 	})}
-	go func() {
-		defer close(ended)
-		defer a.showStatus("")
-		for wait := meterDelay; a.stderrIsTerminal; wait = meterInterval {
-			select {
-			case <-ending:
-				return
-			case <-time.After(wait):
-				a.showStatus(fmt.Sprintf("%.1f s%s", time.Since(start).Seconds(), m.scan.Load().describe()))
-			}
-		}
-	}()
+	if a.stderrIsTerminal {
+		drawing.Go(func() { m.draw(a.stderr, start, stopping) })
+	}
 	return m
 }
 
-// showStatus replaces the line of status, which the next message erases.
-func (a *app) showStatus(text string) {
-	a.stderrLock.Lock()
-	defer a.stderrLock.Unlock()
-	if a.statusShown || text != "" {
-		fmt.Fprint(a.stderr, eraseLine+text)
+func (m *meter) draw(out *messages, start time.Time, stopping <-chan struct{}) {
+	defer out.showStatus("")
+	timer := time.NewTimer(meterDelay)
+	for {
+		select {
+		case <-stopping:
+			return
+		case <-timer.C:
+			out.showStatus(fmt.Sprintf("%.1f s%s", time.Since(start).Seconds(), m.scan.Load().describe()))
+			timer.Reset(meterInterval)
+		}
 	}
-	a.statusShown = text != ""
 }
 
 func (m *meter) execute(ctx context.Context, s *engine.Session, statement engine.Statement) (*engine.Result, error) {
@@ -113,14 +108,13 @@ type watchedScan struct {
 }
 
 func (s *watchedScan) describe() string {
-	const width = 20
 	if s == nil || s.done.Load() >= s.total {
 		return "  working"
 	}
 	done := s.done.Load()
-	filled := int(width * done / s.total)
-	return fmt.Sprintf("  %s%s %3d%% of %.30s", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*done/s.total,
-		render.Printable(s.table))
+	filled := int(meterWidth * done / s.total)
+	bar := strings.Repeat("█", filled) + strings.Repeat("░", meterWidth-filled)
+	return fmt.Sprintf("  %s %3d%% of %.30s", bar, 100*done/s.total, s.table)
 }
 
 func (s *watchedScan) NewReader() meta.Reader { return watchedReader{s.Scan.NewReader(), s} }

@@ -1,143 +1,40 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"slices"
-	"strings"
-	"syscall"
 
-	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/conf"
-	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
-	"github.com/minihive/minihive/storage"
 )
 
-// runScripts is the command without a subcommand.
-func (a *app) runScripts() error {
-	if a.stdinIsTerminal && len(a.texts)+len(a.files) == 0 {
-		return a.inSession(context.Background(), a.runShell)
+// scriptCommand is minihive with no subcommand.
+func scriptCommand() command {
+	return command{
+		operands: "[-e SQL | -f FILE]",
+		description: "minihive runs HiveQL over files on this machine.\n" +
+			"With neither -e nor -f it reads standard input, or opens a shell on a terminal.",
+		example: "minihive -e 'SELECT city, count(*) FROM parquet.`sales/` GROUP BY city'\n" +
+			"minihive -f daily.hql -d dt=2024-03-02",
+		sharedFlags:  "execute file init warehouse database hivevar hiveconf format silent cpuprofile version help",
+		run:          (*app).runScripts,
+		handlesCtrlC: true,
 	}
-	scripts, err := a.scripts()
-	if err != nil {
-		return err
-	}
-	return interruptibly(func(ctx context.Context) error {
-		return a.inSession(ctx, func(s *engine.Session) error { return a.runAll(ctx, s, scripts, a.execute) })
-	})
 }
 
-// scripts reads what -e or -f gave, or else standard input.
-func (a *app) scripts() ([]engine.Script, error) {
-	if len(a.texts) == 0 && (len(a.files) == 0 || slices.Equal(a.files, []string{"-"})) {
-		text, err := io.ReadAll(a.stdin)
-		return []engine.Script{engine.Decode("", text)}, err
+func (a *app) runScripts(ctx context.Context) error {
+	if a.stdinIsTerminal && len(a.texts) == 0 && len(a.files) == 0 {
+		return a.runShell(ctx)
 	}
-	scripts, err := readScripts(a.files)
-	for _, text := range a.texts {
-		scripts = append(scripts, engine.Script{Text: text})
-	}
-	return scripts, err
+	return untilCtrlC(ctx, func(ctx context.Context) error { return a.eachStatement(ctx, a.execute) })
 }
 
-func readScripts(files []string) (scripts []engine.Script, err error) {
-	scripts = make([]engine.Script, len(files))
-	for i, file := range files {
-		if scripts[i], err = engine.ReadScript(file); err != nil {
-			return nil, err
-		}
-	}
-	return scripts, nil
-}
+// handler does something with a statement.
+type handler func(ctx context.Context, s *engine.Session, statement engine.Statement) error
 
-// open starts a session with the variables and settings of the command line.
-func (a *app) open(options storage.Options) (*engine.Session, error) {
-	s, err := engine.Open(a.warehouse, options)
-	if err != nil {
-		return nil, err
-	}
-	s.Warn = a.warn
-	for _, pair := range a.variables {
-		key, value, _ := strings.Cut(pair, "=")
-		s.Variables[key] = value
-	}
-	for _, pair := range a.settings {
-		key, value, _ := strings.Cut(pair, "=")
-		if err := s.Configure(strings.TrimSpace(key), strings.TrimSpace(value)); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
-}
-
-// inSession opens the warehouse, follows --database and -i, and then does the work.
-func (a *app) inSession(ctx context.Context, work func(*engine.Session) error) (err error) {
-	s, err := a.open(storage.Options{})
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if closeErr := s.Close(); err == nil {
-			err = closeErr
-		}
-	}()
-	if a.database != "" {
-		if err := s.Do(ctx, "USE "+engine.QuoteName(a.database)); err != nil {
-			_, message := diag.Split(err)
-			return diag.Errorf("--database: %s", message)
-		}
-	}
-	scripts, err := readScripts(a.initFiles)
-	if err != nil {
-		return err
-	}
-	err = a.runAll(ctx, s, scripts, a.execute)
-	if ignored := errors.Is(err, errReported) && conf.IgnoreErrors.Get(s.Settings); err != nil && !ignored {
-		return err
-	}
-	return cmp.Or(work(s), err)
-}
-
-// runner does something with a statement.
-type runner func(ctx context.Context, s *engine.Session, statement engine.Statement) error
-
-// runAll stops at the first failure unless hive.cli.errors.ignore is set. Even then, the command fails in the end.
-func (a *app) runAll(ctx context.Context, s *engine.Session, scripts []engine.Script, run runner) (outcome error) {
-	for _, script := range scripts {
-		err := s.Each(script, func(statement engine.Statement, err error) error {
-			if err == nil {
-				a.onStatement(s)
-				err = run(ctx, s, statement)
-			}
-			switch flushErr := a.stdout.Flush(); {
-			case ctx.Err() != nil:
-				return ctx.Err()
-			case errors.Is(flushErr, syscall.EPIPE):
-				return flushErr
-			case flushErr != nil:
-				return diag.Errorf("cannot write the output: %w", flushErr)
-			case err == nil:
-				return nil
-			}
-			a.reportFailure(statement, err)
-			if outcome = errReported; conf.IgnoreErrors.Get(s.Settings) {
-				return nil
-			}
-			return outcome
-		})
-		if errors.Is(err, engine.ErrQuit) && outcome != nil {
-			return outcome
-		} else if err != nil {
-			return err
-		}
-	}
-	return outcome
-}
-
+// execute is the handler that runs a statement and prints its rows.
 func (a *app) execute(ctx context.Context, s *engine.Session, statement engine.Statement) error {
 	result, err := s.Execute(ctx, statement)
 	if err != nil {
@@ -147,21 +44,91 @@ func (a *app) execute(ctx context.Context, s *engine.Session, statement engine.S
 	return err
 }
 
-// print writes a result and closes it.
-func (a *app) print(result *engine.Result, format string, header bool) (rows int, err error) {
-	if len(result.Columns()) == 0 {
-		return 0, result.Drain(nil)
-	}
-	if result.Plan != nil && result.Plan.Explain != nil {
-		format, header = render.Hive, false // a plan is text, JSON or HTML already
-	}
-	writer := render.New(format, a.stdout, result.Columns(), header)
-	err = result.Drain(func(batch *vec.Batch) error {
-		rows += batch.Len
-		return writer.Write(batch)
-	})
+// eachStatement opens a session, and handles the statements of -e, -f or standard input in it.
+func (a *app) eachStatement(ctx context.Context, handle handler) error {
+	scripts, err := cancellable(ctx, a.scripts)
 	if err != nil {
-		return rows, err
+		return err
 	}
-	return rows, writer.Finish()
+	return a.inSession(ctx, func(s *engine.Session) error { return a.runAll(ctx, s, scripts, handle) })
+}
+
+// scripts reads what -e or -f gave, or else standard input.
+func (a *app) scripts() ([]engine.Script, error) {
+	switch {
+	case len(a.texts) > 0:
+		var scripts []engine.Script
+		for _, text := range a.texts {
+			scripts = append(scripts, engine.Script{Text: text})
+		}
+		return scripts, nil
+	case len(a.files) == 0 || slices.Equal(a.files, []string{"-"}):
+		text, err := io.ReadAll(a.stdin)
+		return []engine.Script{engine.Decode("", text)}, err
+	}
+	return readScripts(a.files)
+}
+
+func readScripts(files []string) ([]engine.Script, error) {
+	var scripts []engine.Script
+	for _, file := range files {
+		script, err := engine.ReadScript(file)
+		if err != nil {
+			return nil, err
+		}
+		scripts = append(scripts, script)
+	}
+	return scripts, nil
+}
+
+// runAll stops at the first failure unless hive.cli.errors.ignore is set. Even then, it fails in the end.
+func (a *app) runAll(ctx context.Context, s *engine.Session, scripts []engine.Script, handle handler) error {
+	run := scriptRun{app: a, ctx: ctx, session: s, handle: handle}
+	err := run.all(scripts)
+	reachedEnd := err == nil || errors.Is(err, engine.ErrQuit)
+	if reachedEnd && run.failed {
+		return errReported
+	}
+	return err
+}
+
+// scriptRun is scripts being handled in one session.
+type scriptRun struct {
+	*app
+	ctx     context.Context
+	session *engine.Session
+	handle  handler
+	failed  bool
+}
+
+func (r *scriptRun) all(scripts []engine.Script) error {
+	for _, script := range scripts {
+		if err := r.session.Each(script, r.statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// statement handles a statement, unless it comes with an error already. It returns an error to end the run.
+func (r *scriptRun) statement(statement engine.Statement, err error) error {
+	if err == nil {
+		r.onStatement(r.session)
+		err = r.handle(r.ctx, r.session, statement)
+	}
+	flushErr := r.flush()
+	switch {
+	case r.ctx.Err() != nil:
+		return r.ctx.Err()
+	case flushErr != nil:
+		return flushErr
+	case err == nil:
+		return nil
+	}
+	r.reportFailure(statement, err)
+	r.failed = true
+	if conf.IgnoreErrors.Get(r.session.Settings) {
+		return nil
+	}
+	return errReported
 }

@@ -1,66 +1,71 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"os/signal"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/peterh/liner"
 
+	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/sql"
 )
 
 const shellHelp = `Statements end with a semicolon, and may take several lines.
-  Tab       complete a keyword, function, table or column
-  Up, Down  go through the history; Ctrl-R searches it
-  Ctrl-C    stop the statement that is running, or drop the one being typed
-  Ctrl-D    leave, as quit does
-Try: SHOW TABLES;  SHOW FUNCTIONS;  SET -v;  SOURCE file.sql;  SELECT * FROM parquet.` + "`dir`" + ` LIMIT 10;
-`
+Tab       complete a keyword, function, table or column
+Up, Down  go through the history; Ctrl-R searches it
+Ctrl-C    stop the statement that is running, or drop the one being typed
+Ctrl-D    leave, as quit does
+Try: SHOW TABLES;  SHOW FUNCTIONS;  SET -v;  SOURCE file.sql;  SELECT * FROM parquet.` + "`dir`" + ` LIMIT 10;`
 
 // shell is the command on a terminal.
 type shell struct {
 	*app
 	session *engine.Session
 	editor  *liner.State
-	history string   // its file, or "" to keep none
 	pending []string // the lines of a statement that has no semicolon yet
 }
 
-func (a *app) runShell(s *engine.Session) error {
-	sh := &shell{app: a, session: s, editor: liner.NewLiner(), history: historyFile()}
-	defer sh.editor.Close()
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // a Ctrl-C too many must not end the shell
+func (a *app) runShell(ctx context.Context) error {
+	return a.inSession(ctx, func(s *engine.Session) error {
+		sh := newShell(a, s)
+		defer sh.editor.Close()
+		discard(os.Interrupt) // a Ctrl-C too many must not end the shell
+		if !a.silent {
+			a.stderr.printf("minihive, on the warehouse %s. Type help for help.", a.warehouse)
+		}
+		return sh.loop(ctx)
+	})
+}
+
+func newShell(a *app, s *engine.Session) *shell {
+	sh := &shell{app: a, session: s, editor: liner.NewLiner()}
 	sh.editor.SetCtrlCAborts(true)
 	sh.editor.SetMultiLineMode(true)
 	sh.editor.SetTabCompletionStyle(liner.TabPrints)
-	sh.editor.SetWordCompleter(func(line string, at int) (string, []string, string) {
-		return complete(s, strings.Join(sh.pending, "\n"), line, at)
+	sh.editor.SetWordCompleter(func(line string, cursor int) (string, []string, string) {
+		return complete(s, strings.Join(sh.pending, "\n"), line, cursor)
 	})
-	if file, err := os.Open(sh.history); err == nil {
-		_, _ = sh.editor.ReadHistory(file) // what it could read is good enough
-		file.Close()
-	}
-	if !a.silent {
-		a.errorf("minihive, on the warehouse %s. Type help for help.\n", a.warehouse)
-	}
+	sh.loadHistory()
+	return sh
+}
+
+func (sh *shell) loop(ctx context.Context) error {
 	for {
-		script, err := sh.read()
-		if err == nil {
-			err = sh.run(script)
-		}
+		script, err := cancellable(ctx, sh.read)
 		if errors.Is(err, io.EOF) {
-			a.printf("\n")
+			sh.printf("\n")
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
+			return err
+		}
+		if err := sh.runScript(ctx, script); err != nil {
 			return err
 		}
 	}
@@ -68,31 +73,41 @@ func (a *app) runShell(s *engine.Session) error {
 
 // read returns lines that end with a semicolon.
 func (sh *shell) read() (string, error) {
-	for sh.pending = nil; ; {
-		prompt := sh.session.Database + "> "
-		if len(sh.pending) > 0 {
-			prompt = strings.Repeat(" ", max(0, len(sh.session.Database)-1)) + "-> "
-		}
-		line, err := sh.editor.Prompt(prompt)
-		if errors.Is(err, liner.ErrPromptAborted) {
+	sh.pending = nil
+	for {
+		line, err := sh.editor.Prompt(sh.prompt())
+		switch {
+		case errors.Is(err, liner.ErrPromptAborted):
 			sh.pending = nil
 			continue
-		} else if err != nil {
+		case err != nil:
 			return "", err
-		}
-		switch word := strings.ToLower(strings.Trim(line, "; \t")); {
-		case len(sh.pending) == 0 && (word == "quit" || word == "exit"):
+		case sh.isWord(line, "quit") || sh.isWord(line, "exit"):
 			return "", engine.ErrQuit
-		case len(sh.pending) == 0 && word == "help":
-			sh.errorf("%s", shellHelp)
+		case sh.isWord(line, "help"):
+			sh.stderr.printf("%s", shellHelp)
 			continue
 		}
 		sh.pending = append(sh.pending, line)
-		if text := strings.Join(sh.pending, "\n"); isFinished(text) {
-			sh.remember(text)
+		text := strings.Join(sh.pending, "\n")
+		if isFinished(text) {
+			sh.saveHistory(text)
 			return text, nil
 		}
 	}
+}
+
+func (sh *shell) prompt() string {
+	database := render.Printable(sh.session.Database)
+	if len(sh.pending) == 0 {
+		return database + "> "
+	}
+	return strings.Repeat(" ", max(0, len(database)-1)) + "-> "
+}
+
+// isWord reports whether a line is one of the shell's own words, which need no semicolon.
+func (sh *shell) isWord(line, word string) bool {
+	return len(sh.pending) == 0 && strings.EqualFold(strings.Trim(line, "; \t"), word)
 }
 
 // isFinished reports whether a word after text would start a new statement.
@@ -101,48 +116,24 @@ func isFinished(text string) bool {
 	return pieces[len(pieces)-1].Text == "next"
 }
 
-func historyFile() string {
-	file, set := os.LookupEnv("MINIHIVE_HISTORY")
-	if home, err := os.UserHomeDir(); !set && err == nil {
-		return filepath.Join(home, ".minihive_history")
-	}
-	return file
-}
-
-// remember keeps a statement as one entry, unless a comment in it would then swallow the rest.
-func (sh *shell) remember(text string) {
-	entries := strings.Split(text, "\n")
-	if !strings.Contains(text, "--") {
-		entries = []string{strings.Join(entries, " ")}
-	}
-	if strings.TrimSpace(text) == "" {
-		return
-	}
-	for _, entry := range entries {
-		sh.editor.AppendHistory(entry)
-	}
-	// Appending lets shells share the file. Without a history, the shell is still of use.
-	if file, err := os.OpenFile(sh.history, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
-		_, _ = file.WriteString(strings.Join(entries, "\n") + "\n")
-		file.Close()
-	}
-}
-
-// run returns only the errors that end the shell.
-func (sh *shell) run(text string) error {
-	err := interruptibly(func(ctx context.Context) error {
-		return sh.runAll(ctx, sh.session, []engine.Script{{Text: text}}, sh.timed)
+// runScript returns only the errors that end the shell.
+func (sh *shell) runScript(ctx context.Context, text string) error {
+	err := untilCtrlC(ctx, func(ctx context.Context) error {
+		return sh.runAll(ctx, sh.session, []engine.Script{{Text: text}}, sh.executeTimed)
 	})
 	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
 	case errors.Is(err, context.Canceled):
-		sh.errorf("Interrupted.\n")
-	case !errors.Is(err, errReported):
-		return err
+		sh.stderr.printf("Interrupted.")
+		return nil
+	case errors.Is(err, errReported):
+		return nil
 	}
-	return nil
+	return err
 }
 
-func (sh *shell) timed(ctx context.Context, s *engine.Session, statement engine.Statement) error {
+func (sh *shell) executeTimed(ctx context.Context, s *engine.Session, statement engine.Statement) error {
 	if sh.silent || statement.IsLocal() {
 		return sh.execute(ctx, s, statement)
 	}
@@ -154,13 +145,19 @@ func (sh *shell) timed(ctx context.Context, s *engine.Session, statement engine.
 		return err
 	}
 	rows, err := sh.print(result, sh.format, conf.PrintHeader.Get(s.Settings))
-	if err = cmp.Or(err, sh.stdout.Flush()); err != nil {
+	if err != nil {
 		return err
 	}
-	outcome := plural(rows, "row")
-	if len(result.Columns()) == 0 || result.Plan.Explain != nil {
-		outcome = "OK"
+	if err := sh.flush(); err != nil {
+		return err
 	}
-	sh.errorf("%s in %.3f s\n", outcome, time.Since(start).Seconds())
+	sh.stderr.printf("%s in %.3f s", describeOutcome(result, rows), time.Since(start).Seconds())
 	return nil
+}
+
+func describeOutcome(result *engine.Result, rows int) string {
+	if len(result.Columns()) == 0 || isPlan(result) {
+		return "OK"
+	}
+	return plural(rows, "row")
 }

@@ -3,8 +3,6 @@
 package main
 
 import (
-	"bufio"
-	"errors"
 	"os"
 	"os/exec"
 	"strings"
@@ -15,9 +13,10 @@ import (
 )
 
 // endless is a query that would run for hours.
-const endless = "WITH n AS (SELECT posexplode(split(space(99999), ' ')) AS (i, s)) SELECT count(*) FROM n a, n b, n c WHERE a.i + b.i + c.i < 0;"
+const endless = "WITH n AS (SELECT posexplode(split(space(99999), ' ')) AS (i, s)) " +
+	"SELECT count(*) FROM n a, n b, n c WHERE a.i + b.i + c.i < 0;"
 
-func command(t *testing.T, args ...string) *exec.Cmd {
+func process(t *testing.T, args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -36,7 +35,7 @@ type terminal struct {
 }
 
 func startShell(t *testing.T) (*terminal, *exec.Cmd) {
-	cmd := command(t)
+	cmd := process(t)
 	file, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 200})
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +44,8 @@ func startShell(t *testing.T) (*terminal, *exec.Cmd) {
 	term := &terminal{t: t, file: file, output: make(chan string, 1<<16)}
 	go func() {
 		defer close(term.output)
-		for buffer := make([]byte, 4096); ; {
+		buffer := make([]byte, 4096)
+		for {
 			n, err := file.Read(buffer)
 			if err != nil {
 				return
@@ -67,7 +67,8 @@ func (term *terminal) send(keys string, texts ...string) {
 		for !strings.Contains(term.unread, text) {
 			select {
 			case more := <-term.output:
-				if term.unread += more; more != "" {
+				term.unread += more
+				if more != "" {
 					continue
 				}
 			case <-time.After(30 * time.Second):
@@ -101,29 +102,5 @@ func TestShell(t *testing.T) {
 	term.send("quit\r")
 	if err := cmd.Wait(); err != nil {
 		t.Fatal(err)
-	}
-}
-
-func TestSignalsEndAScriptQuietly(t *testing.T) {
-	inFolder(t)
-	for query, want := range map[string]int{endless: exitInterrupted, "SELECT explode(split(space(999999), ' '))": exitBrokenPipe} {
-		cmd := command(t, "-e", "SELECT 'started';"+query)
-		var stderr strings.Builder
-		cmd.Stderr = &stderr
-		stdout, err := cmd.StdoutPipe()
-		if err = errors.Join(err, cmd.Start()); err != nil {
-			t.Fatal(err)
-		}
-		if _, err = bufio.NewReader(stdout).ReadString('\n'); err == nil && want == exitInterrupted {
-			err = cmd.Process.Signal(os.Interrupt)
-		} else {
-			err = errors.Join(err, stdout.Close())
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != want || strings.Count(stderr.String(), "\n") > 1 {
-			t.Errorf("got status %d and %q, want %d", cmd.ProcessState.ExitCode(), &stderr, want)
-		}
 	}
 }

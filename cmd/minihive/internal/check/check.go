@@ -10,10 +10,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/engine"
-	"github.com/minihive/minihive/internal/lang/ast"
-	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Severity says whether a finding would stop its statement.
@@ -36,7 +33,7 @@ type Finding struct {
 
 func (f Finding) String() string {
 	if f.Severity == Warning {
-		f.Message = "warning: " + f.Message
+		return fmt.Sprintf("%s:%d:%d: warning: %s", f.File, f.Line, f.Column, f.Message)
 	}
 	return fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, f.Message)
 }
@@ -52,7 +49,7 @@ type Input struct {
 type script struct {
 	engine.Script
 	started bool
-	creates map[string]bool
+	creates map[string]bool // by tableKey and databaseKey
 }
 
 type checker struct {
@@ -67,13 +64,14 @@ type checker struct {
 func Run(ctx context.Context, s *engine.Session, input Input) ([]Finding, error) {
 	c := &checker{ctx: ctx, base: s, findings: []Finding{}, creators: map[string][]*script{}, changers: map[string][]*script{}}
 	s.Undefined = standIn
-	if name := engine.QuoteName(input.Database); input.Database != "" {
-		if err := s.Do(ctx, fmt.Sprintf("CREATE DATABASE IF NOT EXISTS %s; USE %[1]s", name)); err != nil {
+	if input.Database != "" {
+		use := fmt.Sprintf("CREATE DATABASE IF NOT EXISTS %s; USE %[1]s", engine.QuoteName(input.Database))
+		if err := s.Do(ctx, use); err != nil {
 			return nil, err
 		}
 	}
 	for _, init := range c.read(input.Init) {
-		c.checkIn(s, init)
+		c.newScriptCheck(init, s).run()
 	}
 	scripts := c.read(input.Files)
 	for _, script := range scripts {
@@ -105,105 +103,13 @@ func (c *checker) add(file string, pos diag.Pos, severity Severity, message stri
 	c.findings = append(c.findings, Finding{file, pos.Line, pos.Column, severity, message})
 }
 
+// check does nothing for a script whose check has started already.
 func (c *checker) check(script *script) {
-	if !script.started {
-		script.started = true
-		c.checkIn(c.base.Fork(), script)
+	if script.started {
+		return
 	}
-}
-
-func (c *checker) checkIn(s *engine.Session, script *script) {
-	r := &reading{checker: c, script: script, session: s, created: map[string]bool{}}
-	var undefined []diag.Warning
-	collect := func(warning diag.Warning) { undefined = append(undefined, warning) }
-	s.Warn = collect
-	// The only error that can end the script is QUIT or the context's, which Run reports.
-	_ = s.Each(script.Script, func(statement engine.Statement, err error) error {
-		s.Warn = func(diag.Warning) {} // what a statement says as it runs is about minihive, not the script
-		if err == nil {
-			err = r.statement(statement)
-		}
-		for _, warning := range undefined {
-			c.add(statement.File, warning.Pos, Warning, warning.Text)
-		}
-		if err != nil {
-			pos, message := diag.Split(err)
-			c.add(statement.File, cmp.Or(pos, statement.Pos()), Error, message)
-		}
-		s.Warn, undefined = collect, nil
-		return c.ctx.Err()
-	})
-	if s != c.base {
-		for _, name := range r.temporary {
-			r.drop(ast.DropTable, name)
-		}
-	}
-}
-
-// reading is the check of one script.
-type reading struct {
-	*checker
-	script    *script
-	session   *engine.Session
-	created   map[string]bool
-	temporary []*ast.Node
-}
-
-func (r *reading) statement(statement engine.Statement) error {
-	if statement.IsLocal() {
-		if statement.IsShell() {
-			return nil // right or wrong, it is not SQL
-		}
-		return r.session.Apply(r.ctx, statement)
-	}
-	tree, err := statement.Tree()
-	if err != nil {
-		return err
-	}
-	if tree.Is(ast.CreateTable) {
-		tree.Children = slices.DeleteFunc(tree.Children, isForeignStorage)
-	}
-	r.prepare(tree)
-	p, err := r.session.Build(r.ctx, tree)
-	if err != nil {
-		return err
-	}
-	bound := seal.Open(p)
-	for _, warning := range bound.Warnings {
-		r.add(statement.File, cmp.Or(warning.Pos, statement.Pos()), Warning, warning.Text)
-	}
-	if !definesNames(tree) {
-		return p.Close()
-	}
-	if g := bound.Graph; g != nil { // CREATE TABLE AS makes its table from no rows
-		g.Sinks[0].Inputs[0] = g.NewOp(&ir.Values{Columns: g.Sinks[0].Inputs[0].Cols()})
-	}
-	result, err := engine.Run(r.ctx, p)
-	if err != nil {
-		return err
-	}
-	return result.Drain(nil)
-}
-
-// isForeignStorage is true of the clauses that Hive takes and minihive may not. With no data to read, they do not matter.
-func isForeignStorage(clause *ast.Node) bool {
-	return clause.Is(ast.Serde) || clause.Is(ast.StorageHandler) || clause.Is(ast.Transactional) ||
-		clause.Is(ast.FileFormat) && slices.Contains([]string{"", "orc", "orcfile", "rcfile", "sequencefile", "avro"}, clause.Text)
-}
-
-// definesNames is false for what concerns only rows and partitions, of which the catalog in memory knows nothing.
-func definesNames(statement *ast.Node) bool {
-	switch statement.Kind {
-	case ast.AlterTable:
-		return changesColumns(statement) || statement.Has(ast.Rename)
-	case ast.CreateDatabase, ast.DropDatabase, ast.Use, ast.CreateTable, ast.DropTable, ast.CreateView, ast.DropView, ast.AlterView,
-		ast.CreateMacro, ast.DropMacro, ast.CreateFunction, ast.DropFunction:
-		return true
-	}
-	return false
-}
-
-func changesColumns(statement *ast.Node) bool {
-	return (statement.Has(ast.AddColumns) || statement.Has(ast.ReplaceColumns) || statement.Has(ast.ChangeColumn)) &&
-		!statement.Has(ast.PartSpec)
+	script.started = true
+	one := c.newScriptCheck(script, c.base.Fork())
+	one.run()
+	one.dropTemporaryTables()
 }

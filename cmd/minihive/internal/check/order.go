@@ -16,93 +16,108 @@ func tableKey(name *ast.Node) string { return name.Child(len(name.Children) - 1)
 
 func databaseKey(name *ast.Node) string { return name.Name() + "." }
 
+func hasDatabase(name *ast.Node) bool { return len(name.Children) == 2 }
+
 // index notes what a script defines.
 func (c *checker) index(file *script) {
 	s := c.base.Fork()
 	s.Warn = func(diag.Warning) {}
-	creates := func(key string) { c.creators[key], file.creates[key] = append(c.creators[key], file), true }
 	// Errors are reported when the script is checked.
 	_ = s.Each(file.Script, func(statement engine.Statement, _ error) error {
+		verb := statement.Verb()
 		if statement.IsLocal() {
 			_ = s.Apply(c.ctx, statement)
-		}
-		if verb := statement.Verb(); verb != "create" && verb != "alter" {
-			return nil
-		}
-		switch tree, _ := statement.Tree(); {
-		case tree.Is(ast.CreateDatabase):
-			creates(databaseKey(tree.Child(0)))
-		case tree.Is(ast.CreateView) || tree.Is(ast.CreateTable) && !tree.Has(ast.Temporary):
-			creates(tableKey(tree.Child(0)))
-		case tree.Has(ast.Rename):
-			creates(tableKey(tree.Find(ast.Rename).Child(0)))
-		case changesColumns(tree):
-			key := tableKey(tree.Child(0))
-			c.changers[key] = append(c.changers[key], file)
+		} else if verb == "create" || verb == "alter" {
+			tree, _ := statement.Tree()
+			c.indexStatement(file, tree)
 		}
 		return nil
 	})
 }
 
-// prepare brings the catalog to the state that a statement expects.
-func (r *reading) prepare(statement *ast.Node) {
+func (c *checker) indexStatement(file *script, tree *ast.Node) {
+	switch {
+	case tree.Is(ast.CreateDatabase):
+		c.addCreator(databaseKey(tree.Child(0)), file)
+	case tree.Is(ast.CreateView) || tree.Is(ast.CreateTable) && !tree.Has(ast.Temporary):
+		c.addCreator(tableKey(tree.Child(0)), file)
+	case tree.Has(ast.Rename):
+		c.addCreator(tableKey(tree.Find(ast.Rename).Child(0)), file)
+	case changesColumns(tree):
+		key := tableKey(tree.Child(0))
+		c.changers[key] = append(c.changers[key], file)
+	}
+}
+
+func (c *checker) addCreator(key string, file *script) {
+	c.creators[key] = append(c.creators[key], file)
+	file.creates[key] = true
+}
+
+// prepareCatalog brings the catalog to the state that a statement expects.
+func (c *scriptCheck) prepareCatalog(statement *ast.Node) {
 	if statement.Is(ast.Use) {
-		r.need(databaseKey(statement.Child(0)))
+		c.checkDefinersOf(databaseKey(statement.Child(0)))
 	}
 	statement.Walk(func(n *ast.Node) bool {
 		if n.Is(ast.TabName) {
-			if len(n.Children) == 2 {
-				r.need(databaseKey(n.Child(0)))
+			if hasDatabase(n) {
+				c.checkDefinersOf(databaseKey(n.Child(0)))
 			}
-			r.need(tableKey(n))
+			c.checkDefinersOf(tableKey(n))
 		}
 		return true
 	})
-	switch name := statement.Child(0); {
+	name := statement.Child(0)
+	switch {
 	case statement.Has(ast.Temporary) && statement.Is(ast.CreateTable):
-		r.temporary = append(r.temporary, r.qualified(name))
+		c.temporary = append(c.temporary, c.qualified(name))
 	case statement.Has(ast.IfNotExists):
 	case statement.Is(ast.CreateTable):
-		r.replace(ast.DropTable, name)
+		c.dropOtherScripts(ast.DropTable, name)
 	case statement.Is(ast.CreateView):
-		r.replace(ast.DropView, name)
+		c.dropOtherScripts(ast.DropView, name)
 	}
 }
 
-func (r *reading) need(key string) {
-	if r.script.creates[key] {
+// checkDefinersOf first checks the other scripts that create or alter a name.
+func (c *scriptCheck) checkDefinersOf(key string) {
+	if c.script.creates[key] {
 		return
 	}
-	for _, creator := range r.creators[key] {
-		r.check(creator)
+	for _, creator := range c.creators[key] {
+		c.check(creator)
 	}
-	if !slices.Contains(r.changers[key], r.script) {
-		for _, changer := range r.changers[key] {
-			r.check(changer)
+	if !slices.Contains(c.changers[key], c.script) {
+		for _, changer := range c.changers[key] {
+			c.check(changer)
 		}
 	}
 }
 
-// replace lets several scripts each create a table of the same name, as they do with scratch tables.
-func (r *reading) replace(kind ast.Kind, name *ast.Node) {
-	name = r.qualified(name)
-	if key := strings.Join(name.Names(), "."); !r.created[key] {
-		r.created[key] = true
-		r.drop(kind, name)
+// dropOtherScripts drops what another script created by this name. That lets
+// several scripts each create a table of the same name, as they do with scratch tables.
+func (c *scriptCheck) dropOtherScripts(kind ast.Kind, name *ast.Node) {
+	name = c.qualified(name)
+	key := strings.Join(name.Names(), ".")
+	if !c.created[key] {
+		c.created[key] = true
+		c.drop(kind, name)
 	}
 }
 
-func (r *reading) qualified(name *ast.Node) *ast.Node {
-	if len(name.Children) == 2 {
+func (c *scriptCheck) qualified(name *ast.Node) *ast.Node {
+	if hasDatabase(name) {
 		return name
 	}
-	return &ast.Node{Kind: ast.TabName, Children: []*ast.Node{{Kind: ast.Identifier, Text: r.session.Database}, name.Child(0)}}
+	return &ast.Node{Kind: ast.TabName, Children: []*ast.Node{{Kind: ast.Identifier, Text: c.session.Database}, name.Child(0)}}
 }
 
 // drop is tidying that no script asked for, so its failure is no finding.
-func (r *reading) drop(kind ast.Kind, name *ast.Node) {
+func (c *scriptCheck) drop(kind ast.Kind, name *ast.Node) {
 	statement := &ast.Node{Kind: kind, Children: []*ast.Node{name, {Kind: ast.IfExists}}}
-	if result, err := r.session.ExecuteTree(r.ctx, statement); err == nil {
+	result, err := c.session.ExecuteTree(c.ctx, statement)
+	if err == nil {
 		_ = result.Close()
 	}
 }

@@ -28,32 +28,46 @@ type answer struct {
 }
 
 type row struct {
-	exact  string // the cells that are not floating-point numbers
+	exact  []string // the cells, with "" for each floating-point number
 	floats []float64
 	text   string
 }
 
 func (a *answer) add(batch *vec.Batch) {
-	var text, exact []byte
+	var text []byte
 	for i := range batch.Len {
-		var floats []float64
-		text, exact = text[:0], exact[:0]
+		text = text[:0]
 		for _, v := range batch.Cols {
-			value, start := v.Value(i), len(text)
-			text = append(types.AppendJSON(text, v.Type, value), '\t')
-			if v.Type.IsFloating() && value.Valid {
-				floats, exact = append(floats, value.Float), append(exact, '\t')
-			} else {
-				exact = append(exact, text[start:]...)
-			}
+			text = types.AppendJSON(text, v.Type, v.Value(i))
+			text = append(text, '\t')
 		}
 		a.digest += xxh3.Hash(text)
-		if a.count++; a.count <= maxKept {
-			a.kept = append(a.kept, row{string(exact), floats, strings.ReplaceAll(string(text[:len(text)-1]), "\t", ", ")})
+		a.count++
+		if a.count <= maxKept {
+			a.kept = append(a.kept, rowOf(batch, i))
 		}
 	}
 }
 
+func rowOf(batch *vec.Batch, i int) row {
+	var r row
+	var cells []string
+	for _, v := range batch.Cols {
+		value := v.Value(i)
+		cell := string(types.AppendJSON(nil, v.Type, value))
+		cells = append(cells, cell)
+		if v.Type.IsFloating() && value.Valid {
+			r.floats = append(r.floats, value.Float)
+			r.exact = append(r.exact, "")
+		} else {
+			r.exact = append(r.exact, cell)
+		}
+	}
+	r.text = strings.Join(cells, ", ")
+	return r
+}
+
+// difference says how b's rows differ from a's, or returns "".
 func (a *answer) difference(b *answer) string {
 	switch {
 	case a.count != b.count:
@@ -66,7 +80,8 @@ func (a *answer) difference(b *answer) string {
 	slices.SortFunc(a.kept, row.compare)
 	slices.SortFunc(b.kept, row.compare)
 	for i, want := range a.kept {
-		if got := b.kept[i]; got.exact != want.exact || !slices.EqualFunc(got.floats, want.floats, near) {
+		got := b.kept[i]
+		if got.compare(want) != 0 {
 			return fmt.Sprintf("(%s) in place of (%s)", got.text, want.text)
 		}
 	}
@@ -74,14 +89,13 @@ func (a *answer) difference(b *answer) string {
 }
 
 func (r row) compare(other row) int {
-	return cmp.Or(strings.Compare(r.exact, other.exact), slices.CompareFunc(r.floats, other.floats, func(a, b float64) int {
-		if near(a, b) {
-			return 0
-		}
-		return types.CompareFloats(a, b)
-	}))
+	return cmp.Or(slices.Compare(r.exact, other.exact), slices.CompareFunc(r.floats, other.floats, compareRoughly))
 }
 
-func near(a, b float64) bool {
-	return types.CompareFloats(a, b) == 0 || math.Abs(a-b) <= tolerance*min(math.Abs(a), math.Abs(b)) && !math.IsInf(a-b, 0)
+func compareRoughly(a, b float64) int {
+	gap := math.Abs(a - b)
+	if !math.IsInf(gap, 0) && gap <= tolerance*min(math.Abs(a), math.Abs(b)) {
+		return 0
+	}
+	return types.CompareFloats(a, b)
 }

@@ -24,7 +24,8 @@ var All = []Switches{{false, false}, {true, false}, {false, true}, {true, true}}
 // Apply returns a fork of s with the switches set.
 func (w Switches) Apply(s *engine.Session) *engine.Session {
 	fork := s.Fork()
-	fork.Settings[conf.PPD.Key], fork.Settings[conf.CBO.Key] = strconv.FormatBool(w.PPD), strconv.FormatBool(w.CBO)
+	fork.Settings[conf.PPD.Key] = strconv.FormatBool(w.PPD)
+	fork.Settings[conf.CBO.Key] = strconv.FormatBool(w.CBO)
 	return fork
 }
 
@@ -42,7 +43,8 @@ func Query(ctx context.Context, s *engine.Session, query *ast.Node) ([]Run, erro
 	var runs []Run
 	var first *answer
 	for _, switches := range All {
-		run, fork := Run{Switches: switches}, switches.Apply(s)
+		run := Run{Switches: switches}
+		fork := switches.Apply(s)
 		fork.Warn = func(diag.Warning) {}
 		// Counting slows a query, so it has a run of its own. That also warms the caches for the timed one.
 		if err := run.count(ctx, fork, query); err != nil {
@@ -58,7 +60,8 @@ func Query(ctx context.Context, s *engine.Session, query *ast.Node) ([]Run, erro
 		if first == nil {
 			first = rows
 		}
-		run.Rows, run.Difference = rows.count, first.difference(rows)
+		run.Rows = rows.count
+		run.Difference = first.difference(rows)
 		runs = append(runs, run)
 	}
 	return runs, nil
@@ -89,7 +92,7 @@ func (r *Run) count(ctx context.Context, s *engine.Session, query *ast.Node) err
 	return nil
 }
 
-// time leaves out what it takes to note the rows.
+// time runs the query for its time and its rows. The time leaves out what it takes to record them.
 func (r *Run) time(ctx context.Context, s *engine.Session, query *ast.Node) (*answer, error) {
 	start := time.Now()
 	result, err := s.ExecuteTree(ctx, query)
@@ -97,14 +100,14 @@ func (r *Run) time(ctx context.Context, s *engine.Session, query *ast.Node) (*an
 		return nil, err
 	}
 	rows := &answer{}
-	var noting time.Duration
+	var recording time.Duration
 	err = result.Drain(func(batch *vec.Batch) error {
 		from := time.Now()
 		rows.add(batch)
-		noting += time.Since(from)
+		recording += time.Since(from)
 		return nil
 	})
-	r.Time = time.Since(start) - noting
+	r.Time = time.Since(start) - recording
 	return rows, err
 }
 
@@ -121,11 +124,18 @@ func Queries(statement *ast.Node) []*ast.Node {
 		return nil
 	}
 	shared := slices.DeleteFunc(slices.Clone(statement.Children), func(n *ast.Node) bool { return n.Is(ast.Insert) })
-	toClient := &ast.Node{Kind: ast.Destination, Children: []*ast.Node{{Kind: ast.Dir, Children: []*ast.Node{{Kind: ast.TmpFile}}}}}
 	var queries []*ast.Node
 	for _, insert := range statement.FindAll(ast.Insert) {
-		branch := &ast.Node{Kind: ast.Insert, Pos: insert.Pos, Children: append([]*ast.Node{toClient}, insert.Children[1:]...)}
-		queries = append(queries, &ast.Node{Kind: ast.Query, Pos: insert.Pos, Children: append(slices.Clone(shared), branch)})
+		children := append(slices.Clone(shared), toClient(insert))
+		queries = append(queries, &ast.Node{Kind: ast.Query, Pos: insert.Pos, Children: children})
 	}
 	return queries
+}
+
+// toClient replaces a branch's destination, its first child, by that of a plain SELECT.
+func toClient(insert *ast.Node) *ast.Node {
+	temporary := &ast.Node{Kind: ast.Dir, Children: []*ast.Node{{Kind: ast.TmpFile}}}
+	children := slices.Clone(insert.Children)
+	children[0] = &ast.Node{Kind: ast.Destination, Children: []*ast.Node{temporary}}
+	return &ast.Node{Kind: ast.Insert, Pos: insert.Pos, Children: children}
 }

@@ -31,7 +31,7 @@ func (d *delimited) Write(batch *vec.Batch) error {
 			switch {
 			case v.IsNull(row):
 				line = append(line, d.null...)
-			case d.escape != nil && v.Layout() >= types.Views:
+			case d.escape != nil && v.Layout() >= types.Views: // text, or a nested value
 				d.cell = cells[i](d.cell[:0], row)
 				line = d.escape(line, d.cell)
 			default:
@@ -48,7 +48,8 @@ func (d *delimited) Write(batch *vec.Batch) error {
 
 // writeLine puts a newline in place of the last separator.
 func (d *delimited) writeLine(line []byte) error {
-	line[len(line)-1], d.line = '\n', line
+	line[len(line)-1] = '\n'
+	d.line = line // to be reused
 	_, err := d.out.Write(line)
 	return err
 }
@@ -75,14 +76,11 @@ func (d *delimited) Finish() error { return d.writeHeader() }
 // escapeCSV quotes as RFC 4180 does, and puts an apostrophe before text that a spreadsheet would run as a formula.
 // Semicolons and tabs are quoted too, because some locales split cells there.
 func escapeCSV(dst, text []byte) []byte {
-	visible := bytes.TrimLeft(text, " \t\r\n")
-	formula := len(visible) > 0 && bytes.IndexByte([]byte("=+-@"), visible[0]) >= 0 ||
-		len(text) > 0 && (text[0] == '\t' || text[0] == '\r')
 	quoted := len(text) == 0 || bytes.ContainsAny(text, "\",;\t\r\n")
 	if quoted {
 		dst = append(dst, '"')
 	}
-	if formula {
+	if looksLikeFormula(text) {
 		dst = append(dst, '\'')
 	}
 	if !quoted {
@@ -95,6 +93,14 @@ func escapeCSV(dst, text []byte) []byte {
 		dst = append(dst, c)
 	}
 	return append(dst, '"')
+}
+
+func looksLikeFormula(text []byte) bool {
+	if bytes.HasPrefix(text, []byte("\t")) || bytes.HasPrefix(text, []byte("\r")) {
+		return true
+	}
+	visible := bytes.TrimLeft(text, " \t\r\n")
+	return len(visible) > 0 && bytes.IndexByte([]byte("=+-@"), visible[0]) >= 0
 }
 
 var tsvEscapes = [256]byte{'\t': 't', '\n': 'n', '\r': 'r', '\\': '\\'}

@@ -14,46 +14,57 @@ import (
 // jsonWriter writes an array of objects, one a line.
 type jsonWriter struct {
 	out     *bufio.Writer
-	columns []types.Field
 	keys    [][]byte
 	line    []byte
 	started bool
 }
 
-func (j *jsonWriter) Write(batch *vec.Batch) error {
-	if j.keys == nil {
-		for _, name := range uniqueNames(j.columns) {
-			j.keys = append(j.keys, append(appendString(nil, name), ':'))
-		}
+func newJSONWriter(out *bufio.Writer, columns []types.Field) *jsonWriter {
+	j := &jsonWriter{out: out}
+	for _, name := range uniqueNames(columns) {
+		j.keys = append(j.keys, appendKey(nil, name))
 	}
+	return j
+}
+
+func (j *jsonWriter) Write(batch *vec.Batch) error {
 	for row := range batch.Len {
-		line := append(j.line[:0], ",\n{"...)
-		if !j.started {
-			line[0], j.started = '[', true
-		}
-		for i, v := range batch.Cols {
-			line = append(appendJSON(append(line, j.keys[i]...), v.Type, v.Value(row)), ',')
-		}
-		line[len(line)-1], j.line = '}', line
-		if _, err := j.out.Write(line); err != nil {
+		j.line = j.appendRow(j.line[:0], batch, row)
+		j.started = true
+		if _, err := j.out.Write(j.line); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (j *jsonWriter) Finish() error {
-	end := "[]\n"
+func (j *jsonWriter) appendRow(line []byte, batch *vec.Batch, row int) []byte {
 	if j.started {
-		end = "\n]\n"
+		line = append(line, ",\n{"...)
+	} else {
+		line = append(line, "[\n{"...)
 	}
-	_, err := j.out.WriteString(end)
+	for i, v := range batch.Cols {
+		line = appendComma(line, i)
+		line = append(line, j.keys[i]...)
+		line = appendJSON(line, v.Type, v.Value(row))
+	}
+	return append(line, '}')
+}
+
+func (j *jsonWriter) Finish() (err error) {
+	if j.started {
+		_, err = j.out.WriteString("\n]\n")
+	} else {
+		_, err = j.out.WriteString("[]\n")
+	}
 	return err
 }
 
 // uniqueNames numbers the repeats of a name, of which a JSON reader would keep only one.
 func uniqueNames(columns []types.Field) []string {
-	names, taken := make([]string, len(columns)), map[string]bool{}
+	names := make([]string, len(columns))
+	taken := map[string]bool{}
 	for i, column := range columns {
 		names[i] = column.Name
 		for repeat := 1; taken[names[i]]; repeat++ {
@@ -76,28 +87,54 @@ func appendJSON(dst []byte, t types.Type, v types.Value) []byte {
 	case !t.IsNested():
 		return appendString(dst, types.Text(t, v))
 	case t.Kind == types.KindArray:
-		return append(appendItems(append(dst, '['), t, v.Items), ']')
+		return appendArray(dst, t, v.Items)
+	case t.Kind == types.KindMap:
+		return appendMap(dst, t, v.Items)
 	default:
-		return append(appendItems(append(dst, '{'), t, v.Items), '}')
+		return appendStruct(dst, t, v.Items)
 	}
 }
 
-func appendItems(dst []byte, t types.Type, items []types.Value) []byte {
-	for i := 0; i < len(items); i++ {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		switch t.Kind {
-		case types.KindStruct:
-			dst = append(appendString(dst, t.Fields()[i].Name), ':')
-		case types.KindMap:
-			dst = append(appendString(dst, types.Text(t.Key(), items[i])), ':')
-			i++
-		}
-		dst = appendJSON(dst, t.Fields()[i%len(t.Fields())].Type, items[i])
+func appendArray(dst []byte, t types.Type, items []types.Value) []byte {
+	dst = append(dst, '[')
+	for i, item := range items {
+		dst = appendComma(dst, i)
+		dst = appendJSON(dst, t.Fields()[0].Type, item)
 	}
-	return dst
+	return append(dst, ']')
 }
+
+// appendMap takes keys and values in turn.
+func appendMap(dst []byte, t types.Type, items []types.Value) []byte {
+	dst = append(dst, '{')
+	for i := 0; i < len(items); i += 2 {
+		dst = appendComma(dst, i)
+		dst = appendKey(dst, types.Text(t.Key(), items[i]))
+		dst = appendJSON(dst, t.Fields()[1].Type, items[i+1])
+	}
+	return append(dst, '}')
+}
+
+func appendStruct(dst []byte, t types.Type, items []types.Value) []byte {
+	dst = append(dst, '{')
+	for i, item := range items {
+		field := t.Fields()[i]
+		dst = appendComma(dst, i)
+		dst = appendKey(dst, field.Name)
+		dst = appendJSON(dst, field.Type, item)
+	}
+	return append(dst, '}')
+}
+
+// appendComma goes before every item but the first.
+func appendComma(dst []byte, item int) []byte {
+	if item == 0 {
+		return dst
+	}
+	return append(dst, ',')
+}
+
+func appendKey(dst []byte, name string) []byte { return append(appendString(dst, name), ':') }
 
 func appendString(dst []byte, text string) []byte {
 	return types.AppendQuoted(dst, strings.ToValidUTF8(text, "\uFFFD"))

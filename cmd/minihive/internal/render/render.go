@@ -34,7 +34,7 @@ func New(format string, out *bufio.Writer, columns []types.Field, header bool) W
 	case Table:
 		return newTable(out, columns)
 	case JSON:
-		return &jsonWriter{out: out, columns: columns}
+		return newJSONWriter(out, columns)
 	case CSV:
 		return &delimited{out: out, columns: columns, header: true, separator: ',', escape: escapeCSV}
 	case TSV:
@@ -57,7 +57,8 @@ func cellWriters(batch *vec.Batch) []cellWriter {
 }
 
 func cellWriterOf(v *vec.Vector) cellWriter {
-	switch t := v.Type; {
+	t := v.Type
+	switch {
 	case t.IsInteger():
 		values := v.Int64s()
 		return func(dst []byte, row int) []byte { return strconv.AppendInt(dst, values[row], 10) }

@@ -29,7 +29,7 @@ type table struct {
 func newTable(out *bufio.Writer, columns []types.Field) *table {
 	t := &table{out: out, columns: columns, widths: make([]int, len(columns))}
 	for i, column := range columns {
-		t.names = append(t.names, t.measure(i, column.Name))
+		t.names = append(t.names, t.fit(i, column.Name))
 	}
 	return t
 }
@@ -40,14 +40,15 @@ func Grid(out *bufio.Writer, columns []types.Field, rows [][]string) error {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, text := range row {
-			cells[i] = t.measure(i, text)
+			cells[i] = t.fit(i, text)
 		}
 		t.page = append(t.page, cells)
 	}
 	return t.Finish()
 }
 
-func (t *table) measure(column int, text string) string {
+// fit makes a cell of text, and widens its column to hold it.
+func (t *table) fit(column int, text string) string {
 	text = Printable(text)
 	t.widths[column] = max(t.widths[column], uniseg.StringWidth(text))
 	return text
@@ -58,11 +59,11 @@ func (t *table) Write(batch *vec.Batch) error {
 	for row := range batch.Len {
 		cells := make([]string, len(writers))
 		for i, v := range batch.Cols {
-			text := "NULL"
-			if !v.IsNull(row) {
-				text = string(writers[i](nil, row))
+			if v.IsNull(row) {
+				cells[i] = t.fit(i, "NULL")
+			} else {
+				cells[i] = t.fit(i, string(writers[i](nil, row)))
 			}
-			cells[i] = t.measure(i, text)
 		}
 		t.page = append(t.page, cells)
 	}
@@ -118,7 +119,8 @@ func Printable(text string) string {
 	var out strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if piece := text[:size]; unicode.IsControl(r) || r == utf8.RuneError && size == 1 {
+		piece := text[:size]
+		if unicode.IsControl(r) || !utf8.ValidString(piece) {
 			out.WriteString(strings.Trim(strconv.Quote(piece), `"`))
 		} else {
 			out.WriteString(piece)
