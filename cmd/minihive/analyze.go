@@ -37,7 +37,8 @@ func analyzeCommand() command {
 
 func (a *app) analyze(ctx context.Context) error {
 	if len(a.args) > 1 {
-		return diag.Errorf("analyze takes one path, but was given %d", len(a.args)).Hint("name the directory, or put a pattern in quotes")
+		return diag.Errorf("analyze takes one path, but was given %d", len(a.args)).
+			Hint("name the directory, or put a pattern in quotes")
 	}
 	s, err := a.open(storage.Options{})
 	if err != nil {

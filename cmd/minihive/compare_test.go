@@ -29,7 +29,8 @@ func TestCompare(t *testing.T) {
 	}
 
 	got = run("DROP TABLE t; FROM t INSERT INTO u SELECT id INSERT INTO v SELECT sum(x); CREATE TABLE w AS SELECT 1", "compare")
-	if strings.Count(got.stdout, "All four settings give the same rows") != 3 || !strings.Contains(got.stderr, "skips this statement") {
+	comparisons := strings.Count(got.stdout, "All four settings give the same rows")
+	if comparisons != 3 || !strings.Contains(got.stderr, "skips this statement") {
 		t.Errorf("want three comparisons and a warning: %v", got)
 	}
 	run("SHOW TABLES; SELECT count(*) FROM t").expect(t, outcome{stdout: "t\n3\n"})

@@ -63,7 +63,8 @@ func (c command) flagsToShow() []*pflag.Flag {
 func flagHelp(flag *pflag.Flag) string {
 	valueName, meaning := pflag.UnquoteUsage(flag)
 	spelling := "--" + flag.Name
-	if takesValue := flag.NoOptDefVal == ""; takesValue {
+	isSwitch := flag.NoOptDefVal != ""
+	if !isSwitch {
 		spelling += " " + valueName
 	}
 	meaning = strings.ReplaceAll(meaning, "\n", "\n\t")

@@ -85,11 +85,12 @@ func TestFlags(t *testing.T) {
 		{[]string{"-e", "ADD JAR x.jar"}, outcome{stderr: "Warning: line 1:1: ADD JAR"}},
 		{[]string{"-S", "-e", "ADD JAR x.jar; SELECT 1; quit; SELECT 2"}, outcome{stdout: "1\n"}},
 		{[]string{"--database", "nowhere", "-e", "SELECT 1"}, outcome{stderr: "FAILED: --database: ", status: 1}},
-		{[]string{"--hiveconf", "minihive.threads=none", "-e", "SELECT 1"}, outcome{stderr: "FAILED: \"none\" is not a value", status: 1}},
+		{[]string{"--hiveconf", "minihive.threads=none"}, outcome{stderr: "FAILED: \"none\" is not a value", status: 1}},
 		{[]string{"-f", "missing.sql"}, outcome{stderr: "FAILED: missing.sql: cannot read the script", status: 1}},
 		{[]string{"--format", "xml"}, outcome{stderr: "use one of hive, table", status: 2}},
 		{[]string{"-d", "a"}, outcome{stderr: "KEY=VALUE", status: 2}},
 		{[]string{"--nonsense"}, outcome{stderr: "unknown flag", status: 2}},
+		{[]string{"-e", "SELECT 'caf\xe9' = 'café'"}, outcome{stdout: "false\n", stderr: "this statement is not in UTF-8"}},
 		{[]string{"--strict", "-e", "SELECT 1"}, outcome{stdout: "1\n"}},
 		{[]string{"--version"}, outcome{stdout: "minihive " + version() + "\n"}},
 		{[]string{"version", "2"}, outcome{stderr: "version takes no argument", status: 2}},
@@ -116,7 +117,8 @@ func TestHelp(t *testing.T) {
 		run("", append([]string{"help"}, name...)...).expect(t, help)
 		run("", append([]string{"-h"}, name...)...).expect(t, help)
 	}
-	if help := run("", "check", "-help").stdout; !strings.Contains(help, "--strict  ") || !strings.Contains(help, "--hivevar K=V") {
+	help := run("", "check", "-help").stdout
+	if !strings.Contains(help, "--strict  ") || !strings.Contains(help, "--hivevar K=V") {
 		t.Errorf("check's help lacks its flags:\n%s", help)
 	}
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/engine"
 )
 
@@ -98,7 +100,8 @@ type scriptRun struct {
 	ctx     context.Context
 	session *engine.Session
 	handle  handler
-	failed  bool
+
+	failed, warnedOfEncoding bool
 }
 
 func (r *scriptRun) all(scripts []engine.Script) error {
@@ -113,6 +116,7 @@ func (r *scriptRun) all(scripts []engine.Script) error {
 // statement handles a statement, unless it comes with an error already. It returns an error to end the run.
 func (r *scriptRun) statement(statement engine.Statement, err error) error {
 	if err == nil {
+		r.warnOfEncoding(statement)
 		r.onStatement(r.session)
 		err = r.handle(r.ctx, r.session, statement)
 	}
@@ -131,4 +135,16 @@ func (r *scriptRun) statement(statement engine.Statement, err error) error {
 		return nil
 	}
 	return errReported
+}
+
+// warnOfEncoding speaks of the first statement that is not UTF-8. A filter on its strings would silently match nothing.
+func (r *scriptRun) warnOfEncoding(statement engine.Statement) {
+	if r.warnedOfEncoding || utf8.ValidString(statement.Text) {
+		return
+	}
+	r.warnedOfEncoding = true
+	r.warn(diag.Warning{
+		Pos:  statement.Pos(),
+		Text: "this statement is not in UTF-8, so its strings will not equal the same text in tables; save the script as UTF-8",
+	})
 }

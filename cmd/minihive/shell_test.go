@@ -83,7 +83,8 @@ func TestShell(t *testing.T) {
 	inFolder(t)
 	const prompt = "\ndefault> "
 	term, cmd := startShell(t)
-	term.send("CREATE TABLE orchard (variety STRING); INSERT INTO orchard VALUES ('鸭梨;'), ('comice');\r", "OK in", "OK in", prompt)
+	term.send("CREATE TABLE orchard (variety STRING); INSERT INTO orchard VALUES ('鸭梨;'), ('comice');\r",
+		"OK in", "OK in", prompt)
 	term.send("SELE\t varie\t\r", "SELECT variety", "\n      -> ")
 	term.send("FROM orch\t ORDER BY 1;\r", "│ comice  │\r\n│ 鸭梨;   │", "2 rows in", prompt)
 	term.send("SELECT nope;\r", "FAILED: line 1:8", prompt)
