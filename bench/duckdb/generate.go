@@ -24,7 +24,8 @@ func generate(ctx context.Context, args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	suite, dir := flags.Arg(0), flags.Arg(1)
+	suite := flags.Arg(0)
+	dir := flags.Arg(1)
 	if flags.NArg() != 2 || generators[suite] == "" {
 		return errors.New("usage: duckdb generate [flags] tpch|tpcds DIR")
 	}
@@ -44,7 +45,8 @@ func generate(ctx context.Context, args []string) error {
 	if _, err := db.ExecContext(ctx, fmt.Sprintf("CALL %s(sf=%g)", generators[suite], *scale)); err != nil {
 		return err
 	}
-	options := fmt.Sprintf("FORMAT parquet, COMPRESSION %s, ROW_GROUP_SIZE %d, PARQUET_VERSION V%d", quote(*codec), *rowGroup, *version)
+	options := fmt.Sprintf("FORMAT parquet, COMPRESSION %s, ROW_GROUP_SIZE %d, PARQUET_VERSION V%d",
+		quote(*codec), *rowGroup, *version)
 	if err := writeTables(ctx, db, dir, options); err != nil {
 		return err
 	}

@@ -20,7 +20,8 @@ func printRows(ctx context.Context, db *sql.DB, query string, out *bufio.Writer)
 	if err != nil {
 		return err
 	}
-	cells, targets := make([]any, len(columns)), make([]any, len(columns))
+	cells := make([]any, len(columns))
+	targets := make([]any, len(columns))
 	for i := range cells {
 		targets[i] = &cells[i]
 	}
@@ -31,7 +32,8 @@ func printRows(ctx context.Context, db *sql.DB, query string, out *bufio.Writer)
 		}
 		line = line[:0]
 		for i, cell := range cells {
-			line = append(appendCell(line, cell, columns[i]), '\t')
+			line = appendCell(line, cell, columns[i])
+			line = append(line, '\t')
 		}
 		line[len(line)-1] = '\n'
 		if _, err := out.Write(line); err != nil {

@@ -28,19 +28,23 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	return execute(ctx, append(views, split(script)...), *threads)
+}
 
+func execute(ctx context.Context, statements []string, threads int) error {
+	const bufferSize = 64 << 10
 	settings := url.Values{"default_null_order": {"nulls_last_on_asc_first_on_desc"}} // Hive 4's order
-	if *threads > 0 {
-		settings.Set("threads", strconv.Itoa(*threads))
+	if threads > 0 {
+		settings.Set("threads", strconv.Itoa(threads))
 	}
 	// The database is not closed: exiting is quicker, and the peer is timed as a whole process.
 	db, err := open("", settings)
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriterSize(os.Stdout, 1<<16)
+	out := bufio.NewWriterSize(os.Stdout, bufferSize)
 	defer out.Flush()
-	for _, statement := range append(views, split(script)...) {
+	for _, statement := range statements {
 		if returnsRows(statement) {
 			err = printRows(ctx, db, statement, out)
 		} else {

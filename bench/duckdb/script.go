@@ -4,45 +4,33 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
+// token matches a string, a quoted name, a comment, a semicolon, or other text.
+var token = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`|--.*|[^'\"`;-]+|.")
+
 // split cuts a script into statements, drops its comments and turns Hive's backticks into double quotes.
 func split(script string) []string {
 	var statements []string
 	var current strings.Builder
-	finish := func() {
-		if statement := strings.TrimSpace(current.String()); statement != "" {
-			statements = append(statements, statement)
-		}
-		current.Reset()
-	}
-	var open byte // the quote that is open, or '-' inside a comment
-	for i := range len(script) {
-		c := script[i]
+	for _, text := range append(token.FindAllString(script, -1), ";") {
 		switch {
-		case open == '-' && c != '\n':
-			continue
-		case open == '-', open == c:
-			open = 0
-		case open != 0:
-		case c == '\'', c == '"', c == '`':
-			open = c
-		case c == ';':
-			finish()
-			continue
-		case strings.HasPrefix(script[i:], "--"):
-			open = '-'
-			continue
+		case text == ";":
+			if statement := strings.TrimSpace(current.String()); statement != "" {
+				statements = append(statements, statement)
+			}
+			current.Reset()
+		case strings.HasPrefix(text, "--"):
+		case strings.HasPrefix(text, "`"):
+			current.WriteString(strings.ReplaceAll(text, "`", `"`))
+		default:
+			current.WriteString(text)
 		}
-		if c == '`' && open != '\'' {
-			c = '"'
-		}
-		current.WriteByte(c)
 	}
-	finish()
 	return statements
 }
 
@@ -53,9 +41,10 @@ func words(text string) []string {
 }
 
 func returnsRows(statement string) bool {
-	first := words(statement[:min(len(statement), 200)])
-	return len(first) > 0 &&
-		slices.Contains([]string{"select", "with", "from", "values", "explain", "describe", "show", "summarize"}, first[0])
+	const longestStart = 200 // bytes in which the first word lies
+	queryWords := []string{"select", "with", "from", "values", "explain", "describe", "show", "summarize"}
+	start := words(statement[:min(len(statement), longestStart)])
+	return len(start) > 0 && slices.Contains(queryWords, start[0])
 }
 
 // viewsFor declares only the tables that the script mentions, as each declaration costs a read of the table's footer.

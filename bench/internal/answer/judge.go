@@ -66,7 +66,8 @@ func (j *Judge) findTies() error {
 	if err != nil {
 		return err
 	}
-	for start := 0; start < min(len(j.want), len(up), len(down)); {
+	start := 0
+	for start < min(len(j.want), len(up), len(down)) {
 		end := start
 		for end < len(up) && compareRows(up[end], down[start]) != 0 {
 			end++

@@ -68,7 +68,8 @@ CREATE TABLE visits_# (member BIGINT, page STRING, tags ARRAY<STRING>, seconds I
 CREATE TABLE members_# (member BIGINT, city STRING, joined DATE) STORED AS PARQUET;
 CREATE TABLE report_# (city STRING, tag STRING, members BIGINT, minutes DOUBLE, place INT) PARTITIONED BY (dt STRING);
 WITH tagged AS (
-  SELECT member, tag, seconds, dt FROM visits_# LATERAL VIEW explode(tags) t AS tag WHERE dt >= '2024-01-01' AND page NOT LIKE '/admin%'
+  SELECT member, tag, seconds, dt FROM visits_# LATERAL VIEW explode(tags) t AS tag
+  WHERE dt >= '2024-01-01' AND page NOT LIKE '/admin%'
 )
 INSERT OVERWRITE TABLE report_# PARTITION (dt)
 SELECT coalesce(m.city, 'unknown'), v.tag, count(DISTINCT v.member),

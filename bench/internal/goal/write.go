@@ -19,8 +19,9 @@ func monthlyRewrite(m *measurement) error {
 	const (
 		timeLimit = 0.7
 		sizeLimit = 1.1
-		create    = "CREATE EXTERNAL TABLE monthly LIKE FILE PARQUET '%s' PARTITIONED BY (ship_month INT) STORED AS PARQUET LOCATION '%s'"
-		copyTo    = "COPY (%s) TO '%s' (FORMAT parquet, PARTITION_BY (ship_month), OVERWRITE)"
+		create    = "CREATE EXTERNAL TABLE monthly LIKE FILE PARQUET '%s' PARTITIONED BY (ship_month INT) " +
+			"STORED AS PARQUET LOCATION '%s'"
+		copyTo = "COPY (%s) TO '%s' (FORMAT parquet, PARTITION_BY (ship_month), OVERWRITE)"
 	)
 	w, err := m.load("tpch", 1)
 	if err != nil {

@@ -71,7 +71,8 @@ func (g *generator) predicate(s scope, depth int) string {
 	case 6:
 		return "(" + g.scalar(s, k) + " IS DISTINCT FROM " + g.operand(s, k) + ")"
 	case 7:
-		return g.scalar(s, k) + pick(g, " IN (", " NOT IN (") + g.literal(k) + ", " + pick(g, g.literal(k), g.column(s, k), "NULL") + ")"
+		start := g.scalar(s, k) + pick(g, " IN (", " NOT IN (") + g.literal(k)
+		return start + ", " + pick(g, g.literal(k), g.column(s, k), "NULL") + ")"
 	case 8:
 		return g.scalar(s, k) + pick(g, " BETWEEN ", " NOT BETWEEN ") + g.literal(k) + " AND " + g.operand(s, k)
 	case 9, 10:

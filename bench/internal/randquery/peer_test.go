@@ -25,12 +25,14 @@ func askPeer(setup []string, queries ...Query) ([][]string, error) {
 	var answers [][]string
 	var rows []string
 	for line := range strings.Lines(string(output)) {
-		if row := strings.TrimSuffix(line, "\n"); row != end {
+		row := strings.TrimSuffix(line, "\n")
+		if row != end {
 			rows = append(rows, row)
 			continue
 		}
 		slices.Sort(rows)
-		answers, rows = append(answers, rows), nil
+		answers = append(answers, rows)
+		rows = nil
 	}
 	return answers, err
 }

@@ -7,7 +7,6 @@ package randquery
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 )
 
@@ -27,36 +26,12 @@ func (q Query) Hive() string { return (&generator{choices: q}).statement() }
 // DuckDB spells the query in DuckDB's dialect.
 func (q Query) DuckDB() string { return (&generator{choices: q, duckDB: true}).statement() }
 
-// Shrink returns the simplest query that it can find for which fails is still true, asking at most tries times.
-func (q Query) Shrink(tries int, fails func(Query) bool) Query {
-	tried := map[string]bool{}
-	try := func(candidate Query) bool {
-		text := candidate.Hive()
-		if len(tried) == tries || tried[text] || len(text) >= len(q.Hive()) {
-			return false
-		}
-		if tried[text] = true; !fails(candidate) {
-			return false
-		}
-		q = candidate
-		return true
-	}
-	for progress := true; progress; {
-		progress = false
-		for at := 0; at < len(q); at++ {
-			progress = try(q[:at]) || progress // the choices that are cut off count as 0
-		}
-		for at := 0; at < len(q); at++ {
-			for n := min(len(q)-at, 20); n > 0 && at+n <= len(q); n-- {
-				progress = try(slices.Concat(q[:at], q[at+n:])) || try(slices.Concat(q[:at], Query{0}, q[at+n:])) || progress
-			}
-		}
-	}
-	return q
-}
-
-// maxScans keeps a query's joins from growing to millions of rows.
-const maxScans = 6
+const (
+	// maxScans keeps a query's joins from growing to millions of rows.
+	maxScans = 6
+	// maxDepth is how many levels of subquery a statement may have.
+	maxDepth = 2
+)
 
 type generator struct {
 	random  *rand.Rand // nil when the choices are replayed
@@ -68,12 +43,13 @@ type generator struct {
 	scans   int
 }
 
-// choose returns a number below n.
+// choose returns a number below n. In a switch on it, the count of a case's numbers is the weight of that case.
 func (g *generator) choose(n int) int {
 	if g.random != nil {
 		g.choices = append(g.choices, g.random.IntN(n))
 	}
-	if g.used++; g.used > len(g.choices) {
+	g.used++
+	if g.used > len(g.choices) {
 		return 0
 	}
 	return g.choices[g.used-1] % n
@@ -99,13 +75,12 @@ func (g *generator) name(prefix string) string {
 }
 
 func (g *generator) statement() string {
-	with := ""
-	if g.oneIn(6) {
-		body := g.query(1)
-		with = "WITH shared AS (" + body.sql + ") "
-		g.ctes = []relation{{"shared", body.columns}}
+	if !g.oneIn(6) {
+		return g.query(maxDepth).sql
 	}
-	return with + g.query(2).sql
+	body := g.query(maxDepth - 1)
+	g.ctes = []relation{{"shared", body.columns}}
+	return "WITH shared AS (" + body.sql + ") " + g.query(maxDepth).sql
 }
 
 type kind int

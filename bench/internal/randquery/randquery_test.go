@@ -18,45 +18,48 @@ var (
 	peer      = flag.String("peer", "", "the program built from bench/duckdb, to check the answers against")
 )
 
-// queriesPerWorld share one set of tables and one DuckDB process.
-const queriesPerWorld = 250
+// queriesPerFixture share one set of tables and one DuckDB process.
+const queriesPerFixture = 250
 
 func TestEverySettingGivesTheSameRows(t *testing.T) {
-	for seed, end := *firstSeed, *firstSeed+*count; seed < end; {
-		first, next := seed, min(end, (seed/queriesPerWorld+1)*queriesPerWorld)
-		t.Run(fmt.Sprint(first), func(t *testing.T) {
+	end := *firstSeed + *count
+	for n := *firstSeed / queriesPerFixture; n*queriesPerFixture < end; n++ {
+		from := max(*firstSeed, n*queriesPerFixture)
+		to := min(end, (n+1)*queriesPerFixture)
+		t.Run(fmt.Sprint(from), func(t *testing.T) {
 			t.Parallel()
-			newWorld(t, first/queriesPerWorld).check(first, next)
+			newFixture(t, n).check(from, to)
 		})
-		seed = next
 	}
 }
 
-// world is a warehouse, with a session for each setting of the two switches.
-type world struct {
+// fixture is a warehouse, with a session for each setting of the two switches.
+type fixture struct {
 	*testing.T
 	hiveTables, peerTables []string
 	settings               []string
 	sessions               []*engine.Session
 }
 
-func newWorld(t *testing.T, seed uint64) *world {
-	w := &world{T: t}
-	w.hiveTables, w.peerTables = Tables(seed)
+func newFixture(t *testing.T, seed uint64) *fixture {
+	f := &fixture{T: t}
+	f.hiveTables, f.peerTables = Tables(seed)
 	first := sessiontest.Open(t)
-	sessiontest.Rows(t, first, strings.Join(w.hiveTables, ";"))
+	sessiontest.Rows(t, first, strings.Join(f.hiveTables, ";"))
 	for i := range 4 {
-		s, settings := first.Fork(), fmt.Sprintf("SET hive.optimize.ppd=%t; SET hive.cbo.enable=%t", i&1 > 0, i&2 > 0)
+		s := first.Fork()
+		settings := fmt.Sprintf("SET hive.optimize.ppd=%t; SET hive.cbo.enable=%t", i&1 > 0, i&2 > 0)
 		if seed%2 == 1 { // so that these few rows span several batches
 			settings += "; SET " + conf.BatchRows.Key + "=3"
 		}
 		sessiontest.Rows(t, s, settings)
-		w.sessions, w.settings = append(w.sessions, s), append(w.settings, settings)
+		f.sessions = append(f.sessions, s)
+		f.settings = append(f.settings, settings)
 	}
-	return w
+	return f
 }
 
-func (w *world) check(firstSeed, endSeed uint64) {
+func (f *fixture) check(firstSeed, endSeed uint64) {
 	var queries []Query
 	for seed := firstSeed; seed < endSeed; seed++ {
 		queries = append(queries, New(seed))
@@ -64,32 +67,46 @@ func (w *world) check(firstSeed, endSeed uint64) {
 	var answers [][]string
 	if *peer != "" {
 		var err error
-		if answers, err = askPeer(w.peerTables, queries...); err != nil {
-			w.Fatalf("DuckDB failed on seed %d: %v", firstSeed+uint64(len(answers)), err)
+		answers, err = askPeer(f.peerTables, queries...)
+		if err != nil {
+			f.Fatalf("DuckDB failed on seed %d: %v", firstSeed+uint64(len(answers)), err)
 		}
 	}
 	for i, q := range queries {
-		rows, err := w.agreedRows(q)
-		if err == nil && (*peer == "" || slices.Equal(rows, answers[i])) {
-			continue
+		rows, err := f.agreedRows(q)
+		seed := firstSeed + uint64(i)
+		switch {
+		case err != nil:
+			f.shrinkAndFail(seed, f.amongSettings, triesAlone)
+		case *peer != "" && !slices.Equal(rows, answers[i]):
+			f.shrinkAndFail(seed, f.againstPeer, triesWithPeer)
 		}
-		// A disagreement among our own settings is shrunk without the peer, which takes a process for each try.
-		disagreement, tries := w.againstPeer, 100
-		if err != nil {
-			disagreement, tries = func(q Query) error { _, err := w.agreedRows(q); return err }, 3000
-		}
-		q = q.Shrink(tries, func(q Query) bool { return disagreement(q) != nil })
-		w.Fatalf("%v\n\n%s;\n%s;\n\nrepeat with: go test ./bench/internal/randquery -seed %d -queries 1 -peer=%s",
-			disagreement(q), strings.Join(w.hiveTables, ";\n"), q.Hive(), firstSeed+uint64(i), *peer)
 	}
 }
 
-func (w *world) againstPeer(q Query) error {
-	rows, err := w.agreedRows(q)
+// Shrinking gets fewer tries with the peer, which takes a process for each.
+const (
+	triesAlone    = 3000
+	triesWithPeer = 100
+)
+
+func (f *fixture) shrinkAndFail(seed uint64, disagreement func(Query) error, tries int) {
+	q := New(seed).Shrink(tries, func(q Query) bool { return disagreement(q) != nil })
+	f.Fatalf("%v\n\n%s;\n%s;\n\nrepeat with: go test ./bench/internal/randquery -seed %d -queries 1 -peer=%s",
+		disagreement(q), strings.Join(f.hiveTables, ";\n"), q.Hive(), seed, *peer)
+}
+
+func (f *fixture) amongSettings(q Query) error {
+	_, err := f.agreedRows(q)
+	return err
+}
+
+func (f *fixture) againstPeer(q Query) error {
+	rows, err := f.agreedRows(q)
 	if err != nil {
 		return err
 	}
-	answers, err := askPeer(w.peerTables, q)
+	answers, err := askPeer(f.peerTables, q)
 	if err == nil && !slices.Equal(rows, answers[0]) {
 		return fmt.Errorf("every setting gives %q\nDuckDB gives %q", rows, answers[0])
 	}
@@ -97,16 +114,16 @@ func (w *world) againstPeer(q Query) error {
 }
 
 // agreedRows returns the rows that every setting gives, in sorted order.
-func (w *world) agreedRows(q Query) (agreed []string, err error) {
+func (f *fixture) agreedRows(q Query) (agreed []string, err error) {
 	text := q.Hive()
-	for i, s := range w.sessions {
-		rows, err := sessiontest.Run(w.Context(), s, text)
+	for i, s := range f.sessions {
+		rows, err := sessiontest.Run(f.Context(), s, text)
 		slices.Sort(rows)
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("%s: %w", w.settings[i], err)
+			return nil, fmt.Errorf("%s: %w", f.settings[i], err)
 		case i > 0 && !slices.Equal(rows, agreed):
-			return nil, fmt.Errorf("%s gives %q\n%s gives %q", w.settings[0], agreed, w.settings[i], rows)
+			return nil, fmt.Errorf("%s gives %q\n%s gives %q", f.settings[0], agreed, f.settings[i], rows)
 		}
 		agreed = rows
 	}
@@ -116,12 +133,15 @@ func (w *world) agreedRows(q Query) (agreed []string, err error) {
 func TestShrinkingKeepsTheFault(t *testing.T) {
 	fails := func(q Query) bool { return strings.Contains(q.Hive(), "FULL JOIN") }
 	for seed := range uint64(200) {
-		if q := New(seed); fails(q) && len(q.Hive()) > 500 {
-			if small := q.Shrink(1000, fails); !fails(small) || len(small.Hive()) > len(q.Hive())/2 {
-				t.Errorf("%s\nshrank to %s", q.Hive(), small.Hive())
-			}
-			return
+		q := New(seed)
+		if !fails(q) || len(q.Hive()) <= 500 {
+			continue
 		}
+		small := q.Shrink(1000, fails)
+		if !fails(small) || len(small.Hive()) > len(q.Hive())/2 {
+			t.Errorf("%s\nshrank to %s", q.Hive(), small.Hive())
+		}
+		return
 	}
 	t.Error("no long query has a full join")
 }

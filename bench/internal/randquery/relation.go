@@ -18,7 +18,9 @@ func (g *generator) query(depth int) relation {
 		return g.setOperation(depth)
 	default:
 		from := g.filtered(depth)
-		q = project(pick(g, "", "", "", "DISTINCT "), some(g, 4, func() value { return g.output(from.columns, depth) }), from.sql)
+		quantifier := pick(g, "", "", "", "DISTINCT ")
+		outputs := some(g, 4, func() value { return g.output(from.columns, depth) })
+		q = project(quantifier, outputs, from.sql)
 	}
 	if g.oneIn(6) {
 		q.sql += " ORDER BY " + g.totalOrder(q.columns) + " LIMIT " + pick(g, "3", "1", "2", "5", "0", "2 OFFSET 1")
@@ -81,7 +83,8 @@ func (g *generator) windowed(depth int) relation {
 	from := g.filtered(depth)
 	outputs := scope(some(g, 3, func() value { return pick(g, from.columns...) }))
 	partition := pick(g, "PARTITION BY "+outputs[0].sql, "PARTITION BY "+pick(g, from.columns...).sql, "")
-	byOne, byAll := g.totalOrder(scope{pick(g, from.columns...)}), g.totalOrder(from.columns)
+	byOne := g.totalOrder(scope{pick(g, from.columns...)})
+	byAll := g.totalOrder(from.columns)
 	argument := g.scalar(from.columns, integer)
 	call := pick(g,
 		"count(*) OVER ("+partition+")",
@@ -152,7 +155,8 @@ func (g *generator) condition(left, right scope) string {
 
 func (g *generator) link(left, right scope) string {
 	column := pick(g, right...)
-	return g.scalar(left, column.kind) + pick(g, " = ", " = ", " = ", " = ", " = ", " IS NOT DISTINCT FROM ", " < ", " <> ") + column.sql
+	other := g.scalar(left, column.kind)
+	return other + pick(g, " = ", " = ", " = ", " = ", " = ", " IS NOT DISTINCT FROM ", " < ", " <> ") + column.sql
 }
 
 func (g *generator) source(depth int) relation {
@@ -167,10 +171,7 @@ func (g *generator) source(depth int) relation {
 		source = g.ctes[0]
 		g.scans += 2
 	default:
-		source = relation{pick(g, "plain", "files", "parts", "words"), tableColumns}
-		if g.oneIn(20) {
-			source.sql = "nothing"
-		}
+		source = relation{g.tableName(), tableColumns}
 		g.scans++
 	}
 	alias := g.name("t")
@@ -181,18 +182,40 @@ func (g *generator) source(depth int) relation {
 	return aliased
 }
 
+// tableName is seldom that of the empty table.
+func (g *generator) tableName() string {
+	name := pick(g, "plain", "files", "parts", "words")
+	if g.oneIn(20) {
+		return "nothing"
+	}
+	return name
+}
+
 // exploded makes a derived table with a lateral view, whose array is empty for some rows.
 func (g *generator) exploded() relation {
-	from, view := g.source(0), g.name("v")
+	from := g.source(0)
+	view := g.name("v")
 	items := g.scalar(from.columns, integer) + ", " + g.scalar(from.columns, integer)
-	kept, outer := g.predicate(from.columns, 0), g.oneIn(2)
-	if g.duckDB {
-		from.sql += fmt.Sprintf(" %s LATERAL (SELECT unnest(CASE WHEN %s THEN [%s] END) AS item) %s ON true",
-			map[bool]string{true: "LEFT JOIN", false: "JOIN"}[outer], kept, items, view)
-	} else {
-		from.sql += fmt.Sprintf(" LATERAL VIEW %s explode(CASE WHEN %s THEN array(%s) END) %s AS item",
-			map[bool]string{true: "OUTER"}[outer], kept, items, view)
-	}
+	condition := g.predicate(from.columns, 0)
+	isOuter := g.oneIn(2)
+	from.sql += fmt.Sprintf(g.lateralView(isOuter), condition, items, view)
 	q := project("", scope{{view + ".item", integer}, pick(g, from.columns...), pick(g, from.columns...)}, from.sql)
 	return relation{"(" + q.sql + ")", q.columns}
+}
+
+// lateralView is a format of a condition, an array's items and an alias.
+func (g *generator) lateralView(isOuter bool) string {
+	const (
+		unnest  = "LATERAL (SELECT unnest(CASE WHEN %s THEN [%s] END) AS item) %s ON true"
+		explode = "explode(CASE WHEN %s THEN array(%s) END) %s AS item"
+	)
+	switch {
+	case g.duckDB && isOuter:
+		return " LEFT JOIN " + unnest
+	case g.duckDB:
+		return " JOIN " + unnest
+	case isOuter:
+		return " LATERAL VIEW OUTER " + explode
+	}
+	return " LATERAL VIEW " + explode
 }

@@ -31,7 +31,8 @@ func diffTable(before, after *Run) table {
 		}
 		ratio := now.Wall.Median() / old.Wall.Median()
 		ratios[now.Variant] = append(ratios[now.Variant], ratio)
-		t.Rows = append(t.Rows, []string{now.Query, now.Variant, Wall.text(old), Wall.text(now), numberText(ratio), verdict(old, now)})
+		row := []string{now.Query, now.Variant, Wall.text(old), Wall.text(now), numberText(ratio), verdict(old, now)}
+		t.Rows = append(t.Rows, row)
 	}
 	for _, variant := range after.Variants {
 		t.Rows = append(t.Rows, []string{"geometric mean", variant, "", "", numberText(ratios[variant].GeoMean()), ""})

@@ -37,7 +37,7 @@ var All = []Suite{
 	{Name: "pushdown", Summary: "what pushdown and the CBO are worth", ForOptimizer: true, load: pushdown.load},
 	{Name: "etl", Summary: "ordinary Hive jobs: JSON, patterns, dates, windows, text files", HasClickHouse: true, load: etl.load},
 	{Name: "etl-more", Summary: "more jobs of the same kinds", HasClickHouse: true, load: etlMore.load},
-	{Name: "functions", Summary: "the 40 most used functions, on distinct and repeated values", ExtraChecks: rowByRow, load: functions.load},
+	{Name: "functions", Summary: "the 40 most used functions", ExtraChecks: rowByRow, load: functions.load},
 	{Name: "growth", Summary: "tenfold length of values, and tenfold ranges in joins", load: growth.load},
 }
 

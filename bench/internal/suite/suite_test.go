@@ -9,7 +9,8 @@ import (
 )
 
 func TestParse(t *testing.T) {
-	got := Parse("-- About.\n\n-- name: a\r\nSELECT ';'\nFROM t;\n-- duckdb\nFROM t;\n\n-- More.\n-- name: b\nSELECT 1;\n-- clickhouse\nSELECT 2")
+	got := Parse("-- About.\n\n-- name: a\r\nSELECT ';'\nFROM t;\n-- duckdb\nFROM t;\n\n" +
+		"-- More.\n-- name: b\nSELECT 1;\n-- clickhouse\nSELECT 2")
 	want := []lab.Query{
 		{Name: "a", Hive: "SELECT ';'\nFROM t", DuckDB: "FROM t"},
 		{Name: "b", Hive: "SELECT 1", ClickHouse: "SELECT 2"},
