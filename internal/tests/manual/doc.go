@@ -10,7 +10,7 @@
 //
 // In an output, "..." stands for any text or lines. Space at the end of a line does not count.
 //
-// To fill in or correct one page's outputs:
+// This fills in or corrects one page's outputs. Afterwards, put "..." in place of what varies, such as a time.
 //
 //	go test ./internal/tests/manual -run /cli.md -update
 package manual

@@ -75,7 +75,7 @@ func runPage(t *testing.T, name string, sandbox *sandbox) {
 		case e.output == nil || matches(shown, output):
 		case *update:
 			portable := strings.ReplaceAll(output, sandbox.dir, wildcard)
-			corrections = append(corrections, correction{*e.output, outputLines(portable)})
+			corrections = append(corrections, correction{*e.output, updated(shown, portable)})
 		default:
 			t.Errorf("%s:%d: the output differs; -update rewrites it\n%s\n--- the page shows\n%s\n--- it printed\n%s",
 				name, e.line, e.text, shown, output)

@@ -2,6 +2,7 @@ package manual
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -24,7 +25,7 @@ func matches(shown, output string) bool {
 		if line == wildcard {
 			pattern.WriteString(`(.*\n)?`)
 		} else {
-			pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(line), regexp.QuoteMeta(wildcard), ".*") + `\n`)
+			pattern.WriteString(linePattern(line) + `\n`)
 		}
 	}
 	var text strings.Builder
@@ -32,6 +33,37 @@ func matches(shown, output string) bool {
 		text.WriteString(line + "\n")
 	}
 	return regexp.MustCompile(`(?s)^` + pattern.String() + `$`).MatchString(text.String())
+}
+
+// paddedWildcard takes in the spaces before a wildcard, because a longer number in a table has fewer.
+var paddedWildcard = regexp.MustCompile(` *` + regexp.QuoteMeta(wildcard))
+
+func linePattern(line string) string {
+	literals := paddedWildcard.Split(line, -1)
+	for i, literal := range literals {
+		literals[i] = regexp.QuoteMeta(literal)
+	}
+	return strings.Join(literals, ".*")
+}
+
+// updated returns the lines for a page to show. It keeps those with a wildcard that still fit, as they hide what varies.
+func updated(shown, output string) []string {
+	lines := outputLines(output)
+	for i, line := range lines {
+		for _, old := range outputLines(shown) {
+			if strings.TrimSpace(old) != wildcard && strings.Contains(old, wildcard) && matches(old, line) {
+				lines[i] = old
+			}
+		}
+	}
+	return lines
+}
+
+func TestUpdateKeepsWildcards(t *testing.T) {
+	got := updated("1 row\n...\ntook ... ms", "2 rows\ntook 7 ms\n")
+	if want := []string{"2 rows", "took ... ms"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestOutputsMatch(t *testing.T) {
@@ -47,6 +79,7 @@ func TestOutputsMatch(t *testing.T) {
 		{"a.c", "abc\n", false},
 		{"took ... ms", "took 12 ms\n", true},
 		{"a\n...\nd", "a\nb\nc\nd\n", true},
+		{"|   ... |", "| 112.5 |\n", true},
 		{"a\n...\nd", "a\nd\n", true},
 		{"a\n...\nd", "a\nbd\n", false},
 	} {
