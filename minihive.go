@@ -15,6 +15,7 @@ import (
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )
@@ -74,14 +75,13 @@ func (db *DB) Exec(ctx context.Context, script string, args ...any) error {
 	return result.Drain(nil)
 }
 
-// Query is [DB.Exec], but returns the rows of the last statement. They must be read to the end or closed:
-// until then the query holds its tables against writers.
+// Query is [DB.Exec], but returns the rows of the last statement. They must be read to the end or closed.
 func (db *DB) Query(ctx context.Context, script string, args ...any) (*Rows, error) {
 	result, err := db.start(ctx, script, args, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &Rows{result: result, schema: vec.Schema(result.Columns())}, nil
+	return &Rows{meta.NewRecords(result)}, nil
 }
 
 // Explain returns what EXPLAIN prints for one statement, which it does not run.

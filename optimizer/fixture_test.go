@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/minihive/minihive/exec"
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -28,8 +29,7 @@ func newFixture(t testing.TB) *fixture {
 	f := &fixture{warehouse}
 	for line := range strings.Lines(readText(t, filepath.Join(plansDir, "schema.sql"))) {
 		p := f.build(t, strings.TrimRight(line, ";\n"), nil)
-		stmt := seal.Open(p)
-		if _, err := stmt.Command.Run(t.Context(), stmt.Env); err != nil {
+		if _, err := exec.Run(t.Context(), p); err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}
 		p.Close()

@@ -5,12 +5,11 @@ import (
 	"maps"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/seal"
-	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/model/state"
 	"github.com/minihive/minihive/plan/internal/bind"
 	"github.com/minihive/minihive/sql"
+	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )
 
@@ -22,14 +21,23 @@ func NewSession(warehouse *storage.Warehouse) *Session {
 	return seal.Wrap[Session](state.New(seal.Open(warehouse)))
 }
 
+// Set does what SET key=value does, for the plans that are built afterwards.
+func (s *Session) Set(key, value string) error { return seal.Open(s).Set(key, value) }
+
+// OnWarning has warn told of what a user should know about statements that still run. It must be safe for concurrent use.
+func (s *Session) OnWarning(warn func(text string)) {
+	seal.Open(s).Warn = func(warning diag.Warning) { warn(warning.Text) }
+}
+
 // Build resolves the names in a statement, checks its types, and generates its operators. It reads no rows.
 func Build(ctx context.Context, session *Session, statement *sql.Statement) (*Plan, error) {
 	s := seal.Open(session)
-	env := &meta.Env{Settings: maps.Clone(s.Settings), Share: resource.NewShare(s.Settings.Limits()), Database: s.Database, Warn: s.Warn}
-	env.Txn = s.Warehouse.Begin(env.Settings, func(text string) { env.Warn(diag.Warning{Text: text}) })
+	begin := seal.Open(stats.Open(seal.Wrap[storage.Warehouse](s.Warehouse)))
+	env := begin(ctx, maps.Clone(s.Settings), s.Warn)
+	env.Database = s.Database
 	bound, err := bind.Statement(env.Share.Attach(ctx), s, env, seal.Open(statement))
 	if err != nil {
-		_ = env.Txn.Close() // nothing was written, and the first error is the one to report
+		env.Close()
 		return nil, err
 	}
 	return seal.Wrap[Plan](bound), nil

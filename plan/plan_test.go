@@ -23,7 +23,10 @@ func newSession(t *testing.T, settings ...string) *Session {
 	session := NewSession(warehouse)
 	for _, table := range []string{"a", "b", "c"} {
 		create := build(t, session, "CREATE TABLE "+table+" (id INT, fruit STRING, price DECIMAL(7,2), sold DATE)")
-		if _, err := create.Command.Run(t.Context(), create.Env); err != nil {
+		if err := create.Env.Changes.Stage(t.Context(), create.Command.Action.(*ir.Edit).Edits...); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := create.Env.Changes.Commit(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 	}

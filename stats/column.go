@@ -6,7 +6,6 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/internal/statistics"
 )
 
 // Column is the statistics of a column. Counts and bounds are exact, DistinctCount is within 2%, and the rest comes from a sample.
@@ -81,17 +80,17 @@ func rounded(x float64) float64 { return math.Round(x*1e4) / 1e4 }
 // equalWidths turns a histogram of equal depths into one of equal widths.
 func equalWidths(stats *meta.ColStatistics) []float64 {
 	t, buckets := stats.ColType, 10.0
-	low := statistics.Position(t, stats.Min)
-	width := statistics.Position(t, stats.Max) - low + statistics.Step(t)
+	low := meta.Position(t, stats.Min)
+	width := meta.Position(t, stats.Max) - low + meta.Step(t)
 	if len(stats.Histogram) == 0 || math.IsNaN(width) || math.IsInf(width, 0) || width == 0 {
 		return nil
 	}
-	if values := math.Round(width / statistics.Step(t)); values <= 16 {
+	if values := math.Round(width / meta.Step(t)); values <= 16 {
 		buckets = values
 	}
 	shares, steps := make([]float64, int(buckets)), stats.Histogram[1:]
 	for _, value := range steps {
-		at := (statistics.Position(t, value) - low + statistics.Step(t)/2) / width
+		at := (meta.Position(t, value) - low + meta.Step(t)/2) / width
 		shares[min(max(int(at*buckets), 0), len(shares)-1)]++
 	}
 	for i := range shares {

@@ -1,4 +1,4 @@
-// Package stats profiles a directory of Parquet files, with no DDL.
+// Package stats gathers and keeps the statistics of tables, and profiles a directory of data files with no DDL.
 package stats
 
 import (
@@ -6,10 +6,10 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/internal/statistics"
+	"github.com/minihive/minihive/stats/internal/statistics"
 	"github.com/minihive/minihive/storage"
 )
 
@@ -34,63 +34,69 @@ type Table struct {
 	Columns      []Column `json:"columns"` // partition keys last
 }
 
+// Store is the statistics that a warehouse keeps. The optimizer reads them, and ANALYZE and every write bring them up to date.
+type Store seal.Box[access.Opener]
+
+// Open returns the statistics of a warehouse. It touches no file.
+func Open(warehouse *storage.Warehouse) *Store {
+	return seal.Wrap[Store, access.Opener](func(ctx context.Context, settings conf.Settings, warn func(diag.Warning)) *access.Env {
+		env := access.Begin(ctx, seal.Open(warehouse), settings, warn)
+		env.Statistics = statistics.NewService(env)
+		return env
+	})
+}
+
 // Analyze describes the Parquet file or directory at path, in which key=value folders are partitions. It keeps what it
 // learns in the warehouse, for later calls and for queries of the same directory, and never writes among the data.
 func Analyze(ctx context.Context, warehouse *storage.Warehouse, path string, options Options) (*Table, error) {
-	env, err := begin(warehouse, options)
-	if err != nil {
-		return nil, err
-	}
-	defer env.Txn.Close()
-	var described *Table
-	err = env.Share.Run(ctx, func(ctx context.Context) error {
-		described, err = analyze(ctx, env, path, options)
-		return err
-	})
-	return described, err
-}
-
-func analyze(ctx context.Context, env *meta.Env, path string, options Options) (*Table, error) {
-	table, err := env.Txn.PathTable(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	task := statistics.Task{Table: table, Columns: statistics.AllColumns(table), Progress: options.Progress}
-	result, err := task.Run(ctx, env)
-	if err != nil {
-		return nil, err
-	}
-	indexes := task.Columns
-	for key := range table.PartitionKeys {
-		indexes = append(indexes, len(table.Columns)+key)
-	}
-	found := result.Statistics(indexes)
-	if found.ColumnStatsState != meta.StatsComplete {
-		return nil, diag.InFile(path, "its statistics could not be read back from the warehouse").Hint("analyze it again")
-	}
-	described := &Table{
-		NumRows: found.NumRows, NumFiles: found.NumFiles, TotalSize: found.TotalFileSize, RawDataSize: found.DataSize,
-		FilesScanned: result.Scanned,
-	}
-	for _, column := range table.AllColumns() {
-		described.Columns = append(described.Columns, newColumn(found.ColumnStats[column.Name]))
-	}
-	return described, nil
-}
-
-func begin(warehouse *storage.Warehouse, options Options) (*meta.Env, error) {
 	settings := conf.Settings{}
 	for key, value := range options.Settings {
 		if err := settings.Set(key, value); err != nil {
 			return nil, err
 		}
 	}
-	warn := options.Warn
-	if warn == nil {
-		warn = func(string) {}
+	env := seal.Open(Open(warehouse))(ctx, settings, options.warn)
+	defer env.Close()
+	var described *Table
+	err := env.Share.Run(ctx, func(ctx context.Context) (err error) {
+		described, err = analyze(ctx, env, path, options)
+		return err
+	})
+	return described, err
+}
+
+func (o Options) warn(warning diag.Warning) {
+	if o.Warn != nil {
+		o.Warn(warning.Text)
 	}
-	return &meta.Env{
-		Txn: seal.Open(warehouse).Begin(settings, warn), Settings: settings, Share: resource.NewShare(settings.Limits()),
-		Warn: func(warning diag.Warning) { warn(warning.Text) },
-	}, nil
+}
+
+func analyze(ctx context.Context, env *access.Env, path string, options Options) (*Table, error) {
+	table, err := env.Snapshot.PathTable(ctx, meta.Parquet, path)
+	if err != nil {
+		return nil, err
+	}
+	indexes := table.ColumnIndexes()
+	scanned, err := env.Statistics.Analyze(ctx, meta.Analysis{Table: table, Columns: indexes, Progress: options.Progress})
+	if err != nil {
+		return nil, err
+	}
+	for key := range table.PartitionKeys {
+		indexes = append(indexes, len(table.Columns)+key)
+	}
+	found, err := env.Statistics.Describe(ctx, table, meta.PartitionFilter{}, indexes)
+	if err != nil {
+		return nil, err
+	}
+	if found.ColumnStatsState != meta.StatsComplete {
+		return nil, diag.InFile(path, "its statistics could not be read back from the warehouse").Hint("analyze it again")
+	}
+	described := &Table{
+		NumRows: found.NumRows, NumFiles: found.NumFiles, TotalSize: found.TotalFileSize, RawDataSize: found.DataSize,
+		FilesScanned: scanned,
+	}
+	for _, column := range table.AllColumns() {
+		described.Columns = append(described.Columns, newColumn(found.ColumnStats[column.Name]))
+	}
+	return described, nil
 }

@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 
 	"github.com/minihive/minihive/internal/base/seal"
-	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/storage/internal/warehouse"
 )
 
 // Warehouse is one session's hold on a warehouse. Any number of them, in any number of processes, may share a folder.
 // It is safe for concurrent use.
-type Warehouse seal.Box[meta.Warehouse]
+type Warehouse seal.Box[access.Warehouse]
 
 // Options are the choices of Open.
 type Options struct {
@@ -26,7 +26,7 @@ func Open(dir string, options Options) (*Warehouse, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the warehouse %s: %w", dir, err)
 	}
-	return seal.Wrap[Warehouse, meta.Warehouse](warehouse.New(root, options.InMemory)), nil
+	return seal.Wrap[Warehouse, access.Warehouse](warehouse.New(root, options.InMemory)), nil
 }
 
 // Close drops the temporary tables that were made through w.

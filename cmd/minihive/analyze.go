@@ -15,7 +15,6 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/types"
-	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )
@@ -50,7 +49,7 @@ func (a *app) analyze(ctx context.Context) error {
 	if a.stderrIsTerminal && !a.silent {
 		options.Progress = bar.advance
 	}
-	table, err := stats.Analyze(ctx, seal.Wrap[storage.Warehouse, meta.Warehouse](s.Warehouse), a.args[0], options)
+	table, err := stats.Analyze(ctx, seal.Wrap[storage.Warehouse](s.Warehouse), a.args[0], options)
 	bar.erase()
 	if err != nil {
 		return err

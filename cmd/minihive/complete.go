@@ -10,8 +10,10 @@ import (
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/builtin"
+	"github.com/minihive/minihive/internal/model/access"
 )
 
 const (
@@ -70,9 +72,9 @@ func startingWith(prefix string, names []string) (choices []string) {
 func namesAfter(s *engine.Session, qualifier, statement, word string) []string {
 	ctx, cancel := context.WithTimeout(context.Background(), completionTimeout)
 	defer cancel()
-	txn := s.Warehouse.Begin(s.Settings, func(string) {})
-	defer txn.Close()
-	catalog := txn.Catalog()
+	env := access.Begin(ctx, s.Warehouse, s.Settings, func(diag.Warning) {})
+	defer env.Close()
+	catalog := env.Snapshot.Catalog()
 	databases, _ := catalog.Databases(ctx)
 	if slices.Contains(databases, qualifier) {
 		tables, _ := catalog.Tables(ctx, qualifier)

@@ -11,6 +11,7 @@ import (
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -64,7 +65,7 @@ func (m *meter) execute(ctx context.Context, s *engine.Session, statement engine
 		return nil, err
 	}
 	env := seal.Open(p).Env
-	env.Txn = meteredTxn{env.Txn, m}
+	env.Snapshot = meteredSnapshot{env.Snapshot, m}
 	result, err := engine.Run(ctx, p)
 	if err != nil {
 		return nil, err
@@ -84,14 +85,14 @@ func (r meteredRows) Next() (*vec.Batch, error) {
 	return r.Rows.Next()
 }
 
-// meteredTxn tells the meter of each scan.
-type meteredTxn struct {
-	meta.Txn
+// meteredSnapshot tells the meter of each scan.
+type meteredSnapshot struct {
+	access.Snapshot
 	meter *meter
 }
 
-func (t meteredTxn) Scan(ctx context.Context, spec meta.ScanSpec) (meta.Scan, error) {
-	scan, err := t.Txn.Scan(ctx, spec)
+func (t meteredSnapshot) Scan(ctx context.Context, spec meta.ScanSpec) (access.Scan, error) {
+	scan, err := t.Snapshot.Scan(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func (t meteredTxn) Scan(ctx context.Context, spec meta.ScanSpec) (meta.Scan, er
 }
 
 type watchedScan struct {
-	meta.Scan
+	access.Scan
 	table string
 	total int64
 	done  atomic.Int64
@@ -117,10 +118,10 @@ func (s *watchedScan) describe() string {
 	return fmt.Sprintf("  %s %3d%% of %.30s", bar, 100*done/s.total, s.table)
 }
 
-func (s *watchedScan) NewReader() meta.Reader { return watchedReader{s.Scan.NewReader(), s} }
+func (s *watchedScan) NewReader() access.Reader { return watchedReader{s.Scan.NewReader(), s} }
 
 type watchedReader struct {
-	meta.Reader
+	access.Reader
 	scan *watchedScan
 }
 

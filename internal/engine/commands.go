@@ -97,17 +97,7 @@ func (s *Session) Set(key, value string) error {
 	case "env":
 		return diag.Errorf("%s cannot be set", key).Hint("use hivevar:%s", name)
 	default:
-		return s.setSetting(strings.TrimPrefix(key, "hiveconf:"), value)
-	}
-	return nil
-}
-
-func (s *Session) setSetting(key, value string) error {
-	if err := s.Settings.Set(key, value); err != nil {
-		return err
-	}
-	if warning := conf.Warning(key, value); warning != "" {
-		s.Warn(diag.Warning{Text: warning})
+		return s.State.Set(strings.TrimPrefix(key, "hiveconf:"), value)
 	}
 	return nil
 }

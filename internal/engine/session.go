@@ -123,7 +123,7 @@ func Run(ctx context.Context, p *plan.Plan) (_ *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Rows: seal.Open(result), Plan: seal.Open(p)}, nil
+	return &Result{Rows: seal.Open(result).Rows, Plan: seal.Open(p)}, nil
 }
 
 // Next lends the next batch, or returns nil at the end.

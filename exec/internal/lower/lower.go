@@ -7,16 +7,17 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/op"
 	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/exec/internal/write"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
-	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Lowerer lowers the sinks of one graph.
 type Lowerer struct {
 	rt        *pipeline.Runtime
-	env       *meta.Env
+	env       *access.Env
 	graph     *ir.Graph
 	consumers ir.Consumers
 	spools    map[*ir.Op]spooled
@@ -51,7 +52,7 @@ func (d demand) plus(exprs ...*expr.Expr) demand {
 func (d demand) only(exprs ...*expr.Expr) demand { return demand{expr.Columns(exprs...), d.ordered} }
 
 // New prepares to lower graph. Operators that have an Actual are metered.
-func New(rt *pipeline.Runtime, env *meta.Env, graph *ir.Graph) *Lowerer {
+func New(rt *pipeline.Runtime, env *access.Env, graph *ir.Graph) *Lowerer {
 	return &Lowerer{rt, env, graph, graph.Consumers(), map[*ir.Op]spooled{}, map[*ir.Op][]request{}}
 }
 
@@ -64,7 +65,7 @@ func (l *Lowerer) Sink(fs *ir.Op) pipeline.Stream {
 	if desc.Target == nil {
 		return rows
 	}
-	return func(pipeline.Emit) error { return op.Write(l.rt, l.env.Txn, *desc.Target, rows) }
+	return func(pipeline.Emit) error { return write.Rows(l.rt, l.env, *desc.Target, rows) }
 }
 
 func (l *Lowerer) lower(o *ir.Op, want demand) source {

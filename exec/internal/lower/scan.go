@@ -40,7 +40,7 @@ func (l *Lowerer) scan(o *ir.Op, filter []*expr.Expr, want demand) source {
 		l.requests[runtime.Join] = append(l.requests[runtime.Join], request{runtime, o.Est.Rows, spec})
 	}
 	stream := func(emit pipeline.Emit) error {
-		listing, err := l.env.Txn.Files(l.rt.Context, desc.Table, desc.Partitions)
+		listing, err := l.env.Snapshot.Files(l.rt.Context, desc.Table, desc.Partitions)
 		if err != nil {
 			return err
 		}
@@ -51,7 +51,7 @@ func (l *Lowerer) scan(o *ir.Op, filter []*expr.Expr, want demand) source {
 			// What the TS yields is the rows that were looked at: those that pass belong to the FIL above it.
 			defer func() { o.Actual.Rows.Store(spec.Counts.Rows.Load()) }()
 		}
-		return op.Scan(l.rt, l.env.Txn, *spec, want.ordered, emit)
+		return op.Scan(l.rt, l.env.Snapshot, *spec, want.ordered, emit)
 	}
 	if desc.SamplePercent != 0 {
 		stream = op.Sample(l.rt, stream, desc.SamplePercent)

@@ -7,6 +7,7 @@ import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -15,7 +16,7 @@ const bytesPerRow = 32
 
 // Scan reads a table. If ordered is set, the rows come out in the order of the files, though they are still read in parallel:
 // the workers then take turns to emit.
-func Scan(rt *pipeline.Runtime, txn meta.Txn, spec meta.ScanSpec, ordered bool, emit pipeline.Emit) (err error) {
+func Scan(rt *pipeline.Runtime, snapshot access.Snapshot, spec meta.ScanSpec, ordered bool, emit pipeline.Emit) (err error) {
 	var size int64
 	for _, file := range spec.Files {
 		size += file.Size
@@ -24,11 +25,11 @@ func Scan(rt *pipeline.Runtime, txn meta.Txn, spec meta.ScanSpec, ordered bool, 
 		spec.Threads = 1
 	}
 	spec.BatchRows, spec.Budget = rt.BatchRows, rt.Budget
-	scan, err := txn.Scan(rt.Context, spec)
+	scan, err := snapshot.Scan(rt.Context, spec)
 	if err != nil {
 		return err
 	}
-	readers := make([]meta.Reader, spec.Threads)
+	readers := make([]access.Reader, spec.Threads)
 	defer func() {
 		for _, reader := range readers {
 			if reader != nil {
@@ -75,7 +76,7 @@ func newQueue(morsels int) queue {
 	return q
 }
 
-func (q queue) read(ctx context.Context, reader meta.Reader, morsel int, emit func(*vec.Batch) error) error {
+func (q queue) read(ctx context.Context, reader access.Reader, morsel int, emit func(*vec.Batch) error) error {
 	var held []*vec.Batch
 	await := func() error {
 		if err := q.wait(ctx, morsel); err != nil {

@@ -84,7 +84,7 @@ func hasChar(t types.Type) bool {
 
 // declare tells Spark of a table by its location, and returns the view's name, or nothing if the table has no files.
 func (r *renderer) declare(table *meta.Table) string {
-	listing, err := r.env.Txn.Files(r.ctx, table, meta.PartitionFilter{})
+	listing, err := r.env.Snapshot.Files(r.ctx, table, meta.PartitionFilter{})
 	if err != nil || len(listing.Files) == 0 {
 		r.fail(err)
 		return ""
@@ -103,10 +103,10 @@ func (r *renderer) declare(table *meta.Table) string {
 
 // requireUsualFolders makes sure that Spark, which sees only folders, finds exactly the catalog's partitions.
 func (r *renderer) requireUsualFolders(table *meta.Table, partitions []*meta.Partition) {
-	unknown, _, err := r.env.Txn.Survey(r.ctx, table, meta.PartitionFilter{})
+	diff, err := r.env.Snapshot.DiffPartitions(r.ctx, table, meta.PartitionFilter{})
 	r.fail(err)
 	elsewhere := func(p *meta.Partition) bool { return p.Location != table.Location+"/"+p.Name }
-	if len(unknown) > 0 || slices.ContainsFunc(partitions, elsewhere) {
+	if len(diff.Unknown) > 0 || slices.ContainsFunc(partitions, elsewhere) {
 		r.refuse("a query of %s without a metastore, whose folders are not exactly its partitions", table.FullName())
 	}
 }

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/task"
+	"github.com/minihive/minihive/exec/internal/write"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
-	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // settings make Spark compute as the translation assumes, whatever the cluster's defaults.
@@ -35,7 +37,7 @@ type Engine struct{ Address string }
 
 // script is what is sent for one statement.
 type script struct {
-	env   *meta.Env
+	env   *access.Env
 	views []string // declare the tables that Spark does not know
 	parts []part
 }
@@ -63,10 +65,14 @@ func (e Engine) Compile(ctx context.Context, stmt *ir.Statement) (task.Job, erro
 	setup := append(each(settings, func(setting string) string { return "SET " + setting }), r.views...)
 	stmt.Stages = []*ir.Stage{{Name: "Stage-1", Work: "Spark session at " + e.Address, Detail: strings.Join(setup, ";\n") + ";"}}
 	for i, p := range r.parts {
-		stmt.Stages = append(stmt.Stages, &ir.Stage{
+		stage := &ir.Stage{
 			Name: fmt.Sprint("Stage-", i+2), Work: "Spark", DependsOn: stmt.Stages[:1:1],
 			Ops: ir.Below(stmt.Graph.Sinks[i]), Detail: p.sql + ";",
-		})
+		}
+		if !p.inserts {
+			stage.Writes = p.sink.Target
+		}
+		stmt.Stages = append(stmt.Stages, stage)
 	}
 	return func(ctx context.Context, emit func(context.Context, *vec.Batch) error) error {
 		return resource.Wait(ctx, func(ctx context.Context) error {
@@ -76,7 +82,7 @@ func (e Engine) Compile(ctx context.Context, stmt *ir.Statement) (task.Job, erro
 }
 
 func (sc *script) run(ctx context.Context, address string, emit func(*vec.Batch) error) error {
-	err := withSession(ctx, address, func(s *session) error {
+	return withSession(ctx, address, func(s *session) error {
 		for _, statement := range sc.views {
 			if err := s.execute(statement); err != nil {
 				return err
@@ -97,20 +103,12 @@ func (sc *script) run(ctx context.Context, address string, emit func(*vec.Batch)
 		}
 		return nil
 	})
-	if first := sc.parts[0]; err != nil || first.inserts || first.sink.Target == nil {
-		return err
-	}
-	return sc.env.Txn.Commit(ctx)
 }
 
 func (sc *script) writeHere(ctx context.Context, s *session, sink *ir.FileSink) error {
-	write, err := sc.env.Txn.Write(ctx, meta.WriteSpec{Target: *sink.Target, Budget: sc.env.Share.Budget()})
-	if err != nil {
-		return err
-	}
-	writer := write.NewWriter()
-	if err := s.stream(sink, writer.Write); err != nil {
-		return err
-	}
-	return writer.Close()
+	rt := pipeline.NewRuntime(ctx, sc.env).Alone()
+	defer rt.Disk.Close()
+	return write.Rows(rt, sc.env, *sink.Target, func(emit pipeline.Emit) error {
+		return s.stream(sink, func(batch *vec.Batch) error { return emit(0, batch) })
+	})
 }

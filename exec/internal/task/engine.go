@@ -1,4 +1,4 @@
-// Package task is physical planning: it compiles an optimized graph into tasks for an engine.
+// Package task is physical planning: it compiles a statement into tasks, and runs them.
 package task
 
 import (
@@ -14,6 +14,9 @@ type Engine interface {
 	Compile(ctx context.Context, stmt *ir.Statement) (Job, error)
 }
 
-// Job runs the stages, and commits what they write. It lends emit the rows that are for the user, in the types of the
-// sink's expressions, one batch at a time. It stops at emit's first error, or when ctx ends.
-type Job func(ctx context.Context, emit func(context.Context, *vec.Batch) error) error
+// Job runs stages. It stages what they write, and lends emit the rows that are for the user, in the types of the sink's
+// expressions. It stops at emit's first error, or when ctx ends.
+type Job func(ctx context.Context, emit Emit) error
+
+// Emit takes one batch at a time, with the context of the goroutine that calls it.
+type Emit = func(context.Context, *vec.Batch) error

@@ -6,8 +6,6 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/lower"
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -25,20 +23,13 @@ func (Local) Compile(_ context.Context, stmt *ir.Statement) (Job, error) {
 			op.Actual = &ir.Actual{}
 		}
 	}
-	return func(ctx context.Context, emit func(context.Context, *vec.Batch) error) error {
+	return func(ctx context.Context, emit Emit) error {
 		return run(ctx, stmt, emit)
 	}, nil
 }
 
-func run(ctx context.Context, stmt *ir.Statement, emit func(context.Context, *vec.Batch) error) error {
-	settings := stmt.Env.Settings
-	rt := &pipeline.Runtime{
-		Context:   ctx,
-		Threads:   stmt.Env.Share.Threads(),
-		BatchRows: conf.BatchRows.Get(settings),
-		Budget:    stmt.Env.Share.Budget(),
-		Disk:      spill.NewDisk(conf.SpillDir.Get(settings)),
-	}
+func run(ctx context.Context, stmt *ir.Statement, emit Emit) error {
+	rt := pipeline.NewRuntime(ctx, stmt.Env)
 	defer rt.Disk.Close()
 	lowerer := lower.New(rt, stmt.Env, stmt.Graph)
 	var sinks []pipeline.Stream
@@ -56,9 +47,5 @@ func run(ctx context.Context, stmt *ir.Statement, emit func(context.Context, *ve
 			return err
 		}
 	}
-	// EXPLAIN ANALYZE of an INSERT measures the writing, but publishes nothing.
-	if stmt.Explain != nil || stmt.Graph.Sinks[0].Desc.(*ir.FileSink).Target == nil {
-		return nil
-	}
-	return stmt.Env.Txn.Commit(ctx)
+	return nil
 }

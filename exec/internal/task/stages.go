@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
@@ -15,28 +14,15 @@ type cutter struct {
 	stages    []*ir.Stage
 }
 
-// cut makes the task graph: a stage ends at each RS and at each shared operator. It then drops the cuts that this
-// engine does not need, on the probe side of a broadcast join, and adds the tasks that follow a write.
+// cut groups the operators into stages, of which one ends at each RS and at each shared operator. It leaves out the
+// cuts that this engine does not need, on the probe side of a broadcast join.
 func cut(stmt *ir.Statement) []*ir.Stage {
 	c := &cutter{consumers: stmt.Graph.Consumers(), stageOf: map[*ir.Op]*ir.Stage{}}
-	var writes []*ir.Stage
-	var targets []string
 	for _, sink := range stmt.Graph.Sinks {
 		stage := c.stage(sink)
-		if target := sink.Desc.(*ir.FileSink).Target; target == nil {
-			if stmt.Fetch {
-				stage.Work = "Fetch"
-			}
-		} else if writes = append(writes, stage); target.Directory {
-			targets = append(targets, target.Table.Location)
-		} else {
-			targets = append(targets, target.Table.FullName())
-		}
-	}
-	if len(writes) > 0 {
-		move := c.add(&ir.Stage{Work: "Move", DependsOn: writes, Detail: fmt.Sprintf("commit %v", targets)})
-		if conf.AutoGather.Get(stmt.Env.Settings) {
-			c.add(&ir.Stage{Work: "Stats", DependsOn: []*ir.Stage{move}, Detail: "keep the statistics that the writers gathered"})
+		stage.Writes = sink.Desc.(*ir.FileSink).Target
+		if stage.Writes == nil && stmt.Fetch {
+			stage.Work = "Fetch"
 		}
 	}
 	return c.stages
@@ -79,7 +65,8 @@ func (c *cutter) collect(stage *ir.Stage, op *ir.Op) {
 			stage.DependsOn = append(stage.DependsOn, earlier)
 		}
 	}
-	if stage.Ops = append(stage.Ops, op); op.Kind() == ir.TS {
+	stage.Ops = append(stage.Ops, op)
+	if op.Kind() == ir.TS {
 		stage.Work = "Map"
 	}
 }

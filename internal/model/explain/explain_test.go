@@ -12,6 +12,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -33,7 +34,7 @@ func render(t *testing.T, form ir.ExplainForm) string {
 	scan.Actual.Scan.RowGroups.Skipped.Store(7)
 	first := &ir.Stage{Name: "Stage-1", Work: "Map", Ops: []*ir.Op{scan, filter}}
 	lines, err := Render(&ir.Statement{
-		Env: &meta.Env{}, Graph: g, Explain: &ir.Explain{Form: form},
+		Env: &access.Env{}, Graph: g, Explain: &ir.Explain{Form: form},
 		Stages:     []*ir.Stage{first, {Name: "Stage-2", Work: "Fetch", Ops: []*ir.Op{sink}, DependsOn: []*ir.Stage{first}}},
 		Placements: []ir.Placement{{Conjunct: pred, Op: filter, Reason: "reached TS[0]"}},
 		Warnings:   []diag.Warning{{Text: markupText}},

@@ -140,7 +140,7 @@ func newActual(op *ir.Op) *actual {
 		ActualRows: op.Actual.Rows.Load(), Millis: float64(op.Actual.Nanos.Load()/1e3) / 1e3,
 		SpilledBytes: op.Actual.SpilledBytes.Load(),
 	}
-	load := func(t *meta.Tally) tally { return tally{t.Read.Load(), t.Skipped.Load()} }
+	load := func(t *meta.Counter) tally { return tally{t.Read.Load(), t.Skipped.Load()} }
 	if c := op.Actual.Scan; c != nil {
 		a.scanCounts = &scanCounts{
 			c.Bytes.Read.Load(), c.Bytes.Skipped.Load(), load(&c.Partitions), load(&c.Files), load(&c.RowGroups), load(&c.Pages),

@@ -92,9 +92,12 @@ func (w *writer) stages(stages []stage) {
 // tree prints an operator, and under it those that it reads, as far as they are new and of the same stage.
 func (w *writer) tree(o *operator, depth int) {
 	w.printed[o] = true
-	if w.form == ir.ExplainStages {
+	switch w.form {
+	case ir.ExplainStages:
 		w.line(depth, words(o.ID, o.Name+clause(":", abridged(o.Summary)), " ["+w.figures(o)+"]"))
-	} else {
+	case ir.ExplainUnoptimized:
+		w.line(depth, words(o.ID, abridged(o.Summary)))
+	default:
 		w.line(depth, words(o.ID, abridged(o.Summary), " ["+w.figures(o)+"]"))
 	}
 	for _, note := range w.notes(o) {

@@ -1,21 +1,17 @@
 package ir
 
 import (
-	"context"
-
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/internal/statistics"
 )
 
 // Statement is a statement on its way from binding to execution. It has either a Graph or a Command.
 type Statement struct {
-	Env     *meta.Env
+	Env     *access.Env
 	Graph   *Graph
-	Command Command
-	// Statistics is made when the optimizer first needs any.
-	Statistics *statistics.Loader
+	Command *Command
 	// Explain is set if the statement is to be shown, and not run unless Explain.Analyze.
 	Explain *Explain
 	// Stages is the task graph, once physical planning has made it.
@@ -37,14 +33,6 @@ type Placement struct {
 	Reason   string
 }
 
-// Command is a statement that needs no operators: DDL, LOAD, ANALYZE, SHOW and the like.
-type Command interface {
-	// Run does the work, committing what it changes.
-	Run(ctx context.Context, env *meta.Env) (meta.Rows, error)
-	// String says in a line what Run would do.
-	String() string
-}
-
 // ExplainForm is the word after EXPLAIN.
 type ExplainForm uint8
 
@@ -57,6 +45,7 @@ const (
 	ExplainCBOCost
 	ExplainFormatted
 	ExplainHTML
+	ExplainUnoptimized // ExplainLogical for a graph that has no estimates yet
 )
 
 // Explain says how to show a statement.
@@ -72,5 +61,6 @@ type Stage struct {
 	Work      string // such as Map, Reduce, Move or Stats
 	Ops       []*Op  // each after its inputs
 	DependsOn []*Stage
-	Detail    string // what a stage without operators does, or the SQL sent to another engine
+	Writes    *meta.Target // if it stages files on this machine, for a Move stage to commit
+	Detail    string       // what a stage without operators does, or the SQL sent to another engine
 }

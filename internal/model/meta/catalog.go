@@ -13,15 +13,20 @@ var (
 	ErrUncertain = errors.New("the outcome is not known")
 )
 
-// Catalog stores definitions, and never touches data files. Names are in lower case, and lists sorted.
-type Catalog interface {
+// Reader looks up definitions. Names are in lower case, and lists sorted.
+type Reader interface {
 	Databases(ctx context.Context) ([]string, error)
 	Database(ctx context.Context, name string) (*Database, error)
 	Tables(ctx context.Context, database string) ([]string, error)
 	Table(ctx context.Context, database, name string) (*Table, error)
 	// Partitions returns at least those that pass filter, in any order, and how many others it did not have to fetch.
 	Partitions(ctx context.Context, table *Table, filter PartitionFilter) (found []*Partition, skipped int, err error)
-	// Claims lists the location of every table, and those of partitions that lie elsewhere if that is cheap to know.
+}
+
+// Catalog stores definitions, and never touches data files.
+type Catalog interface {
+	Reader
+	// Claims lists the location of every table, and of every partition that is not in its usual folder.
 	Claims(ctx context.Context) ([]Claim, error)
 	// Apply makes all the changes, in order. After an error none is in effect, unless the error is ErrUncertain.
 	Apply(ctx context.Context, changes ...Change) error
@@ -35,6 +40,8 @@ type Claim struct {
 	Table     string // its full name
 	Partition string // its name, or empty for the table's own folder
 	Location  string
+	// Levels is how many levels of key=value folders lie below a table's own, any of which may be a link.
+	Levels int
 }
 
 // ChangeKind is what a Change does.

@@ -27,6 +27,17 @@ func PartitionName(keys []Column, values []types.Value) string {
 	return string(name)
 }
 
+// SpeltPartitionName is PartitionName for values that are given as the texts of their folders.
+func SpeltPartitionName(keys []Column, texts []string) string {
+	textKeys := make([]Column, len(texts))
+	values := make([]types.Value, len(texts))
+	for i, text := range texts {
+		textKeys[i] = Column{Name: keys[i].Name, Type: types.String}
+		values[i] = types.StringValue(text)
+	}
+	return PartitionName(textKeys, values)
+}
+
 // PartitionText is a partition value before it is escaped.
 func PartitionText(t types.Type, value types.Value) string {
 	switch {
@@ -48,12 +59,13 @@ func PartitionValue(key Column, text string) (types.Value, error) {
 	}
 	value, ok := types.ParseText(key.Type, []byte(text))
 	if !ok {
-		return value, fmt.Errorf("%q is not a value for the partition key %s of type %s", text, key.Name, key.Type)
+		return types.Null, fmt.Errorf("%q is not a value for the partition key %s of type %s", text, key.Name, key.Type)
 	}
 	return value, nil
 }
 
-// ParsePartition reads the values in a partition's name. A nil slice is never returned without an error.
+// ParsePartition reads the values in a partition's name. As in Hive, text that is no value of its key's type is NULL.
+// A nil slice is never returned without an error.
 func ParsePartition(keys []Column, name string) ([]types.Value, error) {
 	values := make([]types.Value, 0, len(keys))
 	for folder := range strings.SplitSeq(name, "/") {
@@ -61,10 +73,7 @@ func ParsePartition(keys []Column, name string) ([]types.Value, error) {
 		if !ok || len(values) == len(keys) || key != keys[len(values)].Name {
 			return nil, fmt.Errorf("%s does not name the partition keys in their order", name)
 		}
-		value, err := PartitionValue(keys[len(values)], text)
-		if err != nil {
-			return nil, err
-		}
+		value, _ := PartitionValue(keys[len(values)], text)
 		values = append(values, value)
 	}
 	if len(values) < len(keys) {

@@ -1,7 +1,6 @@
 package meta
 
 import (
-	"context"
 	"sync/atomic"
 
 	"github.com/minihive/minihive/internal/base/resource"
@@ -51,29 +50,13 @@ type KeySet interface {
 	Select(v *vec.Vector, rows []int32) []int32
 }
 
-// Scan is a table being read, in morsels that can be read independently.
-type Scan interface {
-	// Morsels is their number. Their order is that of the files and of the rows in them.
-	Morsels() int
-	// NewReader makes the state of one worker.
-	NewReader() Reader
-	Close() error
-}
-
-// Reader reads one morsel at a time.
-type Reader interface {
-	// Read lends emit each batch of a morsel, none of them empty. It stops at emit's first error, and returns that as it is.
-	Read(ctx context.Context, morsel int, emit func(*vec.Batch) error) error
-	Close()
-}
-
-// Tally counts the things of one kind that were read and skipped.
-type Tally struct{ Read, Skipped atomic.Int64 }
+// Counter counts the things of one kind that were read and skipped.
+type Counter struct{ Read, Skipped atomic.Int64 }
 
 // ScanCounts is what EXPLAIN ANALYZE shows of a scan.
 type ScanCounts struct {
-	Partitions, Files, RowGroups, Pages Tally
-	Bytes                               Tally        // Read counts what was really taken from files, footers included
+	Partitions, Files, RowGroups, Pages Counter
+	Bytes                               Counter      // Read counts what was really taken from files, footers included
 	Rows                                atomic.Int64 // in the row groups that were not skipped, before Filter and Keys
 }
 

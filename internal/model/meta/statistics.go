@@ -68,4 +68,28 @@ type StatsPlace struct {
 	Dir     string       // a folder of the warehouse, which need not exist; empty if the warehouse is in memory
 	Root    string       // the table's own folder, as the paths of its files start
 	Catalog StatsCatalog // nil unless the table is in such a catalog
+	// Settings holds those that were set and bear on how the table's files are read.
+	Settings map[string]string
+}
+
+// Analysis is what ANALYZE is to find out.
+type Analysis struct {
+	Table      *Table
+	Partitions PartitionFilter
+	// Columns lists the indexes of the columns to scan.
+	Columns []int
+	// NoScan forbids reading rows, so that a text file gets no row count.
+	NoScan bool
+	// CacheFooters keeps what footers say of the columns, for planning.
+	CacheFooters bool
+	// Progress, if set, is told how many of the bytes to scan are done. Calls do not overlap.
+	Progress func(done, total int64)
+}
+
+// Estimate is the best that is known of the rows that a scan reads.
+type Estimate struct {
+	Rows    int64
+	Basis   string           // where Rows came from
+	Columns []*ColStatistics // one for each that was asked for
+	Missing []string         // those of them that have not been analyzed
 }

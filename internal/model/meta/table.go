@@ -2,9 +2,11 @@
 package meta
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 )
 
@@ -18,15 +20,6 @@ const (
 	Temporary // managed, and gone when the session ends
 	View
 	Path // parquet.`path`, which is in no catalog
-)
-
-// Format is a file format, by its name after STORED AS.
-type Format string
-
-// The formats that minihive reads and writes. A table may name another; reading it is then an error.
-const (
-	Parquet  Format = "PARQUET"
-	TextFile Format = "TEXTFILE"
 )
 
 // Database is a namespace of tables.
@@ -63,13 +56,13 @@ type Table struct {
 	Buckets    Buckets
 	Properties map[string]string
 	// ReadOnly, if set, says why other engines would misread rows that minihive added. It completes "the table …".
-	ReadOnly string `json:"-"`
+	ReadOnly string
 	ViewText string
 	// ViewExpandedText is ViewText as Hive needs it: with qualified tables and no stars. Only a metastore keeps it.
-	ViewExpandedText string `json:",omitempty"`
+	ViewExpandedText string
 	// ViewDatabase is where the names in ViewText that have no database are looked up; if empty, in Database.
 	ViewDatabase string
-	ViewSources  ViewSources `json:",omitempty"`
+	ViewSources  ViewSources
 }
 
 // ViewSources lists, by full name, the columns that the tables and views in a view's query had when the view was made.
@@ -87,8 +80,8 @@ func (t *Table) FullName() string {
 	switch {
 	case t.Kind != Path:
 		return t.Database + "." + t.Name
-	case t.Format == Parquet:
-		return "parquet.`" + t.Location + "`"
+	case t.Traits().PathPrefix != "":
+		return t.Traits().PathPrefix + ".`" + t.Location + "`"
 	default:
 		return t.Location
 	}
@@ -96,6 +89,43 @@ func (t *Table) FullName() string {
 
 // AllColumns lists the columns and then the partition keys. A column's index is its place here.
 func (t *Table) AllColumns() []Column { return slices.Concat(t.Columns, t.PartitionKeys) }
+
+// ColumnIndexes lists the indexes of the columns that are not partition keys.
+func (t *Table) ColumnIndexes() []int {
+	indexes := make([]int, len(t.Columns))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}
+
+// As returns the table as the files of one of its partitions are stored. The partition may be nil.
+func (t *Table) As(partition *Partition) *Table {
+	if partition == nil || partition.Storage == nil {
+		return t
+	}
+	variant := *t
+	variant.Storage = *partition.Storage
+	variant.Location = t.Location
+	// As in Hive, the table supplies the SerDe properties that the partition lacks.
+	variant.SerDeProperties = map[string]string{}
+	maps.Copy(variant.SerDeProperties, t.SerDeProperties)
+	maps.Copy(variant.SerDeProperties, partition.Storage.SerDeProperties)
+	return &variant
+}
+
+// ShownProperties adds to a copy of the table's properties those that Hive keeps among them.
+func (t *Table) ShownProperties() map[string]string {
+	shown := map[string]string{}
+	maps.Copy(shown, t.Properties)
+	if t.Comment != "" {
+		shown["comment"] = t.Comment
+	}
+	if t.Kind == External {
+		shown["EXTERNAL"] = "TRUE"
+	}
+	return shown
+}
 
 // OwnsFiles reports whether dropping the table deletes its files.
 func (t *Table) OwnsFiles() bool {
@@ -108,22 +138,52 @@ func (t *Table) NewPartition(values []types.Value) *Partition {
 	return &Partition{Name: name, Values: values, Location: t.Location + "/" + name}
 }
 
+// SpellPartition is NewPartition under another name for the default partition. As in Hive, that name is
+// an ordinary value of a text key, and NULL for a key whose type cannot hold it.
+func (t *Table) SpellPartition(values []types.Value, defaultName string) *Partition {
+	if defaultName == DefaultPartition {
+		return t.NewPartition(values)
+	}
+	texts := make([]string, len(values))
+	spelt := slices.Clone(values)
+	for i, key := range t.PartitionKeys[:len(values)] {
+		texts[i] = PartitionText(key.Type, values[i])
+		if texts[i] == DefaultPartition {
+			texts[i] = defaultName
+			spelt[i], _ = PartitionValue(key, defaultName)
+		}
+	}
+	name := SpeltPartitionName(t.PartitionKeys, texts)
+	return &Partition{Name: name, Values: spelt, Location: t.Location + "/" + name}
+}
+
 // Partition is a folder of a partitioned table.
 type Partition struct {
 	Name       string        // such as dt=2024-03-01/city=Oslo, escaped as Hive does
-	Values     []types.Value `json:"-"` // one for each key, of its type; NULL in the default partition
+	Values     []types.Value // one for each key, of its type; NULL in the default partition
 	Location   string
 	Properties map[string]string
 	// Storage is nil unless the partition has another format, SerDe or SerDe properties than its table. It has no Location.
-	Storage *Storage `json:",omitempty"`
+	Storage *Storage
 }
 
-// File is a data file. Its path, size and time are its fingerprint.
+// File is a data file. Its path, size, time and ETag are its fingerprint.
 type File struct {
 	Path      string
 	Size      int64
 	ModTime   int64      // nanoseconds since 1970
+	ETag      string     // if its file system has them
 	Partition *Partition // nil if the table has no keys
+}
+
+// FileOf describes a file that has been listed.
+func FileOf(info vfs.Info) File {
+	return File{Path: info.Path, Size: info.Size, ModTime: info.ModTime, ETag: info.ETag}
+}
+
+// Info is the file as its file system described it.
+func (f File) Info() vfs.Info {
+	return vfs.Info{Path: f.Path, Size: f.Size, ModTime: f.ModTime, ETag: f.ETag}
 }
 
 // PartitionValues is the values of the file's partition, if it has one.

@@ -8,7 +8,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
-	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/internal/model/access"
 )
 
 // DefaultDatabase is the database in which a session starts.
@@ -16,7 +16,7 @@ const DefaultDatabase = "default"
 
 // State is a session. It serves one statement at a time, and all names in it are in lower case.
 type State struct {
-	Warehouse meta.Warehouse
+	Warehouse access.Warehouse
 	Settings  conf.Settings
 	Database  string
 	Macros    map[string]*Macro
@@ -37,7 +37,7 @@ type Macro struct {
 }
 
 // New starts a session with default settings, which discards warnings.
-func New(warehouse meta.Warehouse) *State {
+func New(warehouse access.Warehouse) *State {
 	return &State{
 		Warehouse:     warehouse,
 		Settings:      conf.Settings{},
@@ -47,4 +47,15 @@ func New(warehouse meta.Warehouse) *State {
 		JavaFunctions: map[string]string{},
 		Warn:          func(diag.Warning) {},
 	}
+}
+
+// Set changes a setting, and warns if Hive would heed it and minihive does not.
+func (s *State) Set(key, value string) error {
+	if err := s.Settings.Set(key, value); err != nil {
+		return err
+	}
+	if warning := conf.Warning(key, value); warning != "" {
+		s.Warn(diag.Warning{Text: warning})
+	}
+	return nil
 }

@@ -29,9 +29,9 @@ var groups = []group{
 	{"internal/lang", "internal/base internal/data", "ast fn builtin expr eval"},
 	{"internal/model", "internal/base internal/data internal/lang", "meta access ir explain state"},
 	{"sql", "internal/base internal/lang/ast", "grammar build"},
-	{"storage", shared, "record compress lake scan format layout catalog lock commit warehouse"},
-	{"stats", shared + " storage", "sketch store collect estimate"},
-	{"plan", shared + " sql storage stats", "qb decorrelate ddl analyze bind"},
+	{"storage", shared, "record compress format scan layout catalog lock guard commit warehouse"},
+	{"stats", shared + " storage", "wire sketch statistics"},
+	{"plan", shared + " sql storage stats", "qb decorrelate ddl bind"},
 	{"optimizer", shared + " plan", "walk ppd rules cbo transform"},
 	{"exec", shared + " plan", "spill pipeline keys order op join aggregate window write command lower task spark"},
 	{"internal/engine", phases, ""},
@@ -48,9 +48,6 @@ var confined = map[string]string{
 	"github.com/parquet-go/": "storage",
 	"go.etcd.io/bbolt":       "storage",
 }
-
-// unplaced lists the packages that have yet to move into a group.
-var unplaced = []string{"internal/sketch", "internal/statistics", "internal/wire"}
 
 func within(dir, folder string) bool { return dir == folder || strings.HasPrefix(dir, folder+"/") }
 
@@ -91,14 +88,13 @@ func (g group) mayImport(t *testing.T, dir, imported string) bool {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
-	placed := func(dir string) bool { return !slices.Contains(unplaced, dir) }
-	eachSource(t, parser.ImportsOnly, placed, func(dir string, file *ast.File) {
+	eachSource(t, parser.ImportsOnly, func(string) bool { return true }, func(dir string, file *ast.File) {
 		own := groupOf(t, dir)
 		for _, spec := range file.Imports {
 			imported := strings.Trim(spec.Path.Value, `"`)
 			rest, ours := strings.CutPrefix(imported, module)
 			importedDir := cmp.Or(strings.TrimPrefix(rest, "/"), ".")
-			if ours && placed(importedDir) && !own.mayImport(t, dir, importedDir) {
+			if ours && !own.mayImport(t, dir, importedDir) {
 				t.Errorf("%s imports %s, which it may not", dir, importedDir)
 			}
 			for library, user := range confined {

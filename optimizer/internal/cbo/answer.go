@@ -28,15 +28,15 @@ func AnswerFromStatistics(ctx context.Context, statement *ir.Statement) error {
 		if scan == nil {
 			continue
 		}
-		view, _, err := loaderOf(statement).View(ctx, scan.Table, scan.Partitions)
+		columns := slices.DeleteFunc(slices.Clone(indexes), func(index int) bool { return index == allRows })
+		stats, err := statement.Env.Statistics.Exact(ctx, scan.Table, scan.Partitions, columns)
 		if err != nil {
 			return err
 		}
-		if !view.Exact() {
+		if stats == nil {
 			continue
 		}
-		stats := view.Statistics(slices.DeleteFunc(slices.Clone(indexes), func(index int) bool { return index == allRows }))
-		if row := answers(group, indexes, scan.Table, stats); row != nil {
+		if row := answers(group, indexes, scan.Table, *stats); row != nil {
 			op.Desc, op.Inputs = &ir.Values{Columns: op.Cols(), Rows: [][]*expr.Expr{row}}, nil
 		}
 	}

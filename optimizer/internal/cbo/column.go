@@ -7,7 +7,6 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/internal/statistics"
 )
 
 // column is what is expected of one column of an operator's rows.
@@ -122,7 +121,7 @@ func (s *source) histogram() []float64 {
 	if s.steps == nil {
 		s.steps = make([]float64, len(s.stats.Histogram))
 		for i, value := range s.stats.Histogram {
-			s.steps[i] = statistics.Position(s.stats.ColType, value)
+			s.steps[i] = meta.Position(s.stats.ColType, value)
 		}
 	}
 	return s.steps

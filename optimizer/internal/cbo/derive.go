@@ -6,7 +6,7 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
-	"github.com/minihive/minihive/internal/statistics"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // derive describes the values of an expression over p's rows.
@@ -38,7 +38,7 @@ func (p *profile) derive(e *expr.Expr) column {
 func constant(e *expr.Expr) column {
 	c := column{distinct: 1, domain: 1, tuples: 1, width: widthOf(e.Type), nulls: 1}
 	if e.Value.Valid {
-		at := statistics.Position(e.Type, e.Value)
+		at := meta.Position(e.Type, e.Value)
 		c.nulls, c.bounded, c.low, c.high = 0, !e.Type.IsNested(), at, at
 	}
 	return c

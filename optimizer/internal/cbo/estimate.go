@@ -6,17 +6,16 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
-	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/internal/statistics"
 )
 
 // estimator profiles operators, each once. An operator must not change after that.
 type estimator struct {
 	ctx            context.Context
-	env            *meta.Env
+	env            *access.Env
 	graph          *ir.Graph
-	loader         *statistics.Loader
+	loader         access.Statistics
 	runtimeFilters bool
 
 	shared   map[*ir.Op]bool
@@ -26,17 +25,10 @@ type estimator struct {
 	err      error
 }
 
-func loaderOf(statement *ir.Statement) *statistics.Loader {
-	if statement.Statistics == nil {
-		statement.Statistics = statistics.NewLoader(statement.Env)
-	}
-	return statement.Statistics
-}
-
 func newEstimator(ctx context.Context, statement *ir.Statement) *estimator {
 	settings := statement.Env.Settings
 	e := &estimator{
-		ctx: ctx, env: statement.Env, graph: statement.Graph, loader: loaderOf(statement),
+		ctx: ctx, env: statement.Env, graph: statement.Graph, loader: statement.Env.Statistics,
 		runtimeFilters: conf.PPD.Get(settings) && conf.RuntimeFilters.Get(settings),
 		shared:         map[*ir.Op]bool{}, profiles: map[*ir.Op]*profile{}, builds: map[*ir.Op]int{},
 	}

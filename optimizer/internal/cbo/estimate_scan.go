@@ -9,7 +9,6 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/internal/statistics"
 )
 
 func (e *estimator) scan(scan *ir.TableScan) *profile {
@@ -49,7 +48,7 @@ func scanColumn(stats *meta.ColStatistics, scan *scanned) column {
 		c.width = 16 + stats.AvgColLen
 	}
 	if stats.Min.Valid && stats.Max.Valid {
-		c.low, c.high = statistics.Position(t, stats.Min), statistics.Position(t, stats.Max)
+		c.low, c.high = meta.Position(t, stats.Min), meta.Position(t, stats.Max)
 		c.bounded = isFinite(c.high - c.low)
 	}
 	return c

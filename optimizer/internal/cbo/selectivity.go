@@ -7,7 +7,7 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
-	"github.com/minihive/minihive/internal/statistics"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // The shares of rows that tests are taken to keep when statistics cannot say.
@@ -188,7 +188,7 @@ func (p *profile) isOpaque(operand *expr.Expr, others ...*expr.Expr) bool {
 
 // equal is the share of the column's values that equal a literal.
 func (c *column) equal(literal *expr.Expr) float64 {
-	at := statistics.Position(literal.Type, literal.Value)
+	at := meta.Position(literal.Type, literal.Value)
 	if !literal.Value.Valid || c.bounded && (at < c.low || at > c.high) {
 		return 0
 	}
@@ -242,7 +242,7 @@ func (c *column) interval(op expr.Op, at float64, t types.Type) (low, high float
 	if c.source != nil {
 		t = c.source.stats.ColType
 	}
-	step := statistics.Step(t)
+	step := meta.Step(t)
 	switch op {
 	case expr.OpLt:
 		return math.Inf(-1), at - step

@@ -19,6 +19,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/model/state"
@@ -26,12 +27,12 @@ import (
 )
 
 // Statement binds the tree of a statement, and locks the tables that it reads and writes.
-func Statement(ctx context.Context, session *state.State, env *meta.Env, n *ast.Node) (*ir.Statement, error) {
+func Statement(ctx context.Context, session *state.State, env *access.Env, n *ast.Node) (*ir.Statement, error) {
 	statement := &ir.Statement{Env: env}
 	if n.Is(ast.Explain) {
 		statement.Explain, n = explainOptions(n), n.Child(0)
 		if statement.Explain.Form == ir.ExplainAST {
-			statement.Command = action{description: "Show the syntax tree"}
+			statement.Command = &ir.Command{Description: "Show the syntax tree"}
 			return statement, nil
 		}
 	}
@@ -42,13 +43,16 @@ func Statement(ctx context.Context, session *state.State, env *meta.Env, n *ast.
 	case n.Is(ast.CreateTable) && n.Has(ast.As):
 		statement.Command = b.createTableAs(n)
 	default:
-		statement.Command = b.command(n)
+		statement.Command = b.command(n, statement.Explain != nil)
 	}
 	if b.failed() || statement.Command != nil {
 		return statement, diag.Locate(b.err, n.Pos)
 	}
 	statement.Graph, statement.Warnings = b.g, b.warnings
-	return statement, env.Txn.Lock(ctx, b.reads, b.writes)
+	if statement.Explain != nil && !statement.Explain.Analyze {
+		b.writes = nil // nothing is written, not even the warehouse's folder
+	}
+	return statement, env.Snapshot.Lock(ctx, b.reads, b.writes)
 }
 
 var explainForms = map[string]ir.ExplainForm{
@@ -73,7 +77,7 @@ func explainOptions(n *ast.Node) *ir.Explain {
 type binder struct {
 	ctx     context.Context
 	session *state.State
-	env     *meta.Env // inside a view, its Database is the view's
+	env     *access.Env // inside a view, its Database is the view's
 	calls   *fn.Context
 	g       *ir.Graph
 
@@ -98,7 +102,7 @@ type binder struct {
 	valueTypes map[*ast.Node][]meta.Column
 }
 
-func newBinder(ctx context.Context, session *state.State, env *meta.Env) *binder {
+func newBinder(ctx context.Context, session *state.State, env *access.Env) *binder {
 	calls := &fn.Context{Now: time.Now(), Database: env.Database, Settings: env.Settings, Planning: ctx}
 	calls.Zone = sync.OnceValue(func() *time.Location { return zone(env) })
 	return &binder{
@@ -110,7 +114,7 @@ func newBinder(ctx context.Context, session *state.State, env *meta.Env) *binder
 	}
 }
 
-func zone(env *meta.Env) *time.Location {
+func zone(env *access.Env) *time.Location {
 	name := conf.TimeZone.Get(env.Settings)
 	if strings.EqualFold(name, "local") {
 		return time.Local

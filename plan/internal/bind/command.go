@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -12,13 +11,12 @@ import (
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/model/state"
-	"github.com/minihive/minihive/plan/internal/analyze"
 	"github.com/minihive/minihive/plan/internal/ddl"
 )
 
 // command binds a statement that needs no operators.
-func (b *binder) command(n *ast.Node) ir.Command {
-	var command ir.Command
+func (b *binder) command(n *ast.Node, explainOnly bool) *ir.Command {
+	var command *ir.Command
 	var err error
 	switch n.Kind {
 	case ast.NeedsACID:
@@ -33,24 +31,21 @@ func (b *binder) command(n *ast.Node) ir.Command {
 		command = b.createMacro(n)
 	case ast.DropMacro:
 		name := n.Child(0).Name()
-		command = action{"Drop macro " + name, func() { delete(b.session.Macros, name) }}
+		command = sessionCommand("Drop macro "+name, func() { delete(b.session.Macros, name) })
 	case ast.CreateFunction:
 		command = b.createFunction(n)
 	case ast.DropFunction:
 		name := n.Child(0).Name()
-		command = action{"Drop function " + name, func() { delete(b.session.JavaFunctions, name) }}
+		command = sessionCommand("Drop function "+name, func() { delete(b.session.JavaFunctions, name) })
 	default:
-		command, err = b.catalogCommand(n)
+		if explainOnly {
+			command, err = ddl.Describe(n)
+		} else {
+			command, err = ddl.Bind(b.ctx, b.session, b.env, n, b.forCommands())
+		}
 	}
 	b.ok(err, n)
 	return command
-}
-
-func (b *binder) catalogCommand(n *ast.Node) (ir.Command, error) {
-	if analyze.Handles(n) {
-		return analyze.Bind(n, b.forCommands()), nil
-	}
-	return ddl.Bind(b.ctx, b.session, b.env, n, b.forCommands())
 }
 
 // forCommands lets commands bind the queries and expressions within them.
@@ -80,22 +75,12 @@ func (b *binder) partitionCondition(table *meta.Table, where *ast.Node) (meta.Pa
 	return filter, b.err
 }
 
-// action is a command that changes at most the session.
-type action struct {
-	description string
-	run         func()
+// sessionCommand changes only the session.
+func sessionCommand(description string, apply func()) *ir.Command {
+	return &ir.Command{Description: description, Action: &ir.ChangeSession{Apply: apply}}
 }
 
-func (a action) String() string { return a.description }
-
-func (a action) Run(context.Context, *meta.Env) (meta.Rows, error) {
-	if a.run != nil {
-		a.run()
-	}
-	return meta.NoRows(), nil
-}
-
-func (b *binder) createMacro(n *ast.Node) ir.Command {
+func (b *binder) createMacro(n *ast.Node) *ir.Command {
 	name, macro := n.Child(0).Name(), &state.Macro{Body: n.Child(2)}
 	var args []*expr.Expr
 	for _, param := range n.Child(1).List() {
@@ -106,7 +91,7 @@ func (b *binder) createMacro(n *ast.Node) ir.Command {
 		macro.Params, args = append(macro.Params, field), append(args, b.newColumn("", field.Name, field.Type))
 	}
 	b.expr(macro.Body, macroScope(macro, args))
-	return action{"Create macro " + name, func() { b.session.Macros[name] = macro }}
+	return sessionCommand("Create macro "+name, func() { b.session.Macros[name] = macro })
 }
 
 func macroScope(macro *state.Macro, args []*expr.Expr) *scope {
@@ -117,11 +102,11 @@ func macroScope(macro *state.Macro, args []*expr.Expr) *scope {
 	return s
 }
 
-func (b *binder) createFunction(n *ast.Node) ir.Command {
+func (b *binder) createFunction(n *ast.Node) *ir.Command {
 	name, class := n.Child(0).Name(), n.Child(1).Text
-	return action{"Declare Java function " + name, func() {
+	return sessionCommand("Declare Java function "+name, func() {
 		b.session.JavaFunctions[name] = class
 		b.env.Warn(diag.Warning{Pos: n.Pos, Text: fmt.Sprintf(
 			"function %s needs a JVM, so calling it will fail; a macro named %s can stand in for it", name, name)})
-	}}
+	})
 }

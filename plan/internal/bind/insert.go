@@ -69,6 +69,7 @@ func (b *binder) write(rel relation, clauses *qb.Clauses, into *insertion) {
 		b.sink(rel, nil)
 	default:
 		if target, err := ddl.Directory(b.env, place, rel.fields()); b.ok(err, place) {
+			b.writes = append(b.writes, target.Table)
 			b.sink(b.arrange(rel.op, valuesOf(rel.columns), target.Table.Columns, place), target)
 		}
 	}
@@ -199,14 +200,14 @@ func (b *binder) defaultOf(target meta.Column, at *ast.Node) *expr.Expr {
 }
 
 // createTableAs binds CREATE TABLE AS SELECT. It returns a command only if there is nothing to do.
-func (b *binder) createTableAs(n *ast.Node) ir.Command {
+func (b *binder) createTableAs(n *ast.Node) *ir.Command {
 	rel := b.query(n.Find(ast.As).Child(0), frame{})
 	if b.failed() {
 		return nil
 	}
 	table, order, err := ddl.NewTable(b.ctx, b.env, n, rel.fields())
 	if !b.ok(err, n) || table == nil {
-		return action{description: "Nothing: the table exists"}
+		return &ir.Command{Description: "Nothing: the table exists"}
 	}
 	values := make([]*expr.Expr, len(order))
 	for i, place := range order {

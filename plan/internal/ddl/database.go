@@ -6,16 +6,14 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/model/state"
 )
 
-func (c *command) use(ctx context.Context) error {
+func (c *command) use(ctx context.Context) (ir.Action, error) {
 	database, err := c.database(ctx)
-	if err == nil {
-		c.session.Database = database.Name
-	}
-	return err
+	return &ir.ChangeSession{Apply: func() { c.session.Database = database.Name }}, err
 }
 
 // database finds the one that the statement names first.
@@ -23,67 +21,70 @@ func (c *command) database(ctx context.Context) (*meta.Database, error) {
 	return findDatabase(ctx, c.env, c.node.Child(0), c.node.Child(0).Name())
 }
 
-func (c *command) createDatabase(ctx context.Context) error {
+// lockDatabase takes the writer locks of the database that the statement names first, and of some tables.
+func (c *command) lockDatabase(ctx context.Context, tables ...*meta.Table) error {
+	return c.env.Snapshot.Lock(ctx, nil, append(tables, &meta.Table{Database: c.node.Child(0).Name()}))
+}
+
+func (c *command) createDatabase(ctx context.Context) (ir.Action, error) {
 	name := c.node.Child(0)
 	if err := checkName(name, name.Name()); err != nil {
-		return err
+		return nil, err
 	}
-	if err := c.env.Txn.Lock(ctx, nil, []*meta.Table{{Database: name.Name()}}); err != nil {
-		return err
+	if err := c.lockDatabase(ctx); err != nil {
+		return nil, err
 	}
-	switch _, err := c.catalog().Database(ctx, name.Name()); {
-	case err == nil && !c.node.Has(ast.IfNotExists):
-		return diag.At(name.Pos, "database %s %w", name.Name(), meta.ErrExists).Hint("add IF NOT EXISTS")
-	case !errors.Is(err, meta.ErrNotFound):
-		return err
+	_, err := c.catalog().Database(ctx, name.Name())
+	if err == nil && !c.node.Has(ast.IfNotExists) {
+		return nil, diag.At(name.Pos, "database %s %w", name.Name(), meta.ErrExists).Hint("add IF NOT EXISTS")
 	}
-	return c.putDatabase(ctx, meta.CreateDatabase, meta.Database{Name: name.Name(), Comment: c.node.Find(ast.Comment).Value()})
+	if !errors.Is(err, meta.ErrNotFound) {
+		return nil, err
+	}
+	return c.putDatabase(meta.CreateDatabase, meta.Database{Name: name.Name(), Comment: c.node.Find(ast.Comment).Value()})
 }
 
-func (c *command) alterDatabase(ctx context.Context) error {
-	if err := c.env.Txn.Lock(ctx, nil, []*meta.Table{{Database: c.node.Child(0).Name()}}); err != nil {
-		return err
+func (c *command) alterDatabase(ctx context.Context) (ir.Action, error) {
+	if err := c.lockDatabase(ctx); err != nil {
+		return nil, err
 	}
 	database, err := c.database(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return c.putDatabase(ctx, meta.AlterDatabase, *database)
+	return c.putDatabase(meta.AlterDatabase, *database)
 }
 
-func (c *command) putDatabase(ctx context.Context, kind meta.ChangeKind, database meta.Database) (err error) {
+func (c *command) putDatabase(kind meta.ChangeKind, database meta.Database) (_ ir.Action, err error) {
 	database.Properties = properties(database.Properties, c.node.Find(ast.Properties))
 	if location := c.node.Find(ast.Location); location != nil {
-		if database.Location, err = locate(c.env, location); err != nil {
-			return err
-		}
+		database.Location, err = locate(c.env, location)
 	}
-	return c.env.Txn.Change(ctx, meta.Change{Kind: kind, Database: &database})
+	return edit(meta.Change{Kind: kind, Database: &database}), err
 }
 
-func (c *command) dropDatabase(ctx context.Context) error {
+func (c *command) dropDatabase(ctx context.Context) (ir.Action, error) {
 	database, err := c.database(ctx)
 	if err != nil {
-		return c.unlessMissing(err)
+		return nil, c.unlessMissing(err)
 	}
 	if database.Name == state.DefaultDatabase {
-		return errors.New("the default database cannot be dropped")
+		return nil, errors.New("the default database cannot be dropped")
 	}
 	tables, err := c.tablesIn(ctx, database.Name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(tables) > 0 && !c.node.Has(ast.Cascade) {
-		return diag.Errorf("database %s is not empty: it has %s", database.Name, tables[0].Name).Hint("add CASCADE to drop its tables too")
+		return nil, diag.Errorf("database %s is not empty: it has %s", database.Name, tables[0].Name).Hint("add CASCADE to drop its tables too")
 	}
-	if err := c.env.Txn.Lock(ctx, nil, append(tables, &meta.Table{Database: database.Name})); err != nil {
-		return err
-	}
-	var changes []meta.Change
+	var edits []meta.Edit
 	for _, table := range tables {
-		changes = append(changes, meta.Change{Kind: meta.DropTable, Table: table})
+		c.warnOfKeptFiles(table)
+		edits = append(edits, meta.Change{Kind: meta.DropTable, Table: table})
 	}
-	return c.env.Txn.Change(ctx, append(changes, meta.Change{Kind: meta.DropDatabase, Database: database})...)
+	edits = append(edits, meta.Change{Kind: meta.DropDatabase, Database: database})
+	return edit(edits...), c.lockDatabase(ctx, tables...)
 }
 
 func (c *command) tablesIn(ctx context.Context, database string) ([]*meta.Table, error) {
@@ -93,7 +94,8 @@ func (c *command) tablesIn(ctx context.Context, database string) ([]*meta.Table,
 	}
 	tables := make([]*meta.Table, len(names))
 	for i, name := range names {
-		if tables[i], err = c.catalog().Table(ctx, database, name); err != nil {
+		tables[i], err = c.catalog().Table(ctx, database, name)
+		if err != nil {
 			return nil, err
 		}
 	}

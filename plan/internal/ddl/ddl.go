@@ -1,4 +1,6 @@
-// Package ddl runs the statements that need no operators: CREATE, ALTER, DROP, LOAD, MSCK, SHOW, DESCRIBE and USE.
+// Package ddl binds the statements that need no operators: CREATE, ALTER, DROP, LOAD, MSCK, ANALYZE, SHOW, DESCRIBE and USE.
+// It resolves their names, takes their locks, and yields an ir.Action for exec to carry out. It changes no table.
+//
 // It also reads the clauses that describe tables for the binder of queries.
 package ddl
 
@@ -12,6 +14,7 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/model/state"
@@ -27,16 +30,16 @@ type Binder struct {
 	Condition func(table *meta.Table, where *ast.Node) (meta.PartitionFilter, error)
 }
 
-// command is a statement. It looks its names up when it runs, since it must hold a table's lock to trust what it finds.
+// command is a statement that is being bound.
 type command struct {
 	Binder
 	session *state.State
-	env     *meta.Env
+	env     *access.Env
 	node    *ast.Node
 }
 
-// updates stage a change, which Run then commits.
-var updates = map[ast.Kind]func(*command, context.Context) error{
+// binders return a nil action if there is nothing to do.
+var binders = map[ast.Kind]func(*command, context.Context) (ir.Action, error){
 	ast.CreateDatabase: (*command).createDatabase,
 	ast.AlterDatabase:  (*command).alterDatabase,
 	ast.DropDatabase:   (*command).dropDatabase,
@@ -50,10 +53,8 @@ var updates = map[ast.Kind]func(*command, context.Context) error{
 	ast.TruncateTable:  (*command).truncate,
 	ast.Msck:           (*command).msck,
 	ast.Load:           (*command).load,
-}
+	ast.Analyze:        (*command).analyze,
 
-// reports change nothing, and print rows.
-var reports = map[ast.Kind]func(*command, context.Context) (meta.Rows, error){
 	ast.ShowDatabases:      (*command).showDatabases,
 	ast.ShowTables:         (*command).showTables,
 	ast.ShowViews:          (*command).showTables,
@@ -68,34 +69,30 @@ var reports = map[ast.Kind]func(*command, context.Context) (meta.Rows, error){
 	ast.DescribeFunction:   (*command).describeFunction,
 }
 
-// Bind makes the command for a statement.
-func Bind(_ context.Context, session *state.State, env *meta.Env, node *ast.Node, binder Binder) (ir.Command, error) {
-	if updates[node.Kind] == nil && reports[node.Kind] == nil {
+// Describe makes the command for a statement that is only to be explained. It looks nothing up, and has no action.
+func Describe(node *ast.Node) (*ir.Command, error) {
+	if binders[node.Kind] == nil {
 		return nil, diag.At(node.Pos, "minihive does not have this statement")
 	}
-	return &command{binder, session, env, node}, nil
+	return &ir.Command{Description: strings.Join(strings.Fields(node.Source), " "), Pos: node.Pos}, nil
 }
 
-func (c *command) String() string { return strings.Join(strings.Fields(c.node.Source), " ") }
-
-func (c *command) Run(ctx context.Context, _ *meta.Env) (meta.Rows, error) {
-	if report := reports[c.node.Kind]; report != nil {
-		rows, err := report(c, ctx)
-		return rows, diag.Locate(err, c.node.Pos)
-	}
-	err := updates[c.node.Kind](c, ctx)
-	if err == nil {
-		err = c.env.Txn.Commit(ctx)
-	}
+// Bind makes the command for a statement.
+func Bind(ctx context.Context, session *state.State, env *access.Env, node *ast.Node, binder Binder) (*ir.Command, error) {
+	bound, err := Describe(node)
 	if err != nil {
-		return nil, diag.Locate(err, c.node.Pos)
+		return nil, err
 	}
-	return meta.NoRows(), nil
+	bound.Action, err = binders[node.Kind](&command{binder, session, env, node}, ctx)
+	return bound, err
 }
 
-func (c *command) catalog() meta.Catalog { return c.env.Txn.Catalog() }
+func (c *command) catalog() meta.Reader { return c.env.Snapshot.Catalog() }
 
-func warn(env *meta.Env, node *ast.Node, format string, args ...any) {
+// edit is the action that makes edits.
+func edit(edits ...meta.Edit) ir.Action { return &ir.Edit{Edits: edits} }
+
+func warn(env *access.Env, node *ast.Node, format string, args ...any) {
 	env.Warn(diag.Warning{Pos: node.Pos, Text: fmt.Sprintf(format, args...)})
 }
 

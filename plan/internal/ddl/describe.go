@@ -1,137 +1,41 @@
 package ddl
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
-// description is the rows of DESCRIBE: three cells each, of which the last may be left out.
-type description [][]string
-
-var descriptionHeader = []string{"col_name", "data_type", "comment"}
-
-var kindNames = [...]string{
-	meta.Managed: "MANAGED_TABLE", meta.External: "EXTERNAL_TABLE", meta.Temporary: "MANAGED_TABLE",
-	meta.View: "VIRTUAL_VIEW", meta.Path: "EXTERNAL_TABLE",
-}
-
-func (d *description) add(cells ...string) { *d = append(*d, cells) }
-
-func (d *description) section(title string) { *d = append(*d, nil, []string{"# " + title}) }
-
-func (d *description) columns(columns []meta.Column, headed bool) {
-	if headed {
-		d.add("# col_name", "data_type", "comment")
-	}
-	for _, column := range columns {
-		d.add(column.Name, column.Type.String(), visible(column.Comment))
-	}
-}
-
-func (d *description) parameters(title string, values map[string]string) {
-	d.add(title + ":")
-	for _, pair := range sortedPairs(values) {
-		d.add("", pair[0], visible(pair[1]))
-	}
-}
-
-func (c *command) describeTable(ctx context.Context) (meta.Rows, error) {
+func (c *command) describeTable(ctx context.Context) (ir.Action, error) {
 	table, err := FindTable(ctx, c.env, c.node.Child(0))
 	if err != nil {
 		return nil, err
 	}
 	var partition *meta.Partition
 	if spec := c.node.Find(ast.PartSpec); spec != nil {
-		if partition, err = c.onePartition(ctx, table, spec); err != nil {
+		partition, err = c.onePartition(ctx, table, spec)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if path := c.node.Find(ast.TabColName); path != nil {
-		if i := slices.Index(columnNames(table.AllColumns()), path.Child(0).Name()); i >= 0 && c.showsStatistics(table, path) {
-			return c.describeStatistics(ctx, table, partition, i)
-		}
+	formatted := c.node.Has(ast.Formatted)
+	path := c.node.Find(ast.TabColName)
+	switch {
+	case path == nil:
+		return &ir.DescribeTable{Table: table, Partition: partition, Formatted: formatted, Extended: c.node.Has(ast.Extended)}, nil
+	case formatted && len(path.Children) == 1 && table.Kind != meta.View:
+		column, err := findColumn(table, table.AllColumns(), path.Child(0))
+		return &ir.DescribeStatistics{Table: table, Partition: partition, Column: column}, err
+	default:
 		return describeColumn(table, path)
 	}
-	var d description
-	if c.node.Has(ast.Formatted) {
-		d.columns(table.Columns, true)
-	} else {
-		d.columns(table.AllColumns(), false)
-	}
-	if len(table.PartitionKeys) > 0 {
-		d.section("Partition Information")
-		d.columns(table.PartitionKeys, true)
-	}
-	if c.node.Has(ast.Formatted) || c.node.Has(ast.Extended) {
-		d.details(table, partition, c.statisticsParameters(ctx, table, partition))
-	}
-	return textTable(descriptionHeader, d), nil
 }
-
-func (c *command) showsStatistics(table *meta.Table, path *ast.Node) bool {
-	return c.node.Has(ast.Formatted) && len(path.Children) == 1 && table.Kind != meta.View
-}
-
-func (d *description) details(table *meta.Table, partition *meta.Partition, figures map[string]string) {
-	if partition != nil {
-		d.partition(table, partition, figures)
-	} else {
-		d.table(table, figures)
-	}
-	if table.Kind == meta.View {
-		d.section("View Information")
-		label := "Original Query:"
-		for line := range strings.Lines(table.ViewText) {
-			d.add(label, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", " "))
-			label = ""
-		}
-		return
-	}
-	serde, input, output := table.Classes()
-	d.section("Storage Information")
-	d.add("SerDe Library:", serde)
-	d.add("InputFormat:", input)
-	d.add("OutputFormat:", output)
-	d.add("Num Buckets:", strconv.Itoa(cmp.Or(table.Buckets.Count, -1)))
-	d.add("Bucket Columns:", bracketed(table.Buckets.Columns))
-	d.add("Sort Columns:", bracketed(table.Buckets.SortedBy))
-	d.parameters("Storage Desc Params", table.SerDeProperties)
-}
-
-func (d *description) table(table *meta.Table, figures map[string]string) {
-	d.section("Detailed Table Information")
-	d.add("Database:", table.Database)
-	if table.Kind != meta.View {
-		d.add("Location:", table.Location)
-	}
-	d.add("Table Type:", kindNames[table.Kind])
-	d.parameters("Table Parameters", withStatistics(shownProperties(table), figures))
-}
-
-func (d *description) partition(table *meta.Table, partition *meta.Partition, figures map[string]string) {
-	var values []string
-	for i, key := range table.PartitionKeys {
-		values = append(values, meta.PartitionText(key.Type, partition.Values[i]))
-	}
-	d.section("Detailed Partition Information")
-	d.add("Partition Value:", bracketed(values))
-	d.add("Database:", table.Database)
-	d.add("Table:", table.Name)
-	d.add("Location:", partition.Location)
-	d.parameters("Partition Parameters", withStatistics(partition.Properties, figures))
-}
-
-func bracketed(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
 
 // describeColumn shows a column or a part of it, or the members of that if it is a struct.
-func describeColumn(table *meta.Table, path *ast.Node) (meta.Rows, error) {
+func describeColumn(table *meta.Table, path *ast.Node) (ir.Action, error) {
 	columns := table.AllColumns()
 	var found meta.Column
 	for _, name := range path.Children {
@@ -145,9 +49,7 @@ func describeColumn(table *meta.Table, path *ast.Node) (meta.Rows, error) {
 	if found.Type.Kind != types.KindStruct {
 		columns = []meta.Column{found}
 	}
-	var d description
-	d.columns(columns, false)
-	return textTable(descriptionHeader, d), nil
+	return &ir.DescribeColumns{Columns: columns}, nil
 }
 
 // parts lists what a nested type holds, under the names that DESCRIBE takes.
@@ -162,18 +64,7 @@ func parts(t types.Type) []meta.Column {
 	}
 }
 
-func (c *command) describeDatabase(ctx context.Context) (meta.Rows, error) {
+func (c *command) describeDatabase(ctx context.Context) (ir.Action, error) {
 	database, err := c.database(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var pairs []string
-	for _, pair := range sortedPairs(database.Properties) {
-		pairs = append(pairs, pair[0]+"="+pair[1])
-	}
-	row := []string{database.Name, database.Comment, database.Location}
-	if c.node.Has(ast.Extended) && pairs != nil {
-		row = append(row, "{"+strings.Join(pairs, ", ")+"}")
-	}
-	return textTable([]string{"db_name", "comment", "location", "parameters"}, [][]string{row}), nil
+	return &ir.DescribeDatabase{Database: database, Extended: c.node.Has(ast.Extended)}, err
 }

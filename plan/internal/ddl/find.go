@@ -9,13 +9,14 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
 const maxNameLength = 128
 
 // splitName reads a TabName. As in Hive, one quoted name may hold both parts.
-func splitName(env *meta.Env, name *ast.Node) (database, table string) {
+func splitName(env *access.Env, name *ast.Node) (database, table string) {
 	if len(name.Children) == 2 {
 		return name.Child(0).Name(), name.Child(1).Name()
 	}
@@ -37,53 +38,67 @@ func checkName(node *ast.Node, name string) error {
 }
 
 // FindTable looks up a table, a view or parquet.`path`. The error for an unknown one wraps meta.ErrNotFound.
-func FindTable(ctx context.Context, env *meta.Env, name *ast.Node) (*meta.Table, error) {
+func FindTable(ctx context.Context, env *access.Env, name *ast.Node) (*meta.Table, error) {
 	database, table := splitName(env, name)
-	catalog := env.Txn.Catalog()
-	if database == "parquet" && len(name.Children) == 2 && checkName(name, table) != nil {
-		return pathTable(ctx, env, name.Child(1))
+	format := meta.FormatOfPrefix(database)
+	mayBePath := format != "" && len(name.Children) == 2
+	if mayBePath && checkName(name, table) != nil {
+		return pathTable(ctx, env, format, name.Child(1))
 	}
+	catalog := env.Snapshot.Catalog()
 	found, err := catalog.Table(ctx, database, table)
-	switch {
-	case !errors.Is(err, meta.ErrNotFound):
+	if !errors.Is(err, meta.ErrNotFound) {
 		return found, diag.Locate(err, name.Pos)
-	case database == "parquet" && len(name.Children) == 2:
-		return pathTable(ctx, env, name.Child(1))
 	}
-	if _, err := findDatabase(ctx, env, name, database); err != nil {
+	_, err = findDatabase(ctx, env, name, database)
+	if mayBePath && (err != nil || format == meta.Parquet) { // a database may be named like one of the newer formats
+		return pathTable(ctx, env, format, name.Child(1))
+	}
+	if err != nil {
 		return nil, err
 	}
 	known, _ := catalog.Tables(ctx, database) // without them there is only no suggestion
 	return nil, diag.At(name.Pos, "table %s.%s %w", database, table, meta.ErrNotFound).Suggest(table, known)
 }
 
-func pathTable(ctx context.Context, env *meta.Env, path *ast.Node) (*meta.Table, error) {
-	table, err := env.Txn.PathTable(ctx, path.Text)
+func pathTable(ctx context.Context, env *access.Env, format meta.Format, path *ast.Node) (*meta.Table, error) {
+	table, err := env.Snapshot.PathTable(ctx, format, path.Text)
 	return table, diag.Locate(err, path.Pos)
 }
 
-func findDatabase(ctx context.Context, env *meta.Env, node *ast.Node, name string) (*meta.Database, error) {
-	database, err := env.Txn.Catalog().Database(ctx, name)
+func findDatabase(ctx context.Context, env *access.Env, node *ast.Node, name string) (*meta.Database, error) {
+	database, err := env.Snapshot.Catalog().Database(ctx, name)
 	if !errors.Is(err, meta.ErrNotFound) {
 		return database, diag.Locate(err, node.Pos)
 	}
-	known, _ := env.Txn.Catalog().Databases(ctx)
+	known, _ := env.Snapshot.Catalog().Databases(ctx)
 	return nil, diag.At(node.Pos, "database %s %w", name, meta.ErrNotFound).Suggest(name, known)
 }
 
-// lockTable finds a table that the command will change, and waits for its turn to write it and any others.
-func (c *command) lockTable(ctx context.Context, name *ast.Node, others ...*meta.Table) (*meta.Table, error) {
+// companion returns another table that a command changes, given the one that it names first.
+type companion func(table *meta.Table) *meta.Table
+
+// lockTable finds a table that the command will change, and takes its writer lock and those of any companions.
+func (c *command) lockTable(ctx context.Context, name *ast.Node, companions ...companion) (*meta.Table, error) {
 	table, err := FindTable(ctx, c.env, name)
 	if err != nil {
 		return nil, err
 	}
 	if table.Kind == meta.Path {
-		return nil, diag.At(name.Pos, "%s can only be read", table.FullName()).Hint("create an external table at that location")
+		return nil, readOnlyPath(name, table)
 	}
-	if err := c.env.Txn.Lock(ctx, nil, append(others, table)); err != nil {
+	written := []*meta.Table{table}
+	for _, other := range companions {
+		written = append(written, other(table))
+	}
+	if err := c.env.Snapshot.Lock(ctx, nil, written); err != nil {
 		return nil, err
 	}
-	return FindTable(ctx, c.env, name)
+	return FindTable(ctx, c.env, name) // only what is read under the lock can be trusted
+}
+
+func readOnlyPath(name *ast.Node, table *meta.Table) error {
+	return diag.At(name.Pos, "%s can only be read", table.FullName()).Hint("create an external table at that location")
 }
 
 // lockData is lockTable for a command that has no meaning for a view.

@@ -9,22 +9,23 @@ import (
 
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/builtin"
-	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
-func (c *command) showFunctions(context.Context) (meta.Rows, error) {
+func (c *command) showFunctions(context.Context) (ir.Action, error) {
 	names := builtin.Names()
 	names = slices.AppendSeq(names, maps.Keys(c.session.Functions))
 	names = slices.AppendSeq(names, maps.Keys(c.session.Macros))
 	names = slices.AppendSeq(names, maps.Keys(c.session.JavaFunctions))
 	slices.Sort(names)
-	return meta.TextRows("tab_name", c.matching(slices.Compact(names))), nil
+	return showNames("tab_name", c.matching(slices.Compact(names))), nil
 }
 
-func (c *command) describeFunction(context.Context) (meta.Rows, error) {
+func (c *command) describeFunction(context.Context) (ir.Action, error) {
 	name := c.node.Child(0).Name()
 	var lines []string
-	switch function := cmp.Or(c.session.Functions[name], builtin.Lookup(name)); {
+	function := cmp.Or(c.session.Functions[name], builtin.Lookup(name))
+	switch {
 	case c.session.Macros[name] != nil:
 		lines = []string{name + " is a temporary macro."}
 	case function != nil:
@@ -39,5 +40,5 @@ func (c *command) describeFunction(context.Context) (meta.Rows, error) {
 	default:
 		lines = []string{"Function '" + name + "' does not exist."}
 	}
-	return meta.TextRows("tab_name", lines), nil
+	return showNames("tab_name", lines), nil
 }

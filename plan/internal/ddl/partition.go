@@ -3,8 +3,6 @@ package ddl
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,31 +11,42 @@ import (
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
-func (c *command) addPartitions(ctx context.Context, table *meta.Table, change *ast.Node) error {
+// partitionChanges returns one change, or none if there are no partitions.
+func partitionChanges(kind meta.ChangeKind, table *meta.Table, partitions []*meta.Partition) []meta.Edit {
+	if len(partitions) == 0 {
+		return nil
+	}
+	return []meta.Edit{meta.Change{Kind: kind, Table: table, Partitions: partitions}}
+}
+
+func (c *command) addPartitions(ctx context.Context, table *meta.Table, change *ast.Node) (ir.Action, error) {
 	var added []*meta.Partition
 	listed := map[string]bool{}
 	for _, node := range change.FindAll(ast.Partition) {
 		partition, exists, err := c.newPartition(ctx, table, node.Child(0))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if exists || listed[partition.Name] {
 			if change.Has(ast.IfNotExists) {
 				continue
 			}
-			return diag.At(node.Pos, "partition %s %w", partition.Name, meta.ErrExists).Hint("add IF NOT EXISTS")
+			return nil, diag.At(node.Pos, "partition %s %w", partition.Name, meta.ErrExists).Hint("add IF NOT EXISTS")
 		}
 		if location := node.Find(ast.Location); location != nil {
-			if partition.Location, err = c.partitionLocation(table, location); err != nil {
-				return err
+			partition.Location, err = c.partitionLocation(table, location)
+			if err != nil {
+				return nil, err
 			}
 		}
-		added, listed[partition.Name] = append(added, partition), true
+		added = append(added, partition)
+		listed[partition.Name] = true
 	}
-	return c.changePartitions(ctx, meta.PutPartitions, table, added...)
+	return edit(partitionChanges(meta.PutPartitions, table, added)...), nil
 }
 
 // newPartition describes the partition that spec names, in its usual folder, and reports whether the table has it already.
@@ -53,20 +62,14 @@ func (c *command) newPartition(ctx context.Context, table *meta.Table, spec *ast
 // partitionLocation takes a bare relative path from the table's folder, as Hive does, and one that starts with a dot
 // from the working directory, like every other path.
 func (c *command) partitionLocation(table *meta.Table, location *ast.Node) (string, error) {
-	if path := location.Text; filepath.IsLocal(path) && !strings.HasPrefix(path, ".") && !strings.Contains(path, ":/") {
+	path := location.Text
+	if filepath.IsLocal(path) && !strings.HasPrefix(path, ".") && !strings.Contains(path, ":/") {
 		return table.Location + "/" + filepath.ToSlash(filepath.Clean(path)), nil
 	}
 	return locate(c.env, location)
 }
 
-func (c *command) changePartitions(ctx context.Context, kind meta.ChangeKind, table *meta.Table, partitions ...*meta.Partition) error {
-	if len(partitions) == 0 {
-		return nil
-	}
-	return c.env.Txn.Change(ctx, meta.Change{Kind: kind, Table: table, Partitions: partitions})
-}
-
-func (c *command) dropPartitions(ctx context.Context, table *meta.Table, change *ast.Node) error {
+func (c *command) dropPartitions(ctx context.Context, table *meta.Table, change *ast.Node) (ir.Action, error) {
 	find := c.namedPartitions
 	if change.Has(ast.IfExists) || conf.DropIgnoresMissing.Get(c.env.Settings) {
 		find = c.matchingPartitions
@@ -75,114 +78,109 @@ func (c *command) dropPartitions(ctx context.Context, table *meta.Table, change 
 	for _, spec := range change.FindAll(ast.PartSpec) {
 		for _, item := range spec.Children {
 			if item.Child(1) == nil {
-				return diag.At(item.Pos, "the partition key %s needs a value", item.Child(0).Name())
+				return nil, diag.At(item.Pos, "the partition key %s needs a value", item.Child(0).Name())
 			}
 		}
 		partitions, err := find(ctx, table, spec)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, partition := range partitions {
 			dropped[partition.Name] = partition
 		}
 	}
-	return c.changePartitions(ctx, meta.DropPartitions, table, slices.Collect(maps.Values(dropped))...)
+	if len(dropped) > 0 {
+		c.warnOfKeptFiles(table)
+	}
+	return edit(partitionChanges(meta.DropPartitions, table, slices.Collect(maps.Values(dropped)))...), nil
 }
 
-func (c *command) alterPartition(ctx context.Context, table *meta.Table, spec, change *ast.Node) error {
-	if !change.Is(ast.SetLocation) && !change.Is(ast.RenamePartition) {
-		return requireInherited(table, change)
+// alterPartitions serves ALTER TABLE … PARTITION (…).
+func (c *command) alterPartitions(ctx context.Context, table *meta.Table, spec, change *ast.Node) (ir.Action, error) {
+	switch change.Kind {
+	case ast.SetLocation:
+		return c.relocatePartition(ctx, table, spec, change.Child(0))
+	case ast.RenamePartition:
+		return c.renamePartition(ctx, table, spec, change.Child(0))
+	case ast.SetSerdeProperties, ast.SetSerde, ast.SetFileFormat:
+		return c.alterPartitionStorage(ctx, table, spec, change)
+	default:
+		return nil, requireTableColumns(table, change)
 	}
+}
+
+func (c *command) relocatePartition(ctx context.Context, table *meta.Table, spec, location *ast.Node) (ir.Action, error) {
 	partition, err := c.onePartition(ctx, table, spec)
+	if err != nil {
+		return nil, err
+	}
+	moved := *partition
+	moved.Location, err = c.partitionLocation(table, location)
+	return edit(meta.Change{Kind: meta.PutPartitions, Table: table, Partitions: []*meta.Partition{&moved}}), err
+}
+
+func (c *command) alterPartitionStorage(ctx context.Context, table *meta.Table, spec, change *ast.Node) (ir.Action, error) {
+	partitions, err := c.namedPartitions(ctx, table, spec)
+	if err != nil {
+		return nil, err
+	}
+	for i, partition := range partitions {
+		storage := table.As(partition).Storage
+		if err := c.alterStorage(&storage, change); err != nil {
+			return nil, err
+		}
+		partitions[i] = withStorage(partition, table, storage)
+	}
+	return edit(partitionChanges(meta.PutPartitions, table, partitions)...), nil
+}
+
+// requireTableColumns accepts a change that brings a partition's columns in line with its table's, which ours always are.
+func requireTableColumns(table *meta.Table, change *ast.Node) error {
+	columns, err := readColumns(cmp.Or(change.Find(ast.TabColList), change))
 	if err != nil {
 		return err
 	}
-	if change.Is(ast.RenamePartition) {
-		return c.renamePartition(ctx, table, partition, change.Child(0))
-	}
-	moved := *partition
-	if moved.Location, err = c.partitionLocation(table, change.Child(0)); err != nil {
-		return err
-	}
-	return c.changePartitions(ctx, meta.PutPartitions, table, &moved)
-}
-
-// requireInherited accepts a change that brings a partition in line with its table, which ours always are.
-func requireInherited(table *meta.Table, change *ast.Node) error {
-	storage := table.Storage
-	if change.Is(ast.SetSerdeProperties) {
-		storage.SerDeProperties = properties(storage.SerDeProperties, change.Child(0))
-	}
-	columns, err := readColumns(cmp.Or(change.Find(ast.TabColList), change))
-	if err := cmp.Or(err, readStorage(&storage, change)); err != nil {
-		return err
-	}
-	foreign := func(column meta.Column) bool {
-		return !slices.ContainsFunc(table.Columns, func(own meta.Column) bool { return own.Name == column.Name && own.Type == column.Type })
-	}
-	if slices.ContainsFunc(columns, foreign) || storage.Format != table.Format || storage.RowFormat() != table.RowFormat() ||
-		!maps.Equal(storage.SerDeProperties, table.SerDeProperties) {
-		return diag.At(change.Pos, "partitions have the columns and format of their table").Hint("leave out the PARTITION clause")
+	for _, column := range columns {
+		if !slices.ContainsFunc(table.Columns, func(own meta.Column) bool { return own.Name == column.Name && own.Type == column.Type }) {
+			return diag.At(change.Pos, "partitions have the columns of their table").Hint("leave out the PARTITION clause")
+		}
 	}
 	return nil
 }
 
-func (c *command) renamePartition(ctx context.Context, table *meta.Table, old *meta.Partition, spec *ast.Node) error {
-	renamed, exists, err := c.newPartition(ctx, table, spec)
+func (c *command) renamePartition(ctx context.Context, table *meta.Table, spec, newSpec *ast.Node) (ir.Action, error) {
+	old, err := c.onePartition(ctx, table, spec)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	renamed, exists, err := c.newPartition(ctx, table, newSpec)
+	if err != nil {
+		return nil, err
 	}
 	if exists {
-		return diag.At(spec.Pos, "partition %s %w", renamed.Name, meta.ErrExists)
+		return nil, diag.At(newSpec.Pos, "partition %s %w", renamed.Name, meta.ErrExists)
 	}
-	if renamed.Properties = old.Properties; !table.OwnsFiles() {
+	renamed.Properties = old.Properties
+	renamed.Storage = old.Storage
+	if !table.OwnsFiles() {
 		renamed.Location = old.Location
 	}
-	return c.env.Txn.RenamePartition(ctx, table, old, renamed)
+	return edit(meta.MovePartition{From: table, To: table, Old: old, New: renamed}), nil
 }
 
-// msck brings the catalog's partitions in line with the folders. Without REPAIR it only warns of the differences.
-func (c *command) msck(ctx context.Context) error {
+func (c *command) msck(ctx context.Context) (ir.Action, error) {
 	table, err := c.lockData(ctx, c.node.Child(0))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	filter, err := SpecFilter(table, c.node.Find(ast.PartSpec), c.Binder)
+	filter, err := specFilter(table, c.node.Find(ast.PartSpec), c.Binder)
 	if err != nil || len(table.PartitionKeys) == 0 {
-		return err
+		return nil, err
 	}
-	unknown, missing, err := c.env.Txn.Survey(ctx, table, filter)
-	if err != nil {
-		return err
+	repair := &ir.Repair{Table: table, Partitions: filter}
+	if c.node.Has(ast.Repair) {
+		repair.Add = c.node.Text != "drop"
+		repair.Drop = c.node.Text == "drop" || c.node.Text == "sync"
 	}
-	repair := c.node.Has(ast.Repair)
-	if !repair || c.node.Text == "drop" {
-		c.warnOf("Partitions not in metastore", unknown)
-		unknown = nil
-	}
-	if !repair || c.node.Text != "drop" && c.node.Text != "sync" {
-		c.warnOf("Partitions missing from filesystem", missing)
-		missing = nil
-	}
-	return errors.Join(
-		c.changePartitions(ctx, meta.DropPartitions, table, missing...), c.changePartitions(ctx, meta.PutPartitions, table, unknown...))
-}
-
-func (c *command) warnOf(what string, partitions []*meta.Partition) {
-	const mostShown = 20
-	names := partitionNames(partitions)
-	if len(names) > mostShown {
-		names = append(names[:mostShown], fmt.Sprintf("and %d more", len(names)-mostShown))
-	}
-	if len(names) > 0 {
-		warn(c.env, c.node, "%s: %s", what, strings.Join(names, " "))
-	}
-}
-
-func partitionNames(partitions []*meta.Partition) []string {
-	names := make([]string, len(partitions))
-	for i, partition := range partitions {
-		names[i] = partition.Name
-	}
-	return names
+	return repair, nil
 }

@@ -3,8 +3,6 @@ package ddl
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +11,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -29,36 +28,24 @@ func (c *command) matching(names []string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return !fits.MatchString(name) })
 }
 
-// textTable is a result whose columns are all STRING. Rows may leave out their last cells.
-func textTable(columns []string, lines [][]string) meta.Rows {
-	fields := make([]types.Field, len(columns))
-	for i, name := range columns {
-		fields[i] = types.Field{Name: name, Type: types.String}
-	}
-	rows := make([][]types.Value, len(lines))
-	for i, line := range lines {
-		rows[i] = slices.Repeat([]types.Value{types.StringValue("")}, len(columns))
-		for j, cell := range line {
-			rows[i][j].Str = cell
-		}
-	}
-	return meta.ListRows(fields, rows)
+func showNames(heading string, names []string) ir.Action {
+	return &ir.ShowNames{Heading: heading, Names: names}
 }
 
-func (c *command) showDatabases(ctx context.Context) (meta.Rows, error) {
+func (c *command) showDatabases(ctx context.Context) (ir.Action, error) {
 	names, err := c.catalog().Databases(ctx)
-	return meta.TextRows("database_name", c.matching(names)), err
+	return showNames("database_name", c.matching(names)), err
 }
 
 // showTables serves SHOW TABLES, which lists views too, and SHOW VIEWS.
-func (c *command) showTables(ctx context.Context) (meta.Rows, error) {
+func (c *command) showTables(ctx context.Context) (ir.Action, error) {
 	database := cmp.Or(c.node.Find(ast.Identifier).Name(), c.env.Database)
 	if _, err := findDatabase(ctx, c.env, c.node, database); err != nil {
 		return nil, err
 	}
 	if c.node.Is(ast.ShowTables) {
 		names, err := c.catalog().Tables(ctx, database)
-		return meta.TextRows("tab_name", c.matching(names)), err
+		return showNames("tab_name", c.matching(names)), err
 	}
 	tables, err := c.tablesIn(ctx, database)
 	var names []string
@@ -67,18 +54,18 @@ func (c *command) showTables(ctx context.Context) (meta.Rows, error) {
 			names = append(names, table.Name)
 		}
 	}
-	return meta.TextRows("tab_name", c.matching(names)), err
+	return showNames("tab_name", c.matching(names)), err
 }
 
-func (c *command) showColumns(ctx context.Context) (meta.Rows, error) {
+func (c *command) showColumns(ctx context.Context) (ir.Action, error) {
 	table, err := FindTable(ctx, c.env, c.node.Child(0))
 	if err != nil {
 		return nil, err
 	}
-	return meta.TextRows("field", c.matching(columnNames(table.AllColumns()))), nil
+	return showNames("field", c.matching(columnNames(table.AllColumns()))), nil
 }
 
-func (c *command) showPartitions(ctx context.Context) (meta.Rows, error) {
+func (c *command) showPartitions(ctx context.Context) (ir.Action, error) {
 	table, err := FindTable(ctx, c.env, c.node.Child(0))
 	if err != nil {
 		return nil, err
@@ -103,7 +90,7 @@ func (c *command) showPartitions(ctx context.Context) (meta.Rows, error) {
 		}
 		partitions = partitions[:min(count, len(partitions))]
 	}
-	return meta.TextRows("partition", partitionNames(partitions)), nil
+	return showNames("partition", partitionNames(partitions)), nil
 }
 
 func (c *command) keepWhere(
@@ -140,39 +127,34 @@ func (c *command) sortPartitions(table *meta.Table, partitions []*meta.Partition
 	return nil
 }
 
-func (c *command) showProperties(ctx context.Context) (meta.Rows, error) {
+func (c *command) showProperties(ctx context.Context) (ir.Action, error) {
 	table, err := FindTable(ctx, c.env, c.node.Child(0))
+	show := &ir.ShowProperties{Table: table}
+	if key := c.node.Child(1); key != nil {
+		show.Key = &key.Text
+	}
+	return show, err
+}
+
+func (c *command) showCreateDatabase(ctx context.Context) (ir.Action, error) {
+	database, err := c.database(ctx)
+	return &ir.ShowCreateDatabase{Database: database}, err
+}
+
+func (c *command) showCreateTable(ctx context.Context) (ir.Action, error) {
+	name := c.node.Child(0)
+	table, err := FindTable(ctx, c.env, name)
 	if err != nil {
 		return nil, err
 	}
-	shown := shownProperties(table)
-	key := c.node.Child(1)
-	if key == nil {
-		return textTable([]string{"prpt_name", "prpt_value"}, sortedPairs(shown)), nil
-	}
-	value, set := shown[key.Text]
-	if !set {
-		value = fmt.Sprintf("Table %s does not have property: %s", table.FullName(), key.Text)
-	}
-	return meta.TextRows("prpt_value", []string{value}), nil
+	qualified := table.Kind != meta.Path && (len(name.Children) == 2 || table.Database != c.env.Database)
+	return &ir.ShowCreateTable{Table: table, Qualified: qualified}, nil
 }
 
-// shownProperties adds to a copy of the table's properties those that Hive keeps among them.
-func shownProperties(table *meta.Table) map[string]string {
-	shown := properties(table.Properties, nil)
-	if table.Comment != "" {
-		shown["comment"] = table.Comment
+func partitionNames(partitions []*meta.Partition) []string {
+	names := make([]string, len(partitions))
+	for i, partition := range partitions {
+		names[i] = partition.Name
 	}
-	if table.Kind == meta.External {
-		shown["EXTERNAL"] = "TRUE"
-	}
-	return shown
-}
-
-func sortedPairs(values map[string]string) [][]string {
-	var pairs [][]string
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		pairs = append(pairs, []string{key, values[key]})
-	}
-	return pairs
+	return names
 }

@@ -49,8 +49,8 @@ func PartitionSpec(table *meta.Table, spec *ast.Node, binder Binder) ([]types.Va
 	return static, nil
 }
 
-// SpecFilter reads a PARTITION clause that picks existing partitions. It may leave out any key, or its value.
-func SpecFilter(table *meta.Table, spec *ast.Node, binder Binder) (meta.PartitionFilter, error) {
+// specFilter reads a PARTITION clause that picks existing partitions. It may leave out any key, or its value.
+func specFilter(table *meta.Table, spec *ast.Node, binder Binder) (meta.PartitionFilter, error) {
 	filter := meta.Pin(table.PartitionKeys, nil)
 	for _, item := range spec.List() {
 		i, err := findKey(table, item)
@@ -69,8 +69,9 @@ func SpecFilter(table *meta.Table, spec *ast.Node, binder Binder) (meta.Partitio
 			return filter, diag.At(item.Pos, "partitions cannot be picked with %s", item.Text)
 		}
 		filter.Require(table.PartitionKeys, i, op, value)
-		if last := &filter.Conjuncts[len(filter.Conjuncts)-1]; op == expr.OpNe && !value.Valid {
-			*last = expr.IsNotNull((*last).Args[0])
+		if op == expr.OpNe && !value.Valid {
+			last := len(filter.Conjuncts) - 1
+			filter.Conjuncts[last] = expr.IsNotNull(filter.Conjuncts[last].Args[0])
 		}
 	}
 	return filter, nil
@@ -93,6 +94,10 @@ func notPartitioned(node *ast.Node, table *meta.Table) error {
 	return diag.At(node.Pos, "%s is not partitioned", table.FullName())
 }
 
+func noSuchPartition(spec *ast.Node, table *meta.Table) error {
+	return diag.At(spec.Pos, "%s has no such partition", table.FullName()).Hint("see SHOW PARTITIONS %s", table.FullName())
+}
+
 // keyValue converts by way of text, as the name of a folder would.
 func keyValue(key meta.Column, node *ast.Node, binder Binder) (types.Value, error) {
 	literal, err := binder.Constant(node)
@@ -113,7 +118,7 @@ func (c *command) fullSpec(table *meta.Table, spec *ast.Node) ([]types.Value, er
 }
 
 func (c *command) matchingPartitions(ctx context.Context, table *meta.Table, spec *ast.Node) ([]*meta.Partition, error) {
-	filter, err := SpecFilter(table, spec, c.Binder)
+	filter, err := specFilter(table, spec, c.Binder)
 	if err != nil || len(table.PartitionKeys) == 0 {
 		return nil, err
 	}
@@ -125,7 +130,7 @@ func (c *command) matchingPartitions(ctx context.Context, table *meta.Table, spe
 func (c *command) namedPartitions(ctx context.Context, table *meta.Table, spec *ast.Node) ([]*meta.Partition, error) {
 	partitions, err := c.matchingPartitions(ctx, table, spec)
 	if err == nil && spec != nil && len(partitions) == 0 {
-		return nil, diag.At(spec.Pos, "%s has no such partition", table.FullName()).Hint("see SHOW PARTITIONS %s", table.FullName())
+		return nil, noSuchPartition(spec, table)
 	}
 	return partitions, err
 }

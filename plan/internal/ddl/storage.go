@@ -10,6 +10,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -52,14 +53,17 @@ func readStorage(storage *meta.Storage, parent *ast.Node) (err error) {
 	}
 	serde, stored := parent.Find(ast.Serde), parent.Find(ast.FileFormat)
 	if serde != nil || parent.Has(ast.RowFormat) {
-		storage.SerDe, storage.Format = serde.Value(), cmp.Or(meta.FormatOfClass(serde.Value()), meta.TextFile)
+		storage.SerDe = serde.Value()
+		storage.Format = cmp.Or(meta.FormatOfClass(serde.Value()), meta.TextFile)
 	}
 	if class := stored.Child(0).Value(); class != "" {
 		storage.Format = cmp.Or(meta.FormatOfClass(class), meta.Format(class))
 	} else if stored != nil {
 		setFormat(storage, stored.Text)
 	}
-	if storage.Format == meta.Parquet || serde == nil && meta.FormatOfClass(storage.SerDe) != "" {
+	// Only a text format has a choice of SerDe, and one that belongs to another format goes with that format.
+	traits := storage.Traits()
+	if traits.Name != "" && !traits.TextRows || serde == nil && meta.FormatOfClass(storage.SerDe) != "" {
 		storage.SerDe = ""
 	}
 	storage.SerDeProperties, err = serdeProperties(storage.SerDeProperties, parent)
@@ -67,16 +71,31 @@ func readStorage(storage *meta.Storage, parent *ast.Node) (err error) {
 }
 
 func setFormat(storage *meta.Storage, word string) {
-	switch storage.Format = meta.Format(strings.ToUpper(word)); storage.Format {
-	case "PARQUETFILE":
-		storage.Format = meta.Parquet
-	case "JSONFILE":
-		storage.Format, storage.SerDe = meta.TextFile, cmp.Or(storage.SerDe, jsonSerDe)
+	if strings.EqualFold(word, "JSONFILE") {
+		storage.Format = meta.TextFile
+		storage.SerDe = cmp.Or(storage.SerDe, jsonSerDe)
+		return
 	}
+	storage.Format = meta.FormatNamed(word)
+}
+
+// defaultStorage is that of a new table before its clauses are read.
+func defaultStorage(env *access.Env, create *ast.Node) meta.Storage {
+	word := conf.DefaultFormat.Get(env.Settings)
+	if managed := conf.DefaultManagedFormat.Get(env.Settings); !strings.EqualFold(managed, "none") && !create.Has(ast.External) {
+		word = managed
+	}
+	var storage meta.Storage
+	setFormat(&storage, word)
+	serde := conf.DefaultSerDe.Get(env.Settings)
+	if traits := storage.Traits(); traits.TextRows && storage.SerDe == "" && serde != traits.SerDe {
+		storage.SerDe = serde
+	}
+	return storage
 }
 
 // admitFormat refuses a format that minihive lacks, unless Parquet may stand in for it because there are no files yet.
-func admitFormat(env *meta.Env, node *ast.Node, storage *meta.Storage, isNew bool) error {
+func admitFormat(env *access.Env, node *ast.Node, storage *meta.Storage, isNew bool) error {
 	lacking := storage.Unsupported()
 	if lacking == "" {
 		return nil
@@ -94,7 +113,7 @@ func admitFormat(env *meta.Env, node *ast.Node, storage *meta.Storage, isNew boo
 }
 
 // Directory describes the target of INSERT OVERWRITE DIRECTORY.
-func Directory(env *meta.Env, dir *ast.Node, fields []types.Field) (*meta.Target, error) {
+func Directory(env *access.Env, dir *ast.Node, fields []types.Field) (*meta.Target, error) {
 	table := &meta.Table{Kind: meta.Path, Columns: storedColumns(fields), Storage: meta.Storage{Format: meta.TextFile}}
 	if err := readStorage(&table.Storage, dir); err != nil {
 		return nil, err
@@ -112,7 +131,7 @@ func Directory(env *meta.Env, dir *ast.Node, fields []types.Field) (*meta.Target
 	return &meta.Target{Table: table, Overwrite: true, Directory: true}, err
 }
 
-func locate(env *meta.Env, path *ast.Node) (string, error) {
-	location, err := env.Txn.Locate(path.Text)
+func locate(env *access.Env, path *ast.Node) (string, error) {
+	location, err := env.Snapshot.Locate(path.Text)
 	return location, diag.Locate(err, path.Pos)
 }

@@ -7,32 +7,34 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
-func (c *command) createView(ctx context.Context) error {
+func (c *command) createView(ctx context.Context) (ir.Action, error) {
 	view, err := namedTable(ctx, c.env, c.node.Child(0))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	view.Kind, view.Comment = meta.View, c.node.Find(ast.Comment).Value()
+	view.Kind = meta.View
+	view.Comment = c.node.Find(ast.Comment).Value()
 	view.Properties = properties(nil, c.node.Find(ast.Properties))
-	if err := c.env.Txn.Lock(ctx, nil, []*meta.Table{view}); err != nil {
-		return err
+	if err := c.env.Snapshot.Lock(ctx, nil, []*meta.Table{view}); err != nil {
+		return nil, err
 	}
 	change := meta.Change{Kind: meta.CreateTable, Table: view}
 	if old, err := c.catalog().Table(ctx, view.Database, view.Name); err == nil && c.node.Has(ast.OrReplace) {
 		if old.Kind != meta.View {
-			return notView(c.node.Child(0), old)
+			return nil, notView(c.node.Child(0), old)
 		}
 		change = meta.Change{Kind: meta.AlterTable, Table: old, Altered: view}
 	} else if taken, err := nameTaken(ctx, c.env, c.node, view); taken {
-		return err
+		return nil, err
 	}
 	if err := c.defineView(view, c.node.Find(ast.As).Child(0), c.node.Find(ast.TabColList)); err != nil {
-		return err
+		return nil, err
 	}
-	return c.env.Txn.Change(ctx, change)
+	return edit(change), nil
 }
 
 // defineView gives view its query, and the columns of that under any names that the list gives.

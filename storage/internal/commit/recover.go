@@ -1,110 +1,186 @@
 package commit
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/storage/internal/lock"
+	"github.com/minihive/minihive/storage/internal/record"
 )
 
 // birthTime is how long a process may take between making an entry and locking it.
 const birthTime = time.Minute
 
-// Recover finishes or discards the entries of dead statements, as far as it can. apply completes the catalog changes.
-// It then returns an error if an intent that is still there concerns one of tables: ErrBusy if someone is at work on it.
-func (j *Journal) Recover(tables []string, apply func(metastore string, changes []meta.Change) error) error {
-	names, err := os.ReadDir(j.Dir)
+// Recovery is what Recover needs of the statement that calls it.
+type Recovery struct {
+	// Tables are the full names of those that the statement is about to use, and holds the locks of.
+	Tables []string
+	Waiter lock.Waiter
+	// CompleteChanges makes those of an intent's catalog changes that have not been made.
+	CompleteChanges func(ctx context.Context, intent *record.Intent) error
+}
+
+// Recover finishes or discards the entries of dead statements, as far as it can.
+// It fails only if an intent that it cannot finish concerns one of the tables.
+func (j *Journal) Recover(ctx context.Context, r Recovery) error {
+	folders, err := j.Files.List(ctx, j.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	for _, name := range names {
-		e := j.entry(name.Name(), os.O_RDWR)
-		if !lake.Exists(e.path(stagingFile)) || !lake.Exists(e.path(lockFile)) {
-			if info, err := name.Info(); err == nil && time.Since(info.ModTime()) > birthTime && !lake.Exists(e.path(intentFile)) {
-				_ = os.RemoveAll(e.path("")) // a reader may have no right to
-			}
-			continue
-		}
-		if fault := e.recover(apply); fault != nil && e.concerns(tables) {
-			return fault
-		}
-	}
-	return lake.Fault(err)
-}
-
-// ErrBusy says that another process is carrying out an intent.
-var ErrBusy = errors.New("another process is completing an interrupted write")
-
-func (e *Entry) concerns(tables []string) bool {
-	if len(tables) == 0 {
-		return false
-	}
-	intent, err := e.read()
-	listed := func(name string) bool { return slices.Contains(intent.Tables, name) }
-	return err != nil || intent != nil && slices.ContainsFunc(tables, listed)
-}
-
-func (e *Entry) recover(apply func(string, []meta.Change) error) error {
-	locked, err := e.lock.TryLock()
-	if err == nil && !locked {
-		return ErrBusy
-	}
-	if err == nil {
-		defer e.Close()
-		err = e.finish(apply)
-	}
 	if err != nil {
-		return diag.Errorf("a write was interrupted and cannot be completed: %w", err).
-			Hint("mend that and run any statement as a user who may write, or delete %s to leave the write half done", e.path(""))
+		return err
+	}
+	for _, folder := range folders {
+		e := j.entry(folder.Name(), os.O_RDWR)
+		if err := e.recover(ctx, r); err != nil && e.concerns(ctx, r.Tables) {
+			return err
+		}
 	}
 	return nil
 }
 
-func (e *Entry) finish(apply func(string, []meta.Change) error) error {
-	intent, err := e.read()
+// concerns reports whether the entry may have an intent on one of tables.
+func (e *entry) concerns(ctx context.Context, tables []string) bool {
+	if len(tables) == 0 {
+		return false
+	}
+	intent, err := e.readIntent(ctx)
+	if errors.Is(err, vfs.ErrChanged) { // a live statement is writing it, and so holds the locks of its tables
+		return false
+	}
+	if intent == nil {
+		return err != nil
+	}
+	return slices.ContainsFunc(tables, func(name string) bool { return slices.Contains(intent.Tables, name) })
+}
+
+func (e *entry) recover(ctx context.Context, r Recovery) error {
+	if ready, err := e.isReady(ctx); !ready {
+		return err
+	}
+	locked, err := e.lock.TryLock()
+	if err == nil && !locked {
+		if !e.concerns(ctx, r.Tables) {
+			return nil
+		}
+		// Since we hold a table's lock, the entry's statement is over, and another process is completing it.
+		err = r.Waiter.Wait(ctx, strings.Join(r.Tables, ", "), e.lock.TryLockContext)
+	}
+	if err == nil {
+		defer e.close(ctx)
+		err = e.finish(context.WithoutCancel(ctx), r)
+	}
+	if err != nil {
+		return diag.Errorf("a write was interrupted and cannot be completed: %w", err).
+			Hint("repair that and run any statement as a user who may write, or delete %s to leave the write half done", e.folder())
+	}
+	return nil
+}
+
+// isReady reports whether the entry has its lock and staging files. It removes one that has been without them for long.
+func (e *entry) isReady(ctx context.Context) (bool, error) {
+	files, err := e.Files.List(ctx, e.folder())
+	if err != nil {
+		return false, err
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(files, func(file vfs.Info) bool { return file.Name() == name })
+	}
+	if has(lockFile) && has(stagingFile) {
+		return true, nil
+	}
+	folder, err := e.Files.Stat(ctx, e.folder())
+	if err == nil && time.Since(time.Unix(0, folder.ModTime)) > birthTime && !has(intentFile) {
+		_ = e.Files.RemoveAll(ctx, e.folder()) // a reader may have no right to
+	}
+	return false, nil
+}
+
+func (e *entry) finish(ctx context.Context, r Recovery) error {
+	intent, err := e.readIntent(ctx)
 	if err != nil {
 		return err
 	}
 	if intent == nil {
-		return os.RemoveAll(e.path(intentFile))
+		return e.Files.RemoveAll(ctx, e.path(intentFile))
 	}
-	if err := e.journal.Sync(e.path(intentFile), e.path("")); err != nil {
+	if err := e.syncIntent(ctx); err != nil {
 		return err
 	}
-	var done progress
-	if intent.Moves, done.moves, err = pendingMoves(intent.Moves); err != nil {
+	p := &publisher{files: e.Files, durable: true}
+	intent.Moves, p.moves, err = e.pendingMoves(ctx, intent.Moves)
+	if err != nil {
 		return err
 	}
-	if err := e.journal.carryOut(intent, &done); err != nil {
+	intent.Copies, err = e.pendingCopies(ctx, intent.Copies)
+	if err != nil {
 		return err
 	}
-	if err := e.journal.step("change catalog", func() error { return apply(intent.Metastore, intent.Changes) }); err != nil {
+	if err := p.placeFiles(ctx, intent); err != nil {
 		return err
 	}
-	return e.forget()
+	if err := r.CompleteChanges(ctx, intent); err != nil {
+		return err
+	}
+	if err := p.deleteOld(ctx, intent.Deletes); err != nil {
+		return err
+	}
+	return e.removeIntent(ctx)
 }
 
 // pendingMoves finds where the moves stopped: at the first that has not happened.
-func pendingMoves(moves []Move) (pending, done []Move, err error) {
+func (e *entry) pendingMoves(ctx context.Context, moves []record.Move) (pending, done []record.Move, err error) {
 	for _, move := range moves {
-		_, err := os.Lstat(move.From)
-		switch folder := filepath.Dir(move.To); {
-		case pending == nil && lake.Exists(move.To):
-			done = append(done, move)
+		if pending == nil {
+			arrived, err := vfs.Exists(ctx, e.Files, move.To)
+			if err != nil {
+				return nil, nil, err
+			}
+			if arrived {
+				done = append(done, move)
+				continue
+			}
+		}
+		_, err := e.Files.Stat(ctx, move.From)
+		switch {
 		case err == nil:
 			pending = append(pending, move)
-		case strings.HasPrefix(filepath.Base(folder), stagingPrefix) && lake.Exists(folder):
+		case errors.Is(err, fs.ErrNotExist) && e.isAside(ctx, move.To):
 			// Someone has since deleted what was to be deleted.
 		default: // such as a disk that is not mounted
-			return nil, nil, lake.Fault(err)
+			return nil, nil, err
 		}
 	}
 	return pending, done, nil
+}
+
+// isAside reports whether path lies in a staging folder that is still there.
+func (e *entry) isAside(ctx context.Context, path string) bool {
+	folder := vfs.Dir(path)
+	exists, _ := vfs.Exists(ctx, e.Files, folder)
+	return exists && strings.HasPrefix(vfs.Base(folder), stagingPrefix)
+}
+
+// pendingCopies leaves out the copies whose originals have been deleted, which happens only after all are made.
+func (e *entry) pendingCopies(ctx context.Context, copies []record.Move) ([]record.Move, error) {
+	var pending []record.Move
+	for _, copied := range copies {
+		hasOriginal, err := vfs.Exists(ctx, e.Files, copied.From)
+		if err != nil {
+			return nil, err
+		}
+		if hasOriginal {
+			pending = append(pending, copied)
+		} else if _, err := e.Files.Stat(ctx, copied.To); err != nil {
+			return nil, err
+		}
+	}
+	return pending, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // layout numbers a scan's columns by slot. Those in files come first, as in Request.Columns, and then the constants:
@@ -16,7 +17,7 @@ type layout struct {
 	columns    []meta.ScanColumn
 	types      []types.Type
 	output     []int
-	request    *Request
+	request    *format.Request
 	conditions []*condition
 }
 
@@ -36,7 +37,7 @@ func newLayout(spec *meta.ScanSpec) *layout {
 	for _, key := range spec.Keys {
 		filtered.Add(key.Column)
 	}
-	l := &layout{slots: map[expr.ColID]int{}, request: &Request{Table: spec.Table, Budget: spec.Budget, Counts: spec.Counts}}
+	l := &layout{slots: map[expr.ColID]int{}, request: &format.Request{Table: spec.Table, Budget: spec.Budget, Counts: spec.Counts}}
 	var stored, unfiltered, constant []meta.ScanColumn
 	for _, column := range spec.Columns {
 		switch {
@@ -123,15 +124,15 @@ func (l *layout) constant(slot int, file *meta.File) types.Value {
 	return file.Partition.Values[index-len(l.request.Table.Columns)]
 }
 
-// learn sets known to what a split's file, and its index if it has one, say.
-func (l *layout) learn(known *facts, split *Split) {
+// learn sets known to what a file's name says, and the index of one of its splits if that is not nil.
+func (l *layout) learn(known *facts, file *meta.File, index *format.Index) {
 	known.zones, known.mayHold = vec.Resize(known.zones, len(l.columns)), nil
 	clear(known.zones)
-	if split.Index != nil {
-		copy(known.zones, split.Index.Zones)
+	if index != nil {
+		copy(known.zones, index.Zones)
 	}
 	for slot := len(l.request.Columns); slot < len(l.columns); slot++ {
-		known.zones[slot] = zoneOf(l.constant(slot, &split.File))
+		known.zones[slot] = format.ZoneOf(l.constant(slot, file))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // outcomes is the results that a condition may have in some rows. Too many only cost time; too few lose rows.
@@ -115,7 +116,7 @@ func (l *layout) proveComparison(op expr.Op, left, right *expr.Expr) proof {
 		if a.OnlyNulls || b.OnlyNulls {
 			return mayBeNull
 		}
-		less, equal, greater := a.gap(&b) < 0, a.overlaps(&b), b.gap(&a) < 0
+		less, equal, greater := a.Gap(&b) < 0, a.Overlaps(&b), b.Gap(&a) < 0
 		result := mayBeNull.when(!a.NoNulls || !b.NoNulls)
 		if op == expr.OpEq {
 			return result | mayBeTrue.when(equal) | mayBeFalse.when(less || greater)
@@ -152,14 +153,14 @@ func (l *layout) proveIn(e *expr.Expr, items []*expr.Expr) proof {
 		if zone.OnlyNulls {
 			return mayBeNull
 		}
-		candidates := zone.within(values)
-		certain := len(candidates) > 0 && zone.gap(&zone) == 0
+		candidates := within(&zone, values)
+		certain := len(candidates) > 0 && zone.Gap(&zone) == 0
 		return mayBeTrue.when(certain || known.mayHoldAny(slot, candidates)) | miss.when(!certain) | mayBeNull.when(!zone.NoNulls)
 	}
 }
 
 // within returns those of the sorted values that lie in the bounds of z.
-func (z *Zone) within(values []types.Value) []types.Value {
+func within(z *format.Zone, values []types.Value) []types.Value {
 	from, _ := slices.BinarySearchFunc(values, z.Min, types.Compare)
 	values = values[from:]
 	return values[:sort.Search(len(values), func(i int) bool { return z.Max.Valid && types.Compare(values[i], z.Max) > 0 })]
@@ -188,10 +189,10 @@ func (l *layout) proveLike(e *expr.Expr, pattern string) proof {
 	if special := strings.IndexAny(pattern, `%_\`); special >= 0 {
 		pattern = pattern[:special]
 	}
-	zoner, matches := l.zoner(e), Zone{Min: types.StringValue(pattern), Max: PastPrefix(pattern)}
+	zoner, matches := l.zoner(e), format.Zone{Min: types.StringValue(pattern), Max: format.PastPrefix(pattern)}
 	return func(known *facts) outcomes {
 		zone := zoner(known)
-		return mayBeNull | mayBeFalse | mayBeTrue.when(!zone.OnlyNulls && zone.overlaps(&matches))
+		return mayBeNull | mayBeFalse | mayBeTrue.when(!zone.OnlyNulls && zone.Overlaps(&matches))
 	}
 }
 
@@ -202,7 +203,7 @@ func proveKeys(slot int, keys meta.KeySet) proof {
 		case zone.OnlyNulls:
 			return mayBeFalse
 		case few != nil:
-			return mayBeFalse | mayBeTrue.when(known.mayHoldAny(slot, zone.within(few)))
+			return mayBeFalse | mayBeTrue.when(known.mayHoldAny(slot, within(zone, few)))
 		default:
 			return mayBeFalse | mayBeTrue.when(!zone.Min.Valid || !zone.Max.Valid || keys.Overlaps(zone.Min, zone.Max))
 		}

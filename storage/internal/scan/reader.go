@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // maxStretch is how many batches a window may span, so that a selective filter still yields batches worth passing on.
@@ -15,8 +17,10 @@ const maxStretch = 8
 // reader is one worker. For each window it applies the stages in turn, loading their columns only for the rows that are left.
 type reader struct {
 	*scan
-	cursor         Cursor
-	file           *meta.File
+	variant        *variant // that of cursor
+	cursor         format.Cursor
+	file           *format.File
+	listed         *meta.File // that of file
 	known          facts
 	stages, active []*stage
 	values         []slotValues
@@ -36,8 +40,8 @@ type slotValues struct {
 	lastUse  int // the place of the last active stage that reads it, or past them all if it is output
 }
 
-func (s *scan) NewReader() meta.Reader {
-	r := &reader{scan: s, cursor: s.format.NewCursor(s.request), window: s.batchRows, values: make([]slotValues, len(s.columns))}
+func (s *scan) NewReader() access.Reader {
+	r := &reader{scan: s, window: s.batchRows, values: make([]slotValues, len(s.columns))}
 	for _, c := range s.conditions {
 		r.stages = append(r.stages, s.newStage(c))
 	}
@@ -52,24 +56,50 @@ func (s *scan) NewReader() meta.Reader {
 }
 
 func (r *reader) Close() {
-	r.cursor.Close()
-	for _, s := range r.stages {
-		s.filter.Close()
+	if r.cursor != nil {
+		r.cursor.Close()
+		r.file.Close()
 	}
 }
 
+// turnTo makes ready the file and the cursor for a morsel.
+func (r *reader) turnTo(ctx context.Context, m *morsel) {
+	if r.listed == m.file {
+		return
+	}
+	if r.file != nil {
+		r.file.Close()
+	}
+	r.listed = m.file
+	r.file = format.NewFile(ctx, r.source.Files, *m.file)
+	wanted := r.variantOf[m.file.Partition]
+	if wanted == r.variant {
+		return
+	}
+	if r.cursor != nil {
+		r.cursor.Close()
+	}
+	r.variant = wanted
+	r.cursor = wanted.NewCursor()
+}
+
 func (r *reader) Read(ctx context.Context, i int, emit func(*vec.Batch) error) error {
-	m, counts := &r.morsels[i], r.request.Counts
-	if err := r.cursor.Open(m.Split); err != nil {
+	m := &r.morsels[i]
+	r.turnTo(ctx, m)
+	return r.file.Verify(r.readMorsel(ctx, m, emit))
+}
+
+func (r *reader) readMorsel(ctx context.Context, m *morsel, emit func(*vec.Batch) error) error {
+	if err := r.cursor.Open(r.file, m.Split); err != nil {
 		return err
 	}
-	r.file, r.groupRows = &m.File, int(m.To-m.From)
+	r.groupRows = int(m.To - m.From)
 	for slot := len(r.request.Columns); slot < len(r.values); slot++ {
 		r.values[slot].constant.Reset(0)
 	}
-	r.learn(&r.known, &m.Split)
+	r.learn(&r.known, m.file, m.Index)
 	r.chooseStages()
-	indexed, ok := r.cursor.(Indexed)
+	indexed, ok := r.cursor.(format.Indexed)
 	if !ok {
 		return r.readWindows(ctx, emit, true)
 	}
@@ -77,7 +107,7 @@ func (r *reader) Read(ctx context.Context, i int, emit func(*vec.Batch) error) e
 	if err != nil {
 		return err
 	}
-	m.tally(counts, len(ranges) > 0)
+	m.count(r.request.Counts, len(ranges) > 0)
 	for _, rows := range ranges {
 		indexed.Limit(rows.from, rows.to)
 		if err := r.readWindows(ctx, emit, false); err != nil {
@@ -87,13 +117,13 @@ func (r *reader) Read(ctx context.Context, i int, emit func(*vec.Batch) error) e
 	return nil
 }
 
-func (r *reader) readWindows(ctx context.Context, emit func(*vec.Batch) error, tallyRows bool) error {
+func (r *reader) readWindows(ctx context.Context, emit func(*vec.Batch) error, countRows bool) error {
 	for ctx.Err() == nil {
 		n, err := r.cursor.Next(r.window)
 		if n == 0 || err != nil {
 			return err
 		}
-		if tallyRows {
+		if countRows {
 			r.request.Counts.Rows.Add(int64(n))
 		}
 		if err := r.filter(ctx, n); err != nil {
@@ -172,7 +202,7 @@ func (r *reader) load(batch *vec.Batch, slots []int) (err error) {
 		case v.current != nil:
 		case r.isConstant(slot):
 			if v.constant.Len() < r.count {
-				v.constant.Fill(r.constant(slot, r.file), max(r.count, 2*v.constant.Len()))
+				v.constant.Fill(r.constant(slot, r.listed), max(r.count, 2*v.constant.Len()))
 			}
 			v.current = v.spares[0]
 			v.current.Slice(v.constant, 0, r.count)

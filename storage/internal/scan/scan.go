@@ -1,12 +1,16 @@
+// Package scan reads a table's files, whatever their format. It adds partition columns, proves which parts of a file need
+// no reading, applies filters in the cheapest order, and asks the format for other columns only where rows survive.
 package scan
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
-	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // minPartRows is the fewest rows into which a row group is divided. Each part reads the dictionaries again.
@@ -14,15 +18,24 @@ const minPartRows = 128 << 10
 
 type scan struct {
 	*layout
-	format    Format
+	source    Source
 	batchRows int
+	variants  []*variant
+	variantOf map[*meta.Partition]*variant
 	morsels   []morsel
+}
+
+// variant is one way in which the files are stored. There are several if partitions have formats of their own.
+type variant struct {
+	format.Scan
+	storage meta.Storage
 }
 
 // morsel is a split, or a part of one.
 type morsel struct {
-	Split
+	format.Split
 	*group
+	file *meta.File
 }
 
 // group is shared by the parts of a row group, which counts once: as read if any of them is.
@@ -32,7 +45,7 @@ type group struct {
 	isRead  atomic.Bool
 }
 
-func (g *group) tally(counts *meta.ScanCounts, read bool) {
+func (g *group) count(counts *meta.ScanCounts, read bool) {
 	switch {
 	case read && !g.isRead.Swap(true):
 		counts.RowGroups.Read.Add(1)
@@ -43,9 +56,15 @@ func (g *group) tally(counts *meta.ScanCounts, read bool) {
 }
 
 // Open starts to read the files of spec. It reads their footers, and leaves out all that those rule out.
-func Open(ctx context.Context, spec meta.ScanSpec, format Format) (meta.Scan, error) {
-	s := &scan{layout: newLayout(&spec), format: format, batchRows: spec.BatchRows}
-	splits, err := EachFile(ctx, s.admittedFiles(spec.Files), s.split)
+func (source Source) Open(ctx context.Context, spec meta.ScanSpec) (access.Scan, error) {
+	s := &scan{layout: newLayout(&spec), source: source, batchRows: spec.BatchRows, variantOf: map[*meta.Partition]*variant{}}
+	files := s.admittedFiles(spec.Files)
+	for _, file := range files {
+		if err := s.addVariant(file.Partition); err != nil {
+			return nil, err
+		}
+	}
+	splits, err := mapFiles(ctx, source, files, s.split)
 	if err != nil {
 		return nil, err
 	}
@@ -57,23 +76,50 @@ func Open(ctx context.Context, spec meta.ScanSpec, format Format) (meta.Scan, er
 	if count < 2*spec.Threads {
 		parts = spec.Threads
 	}
-	for _, ofFile := range splits {
+	for i, ofFile := range splits {
 		for _, split := range ofFile {
-			s.addMorsels(split, int64(parts))
+			s.addMorsels(&files[i], split, int64(parts))
 		}
 	}
 	return s, nil
 }
 
+// addVariant finds out how the files of a partition, which may be nil, are read.
+func (s *scan) addVariant(partition *meta.Partition) error {
+	if s.variantOf[partition] != nil {
+		return nil
+	}
+	request := *s.request
+	request.Table = s.request.Table.As(partition)
+	known := slices.IndexFunc(s.variants, func(v *variant) bool { return v.storage.SameEncoding(request.Table.Storage) })
+	if known >= 0 {
+		s.variantOf[partition] = s.variants[known]
+		return nil
+	}
+	fileFormat, err := s.source.FormatOf(request.Table)
+	if err != nil {
+		return err
+	}
+	started, err := fileFormat.NewScan(&request)
+	if err != nil {
+		return err
+	}
+	added := &variant{started, request.Table.Storage}
+	s.variants = append(s.variants, added)
+	s.variantOf[partition] = added
+	return nil
+}
+
 // admittedFiles drops the files that their names and partitions rule out, before any is opened.
 func (s *scan) admittedFiles(files []meta.File) (admitted []meta.File) {
-	counts, partitions := s.request.Counts, map[*meta.Partition]bool{}
+	counts := s.request.Counts
+	partitionPasses := map[*meta.Partition]bool{}
 	var known facts
 	for _, file := range files {
-		s.learn(&known, &Split{File: file})
+		s.learn(&known, &file, nil)
 		passes := s.admits(&known) && s.holdsKeys(&file)
 		if file.Partition != nil {
-			partitions[file.Partition] = partitions[file.Partition] || passes
+			partitionPasses[file.Partition] = partitionPasses[file.Partition] || passes
 		}
 		if passes && file.Size > 0 {
 			admitted = append(admitted, file)
@@ -82,25 +128,28 @@ func (s *scan) admittedFiles(files []meta.File) (admitted []meta.File) {
 			counts.Bytes.Skipped.Add(file.Size)
 		}
 	}
-	for _, passes := range partitions {
-		tally(&counts.Partitions, passes)
+	for _, passes := range partitionPasses {
+		countOne(&counts.Partitions, passes)
 	}
 	return admitted
 }
 
-func tally(of *meta.Tally, read bool) {
+func countOne(counter *meta.Counter, read bool) {
 	if read {
-		of.Read.Add(1)
+		counter.Read.Add(1)
 	} else {
-		of.Skipped.Add(1)
+		counter.Skipped.Add(1)
 	}
 }
 
 // holdsKeys tests the constants of a file against the sets of keys on them.
 func (s *scan) holdsKeys(file *meta.File) bool {
 	for _, c := range s.conditions {
-		if c.keys != nil && s.isConstant(c.slots[0]) &&
-			len(c.keys.Select(vec.Of(s.types[c.slots[0]], s.constant(c.slots[0], file)), nil)) == 0 {
+		if c.keys == nil || !s.isConstant(c.slots[0]) {
+			continue
+		}
+		value := vec.Of(s.types[c.slots[0]], s.constant(c.slots[0], file))
+		if len(c.keys.Select(value, nil)) == 0 {
 			return false
 		}
 	}
@@ -108,15 +157,17 @@ func (s *scan) holdsKeys(file *meta.File) bool {
 }
 
 // split returns the splits of a file that their indexes do not rule out.
-func (s *scan) split(file meta.File) ([]Split, error) {
-	splits, err := s.format.Split(s.request, file)
+func (s *scan) split(file *format.File) ([]format.Split, error) {
+	splits, err := s.variantOf[file.Partition].Split(file)
 	if err != nil {
 		return nil, err
 	}
-	counts, kept := s.request.Counts, splits[:0]
+	counts := s.request.Counts
+	kept := splits[:0]
 	var known facts
 	for _, split := range splits {
-		if s.learn(&known, &split); split.Index == nil || s.admits(&known) {
+		s.learn(&known, &file.File, split.Index)
+		if split.Index == nil || s.admits(&known) {
 			kept = append(kept, split)
 			continue
 		}
@@ -124,39 +175,32 @@ func (s *scan) split(file meta.File) ([]Split, error) {
 		counts.Pages.Skipped.Add(split.Index.Pages)
 		counts.Bytes.Skipped.Add(split.Index.Bytes)
 	}
-	tally(&counts.Files, len(kept) > 0)
+	countOne(&counts.Files, len(kept) > 0)
 	return kept, nil
 }
 
-func (s *scan) addMorsels(split Split, parts int64) {
+// addMorsels divides a split into at most so many parts.
+func (s *scan) addMorsels(file *meta.File, split format.Split, most int64) {
 	rows := split.To - split.From
-	if parts = min(parts, rows/minPartRows); parts < 1 || split.Index == nil || !split.Index.Divisible {
-		parts = 1
+	parts := int64(1)
+	if split.Index != nil && split.Index.Divisible {
+		parts = max(min(most, rows/minPartRows), 1)
 	}
 	whole := &group{rows: rows}
 	whole.waiting.Store(parts)
 	for i := range parts {
 		part := split
-		part.From, part.To = split.From+rows*i/parts, split.From+rows*(i+1)/parts
-		s.morsels = append(s.morsels, morsel{part, whole})
+		part.From = split.From + rows*i/parts
+		part.To = split.From + rows*(i+1)/parts
+		s.morsels = append(s.morsels, morsel{part, whole, file})
 	}
 }
 
 func (s *scan) Morsels() int { return len(s.morsels) }
 
-func (s *scan) Close() error { return nil }
-
-// Summarize describes files in parallel.
-func Summarize(ctx context.Context, table *meta.Table, files []meta.File, format Format) ([]meta.Footer, error) {
-	return EachFile(ctx, files, func(file meta.File) (meta.Footer, error) {
-		if file.Size == 0 {
-			return meta.Footer{Exact: true, Columns: make([]meta.FooterColumn, len(table.Columns))}, nil
-		}
-		return format.Summarize(table, file)
-	})
-}
-
-// EachFile maps files in parallel. If several fail, it returns the error of the first.
-func EachFile[T any](ctx context.Context, files []meta.File, do func(meta.File) (T, error)) ([]T, error) {
-	return resource.Map(ctx, resource.CPU, files, func(_ context.Context, file meta.File) (T, error) { return do(file) })
+func (s *scan) Close() error {
+	for _, v := range s.variants {
+		v.Close()
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // smallDictionary is the most entries, as a share of a row group's rows, of a dictionary that is tested before any row.
@@ -24,7 +25,7 @@ func (r *reader) chooseStages() {
 }
 
 // narrow returns the rows of a split that its Bloom filters, page index and dictionaries do not rule out.
-func (r *reader) narrow(ctx context.Context, cursor Indexed, split *Split) ([]rowRange, error) {
+func (r *reader) narrow(ctx context.Context, cursor format.Indexed, split *format.Split) ([]rowRange, error) {
 	r.known.mayHold = func(slot int, value types.Value) bool { return r.isConstant(slot) || cursor.MayHold(slot, value) }
 	if !r.stagesAdmit() {
 		return nil, nil
@@ -34,7 +35,7 @@ func (r *reader) narrow(ctx context.Context, cursor Indexed, split *Split) ([]ro
 	if len(ranges) == 0 {
 		return nil, nil
 	}
-	r.learn(&r.known, split)
+	r.learn(&r.known, &r.file.File, split.Index)
 	if admitted, err := r.testDictionaries(ctx, cursor, int(split.To-split.From)/smallDictionary); !admitted {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func (r *reader) stagesAdmit() bool {
 }
 
 // testDictionaries reports whether any row may pass, and drops the stages that all will.
-func (r *reader) testDictionaries(ctx context.Context, cursor Indexed, limit int) (bool, error) {
+func (r *reader) testDictionaries(ctx context.Context, cursor format.Indexed, limit int) (bool, error) {
 	for i := 0; i < len(r.active); i++ {
 		s := r.active[i]
 		if !s.readsOneValue || r.isConstant(s.slots[0]) {
@@ -72,8 +73,8 @@ func (r *reader) testDictionaries(ctx context.Context, cursor Indexed, limit int
 }
 
 // admittedPages sweeps over the rows in steps within which no filtered column changes its page. It changes r.known.
-func (r *reader) admittedPages(cursor Indexed, all rowRange) (ranges []rowRange) {
-	pages := make([][]Page, r.request.Filtered)
+func (r *reader) admittedPages(cursor format.Indexed, all rowRange) (ranges []rowRange) {
+	pages := make([][]format.Page, r.request.Filtered)
 	for slot := range pages {
 		if slices.ContainsFunc(r.active, func(s *stage) bool { return slices.Contains(s.slots, slot) }) {
 			pages[slot] = cursor.Pages(slot)

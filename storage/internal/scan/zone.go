@@ -7,82 +7,34 @@ import (
 	"github.com/minihive/minihive/internal/lang/eval"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/storage/internal/format"
 )
-
-// Zone is what is certain of a column's values in some rows. The zero Zone claims nothing.
-type Zone struct {
-	// Min and Max bound the values that are not NULL, and need not be among them. A NULL bound is no bound.
-	Min, Max           types.Value
-	NoNulls, OnlyNulls bool
-}
-
-// zoneOf is the Zone of a single value.
-func zoneOf(value types.Value) Zone {
-	return Zone{Min: value, Max: value, NoNulls: value.Valid, OnlyNulls: !value.Valid}
-}
-
-// Union covers the rows of both zones.
-func (z Zone) Union(other Zone) Zone {
-	switch {
-	case z.OnlyNulls:
-		z.Min, z.Max = other.Min, other.Max
-	case !other.OnlyNulls:
-		if types.Compare(other.Min, z.Min) < 0 {
-			z.Min = other.Min
-		}
-		if !other.Max.Valid || z.Max.Valid && types.Compare(other.Max, z.Max) > 0 {
-			z.Max = other.Max
-		}
-	}
-	z.NoNulls, z.OnlyNulls = z.NoNulls && other.NoNulls, z.OnlyNulls && other.OnlyNulls
-	return z
-}
-
-// gap compares the least value of z with the greatest of other. It is negative if either is unknown.
-func (z *Zone) gap(other *Zone) int {
-	if !z.Min.Valid || !other.Max.Valid {
-		return -1
-	}
-	return types.Compare(z.Min, other.Max)
-}
-
-func (z *Zone) overlaps(other *Zone) bool { return z.gap(other) <= 0 && other.gap(z) <= 0 }
-
-// PastPrefix returns a string above all that start with prefix, or NULL if there is none.
-func PastPrefix(prefix string) types.Value {
-	for i := len(prefix) - 1; i >= 0; i-- {
-		if prefix[i] < 0xff {
-			return types.StringValue(prefix[:i] + string([]byte{prefix[i] + 1}))
-		}
-	}
-	return types.Null
-}
 
 // facts is what is known of some rows of a scan.
 type facts struct {
-	zones []Zone // by slot
+	zones []format.Zone // by slot
 	// mayHold, if set, can rule out a value that lies within a slot's bounds.
 	mayHold func(slot int, value types.Value) bool
 }
 
 // zoner finds the Zone of an expression.
-type zoner func(known *facts) Zone
+type zoner func(known *facts) format.Zone
 
 func (l *layout) zoner(e *expr.Expr) zoner {
 	switch {
 	case e.Type.IsNested() && e.Op != expr.OpColumn:
 	case e.Op == expr.OpColumn:
 		slot := l.slots[e.Col]
-		return func(known *facts) Zone { return known.zones[slot] }
+		return func(known *facts) format.Zone { return known.zones[slot] }
 	case e.Op == expr.OpLiteral:
-		zone := zoneOf(e.Value)
-		return func(*facts) Zone { return zone }
+		zone := format.ZoneOf(e.Value)
+		return func(*facts) format.Zone { return zone }
 	case changesNothing(e):
 		return l.zoner(e.Args[0])
 	case keepsOrder(e):
 		return mapBounds(e, l.zoner(e.Args[0]))
 	}
-	return func(*facts) Zone { return Zone{} }
+	return func(*facts) format.Zone { return format.Zone{} }
 }
 
 // changesNothing reports whether e is a cast that leaves each value as it is in memory.
@@ -121,7 +73,7 @@ func mapBounds(e *expr.Expr, argument zoner) zoner {
 		}
 		return value
 	}
-	return func(known *facts) Zone {
+	return func(known *facts) format.Zone {
 		zone := argument(known)
 		zone.Min, zone.Max = apply(zone.Min), apply(zone.Max)
 		zone.NoNulls = zone.NoNulls && zone.Min.Valid && zone.Max.Valid

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
@@ -19,8 +20,9 @@ import (
 // client is a session on the warehouse in dir/warehouse. Its scripts know dir as ${dir}.
 type client struct {
 	*engine.Session
-	t   testing.TB
-	dir string
+	t       testing.TB
+	dir     string
+	objects *vfs.Memory // what is at objectRoot, if anything is
 }
 
 func connect(t testing.TB, dir string) *client {
@@ -29,7 +31,44 @@ func connect(t testing.TB, dir string) *client {
 	check(t, err)
 	t.Cleanup(func() { check(t, s.Close()) })
 	s.Variables["dir"] = filepath.ToSlash(dir)
-	return &client{s, t, dir}
+	return &client{Session: s, t: t, dir: dir}
+}
+
+const objectRoot = "mem://lake"
+
+// mountObjects gives the client a file system without rename.
+func (c *client) mountObjects(objects *vfs.Memory) {
+	c.objects = objects
+	c.Warehouse.WrapFiles(func(others vfs.FS) vfs.FS {
+		return vfs.Router(func(path string) (vfs.FS, error) {
+			if vfs.Within(path, objectRoot) {
+				return objects, nil
+			}
+			return others, nil
+		})
+	})
+}
+
+func (c *client) objectPaths() []string {
+	var paths []string
+	for pending := []string{objectRoot}; c.objects != nil && len(pending) > 0; pending = pending[1:] {
+		entries, err := c.objects.List(context.Background(), pending[0])
+		check(c.t, err)
+		for _, entry := range entries {
+			if entry.Kind == vfs.Folder {
+				pending = append(pending, entry.Path)
+			} else {
+				paths = append(paths, entry.Path)
+			}
+		}
+	}
+	return paths
+}
+
+func (c *client) intercept(interceptor func(op vfs.Op, run func() error) error) {
+	c.Warehouse.WrapFiles(func(files vfs.FS) vfs.FS {
+		return vfs.Intercept(files, func(_ context.Context, op vfs.Op, run func() error) error { return interceptor(op, run) })
+	})
 }
 
 func check(t testing.TB, err error) {
@@ -121,7 +160,7 @@ func (c *client) files(folder string) []string {
 
 func (c *client) wantNoDebris() {
 	c.t.Helper()
-	for _, path := range c.tree("") {
+	for _, path := range append(c.tree(""), c.objectPaths()...) {
 		if strings.Contains(path, "staging") || strings.HasSuffix(path, "/intent") {
 			c.t.Fatalf("%s was left behind", path)
 		}

@@ -1,17 +1,19 @@
 package warehouse_test
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 
-	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/warehouse"
+	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/storage/internal/commit"
 )
 
 const commitSetup = `
@@ -20,7 +22,19 @@ const commitSetup = `
 	CREATE TABLE t (id INT);
 	LOAD DATA LOCAL INPATH '${dir}/in/ids' INTO TABLE t`
 
-// snapshot is all that a user can see of the tables and of the folders that the statements below touch.
+var commitStatements = map[string]string{
+	"overwrite":        "INSERT OVERWRITE TABLE p SELECT id * 10, a, b + 1 FROM p WHERE a = 'x'",
+	"multi-insert":     "FROM t INSERT INTO t SELECT id INSERT OVERWRITE TABLE p PARTITION (a='z', b=1) SELECT id",
+	"create as":        "CREATE TABLE c PARTITIONED BY (a) AS SELECT id, 'x' AS a FROM t",
+	"load":             "LOAD DATA INPATH '${dir}/in/ids' OVERWRITE INTO TABLE t",
+	"drop":             "DROP TABLE p",
+	"drop partitions":  "ALTER TABLE p DROP PARTITION (b=1)",
+	"rename":           "ALTER TABLE p RENAME TO q",
+	"rename partition": "ALTER TABLE p PARTITION (a='x', b=1) RENAME TO PARTITION (a='n', b=5)",
+	"truncate":         "TRUNCATE TABLE p PARTITION (a='x')",
+}
+
+// snapshot is all that a user can see of the tables and of the folders that the statements above touch.
 func (c *client) snapshot() string {
 	tables := c.run("SHOW TABLES")
 	state := tables
@@ -28,88 +42,155 @@ func (c *client) snapshot() string {
 		partitions, _ := c.try("SHOW PARTITIONS " + name) // not all have any
 		state += fmt.Sprintf("\n%s: %s %s", name, partitions, c.run("SELECT * FROM "+name+" ORDER BY 1"))
 	}
-	for _, path := range c.files("") {
+	for _, path := range append(c.files(""), c.objectPaths()...) {
 		if !strings.Contains(path, ".minihive/") {
-			state += "\n" + filepath.Dir(path)
+			state += "\n" + vfs.Dir(path)
 		}
 	}
 	return state
 }
 
-// TestEveryStepOfACommit fails each step in turn: once, as a full disk would, or with all that follow, as a kill would.
-func TestEveryStepOfACommit(t *testing.T) {
-	base := connect(t, t.TempDir())
-	base.put("in/ids", "7\n")
-	base.run(commitSetup)
-	base.put("in/ids", "8\n9\n")
-	for name, statement := range map[string]string{
-		"overwrite":        "INSERT OVERWRITE TABLE p SELECT id * 10, a, b + 1 FROM p",
-		"multi-insert":     "FROM p INSERT INTO t SELECT id INSERT OVERWRITE TABLE p PARTITION (a='z', b=1) SELECT id",
-		"create as":        "CREATE TABLE c PARTITIONED BY (a) AS SELECT id, a FROM p",
-		"load":             "LOAD DATA INPATH '${dir}/in/ids' OVERWRITE INTO TABLE t",
-		"drop":             "DROP TABLE p",
-		"drop partitions":  "ALTER TABLE p DROP PARTITION (b=1)",
-		"rename":           "ALTER TABLE p RENAME TO q",
-		"rename partition": "ALTER TABLE p PARTITION (a='x', b=1) RENAME TO PARTITION (a='n', b=5)",
-		"truncate":         "TRUNCATE TABLE p",
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			stopAtEveryStep(t, base.dir, statement)
-		})
+// failure is a way for a file operation to go wrong.
+type failure string
+
+const (
+	refused     failure = "refused"              // once, as by a full disk
+	unconfirmed failure = "done but unconfirmed" // once, as when a reply is lost
+	killed      failure = "killed"               // with all that follow
+)
+
+var stride = flag.Int("stride", 7, "fail every nth file operation of a commit; 1 for all")
+
+func TestEveryFileOperationOfACommit(t *testing.T) {
+	for _, renames := range []bool{true, false} {
+		base := connect(t, t.TempDir())
+		base.put("in/ids", "7\n")
+		if renames {
+			base.run("CREATE DATABASE d; USE d")
+		} else {
+			base.mountObjects(&vfs.Memory{})
+			base.run("CREATE DATABASE d LOCATION '" + objectRoot + "/d'; USE d")
+		}
+		base.run(commitSetup)
+		base.put("in/ids", "8\n9\n")
+		check(t, os.Remove(base.path("warehouse/.minihive/reserve"))) // it would only be slow to copy
+		for name, statement := range commitStatements {
+			t.Run(fmt.Sprintf("%s, renames=%t", name, renames), func(t *testing.T) {
+				t.Parallel()
+				failEveryOperation(t, base, statement)
+			})
+		}
 	}
 }
 
-func copyOf(t *testing.T, dir string) *client {
-	clone := t.TempDir()
-	check(t, os.CopyFS(clone, os.DirFS(dir)))
-	return connect(t, clone)
-}
-
-func stopAtEveryStep(t *testing.T, base, statement string) {
-	whole := copyOf(t, base)
+func failEveryOperation(t *testing.T, base *client, statement string) {
+	whole := base.copyTo(t)
 	before := whole.snapshot()
-	var steps []string
-	warehouse.BeforeStep(whole.Warehouse, func(name string) error {
-		steps = append(steps, name)
-		return nil
+	var ops []vfs.Op
+	var mutex sync.Mutex
+	whole.intercept(func(op vfs.Op, run func() error) error {
+		mutex.Lock()
+		ops = append(ops, op)
+		mutex.Unlock()
+		return run()
 	})
 	whole.run(statement)
-	after := whole.snapshot()
-	if before == after || !slices.Contains(steps, "write intent") {
-		t.Fatalf("the statement changed nothing, in the steps %v", steps)
+	after := whole.reconnect().snapshot()
+	if before == after {
+		t.Fatal("the statement changed nothing")
 	}
-	for stop, step := range steps {
-		for _, fatal := range []bool{false, true} {
-			c := copyOf(t, base)
-			failFrom(c, stop, fatal)
+	for i, op := range ops {
+		if (i+len(statement))%*stride != 0 {
+			continue
+		}
+		failures := []failure{refused}
+		if len(op.Writes) > 0 {
+			failures = append(failures, unconfirmed, killed)
+		}
+		for _, how := range failures {
+			c := base.copyTo(t)
+			c.failAt(i, how)
 			_, err := c.try(statement)
-			want := after
-			if err != nil && (!fatal || stop <= slices.Index(steps, "write intent")) {
-				want = before
+			if how == killed { // recovery can be cut short too
+				survivor := c.reconnect()
+				survivor.failAt(i%24, killed)
+				_, _ = survivor.try("SHOW DATABASES")
 			}
-			if fatal { // recovery can be cut short too
-				survivor := connect(t, c.dir)
-				failFrom(survivor, stop%4, true)
-				survivor.run("SHOW DATABASES")
-			}
-			next := connect(t, c.dir)
-			if got := next.snapshot(); got != want {
-				t.Fatalf("stopped at step %d, %s (fatal: %t) with %v\n got %s\nwant %s", stop, step, fatal, err, got, want)
+			next := c.reconnect()
+			got := next.snapshot()
+			mayBeNew := err == nil || errors.Is(err, commit.ErrUnfinished)
+			isWhole := got == after && mayBeNew || got == before && err != nil
+			if !isWhole {
+				t.Fatalf("operation %d, about %v, was %s: %v\n   got %s\nbefore %s\n after %s", i, op, how, err, got, before, after)
 			}
 			next.wantNoDebris()
+			check(t, os.RemoveAll(c.dir))
 		}
 	}
 }
 
-func failFrom(c *client, stop int, fatal bool) {
-	var count atomic.Int32
-	warehouse.BeforeStep(c.Warehouse, func(string) error {
-		if n := int(count.Add(1)) - 1; n == stop || fatal && n > stop {
-			return syscall.ENOSPC
+// copyTo opens a copy of the client's folder and objects, in the same database.
+func (c *client) copyTo(t *testing.T) *client {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS(c.dir)))
+	copied := &client{Session: c.Session, t: t, dir: dir}
+	if c.objects != nil {
+		copied.objects = &vfs.Memory{}
+		for _, path := range c.objectPaths() {
+			check(t, vfs.Transfer(t.Context(), c.objects, path, copied.objects, path))
 		}
-		return nil
+	}
+	return copied.reconnect()
+}
+
+// reconnect starts another session on the same files. Its syncs do nothing, since no test cuts the power.
+func (c *client) reconnect() *client {
+	next := connect(c.t, c.dir)
+	next.Database = c.Database
+	if c.objects != nil {
+		next.mountObjects(c.objects)
+	}
+	next.intercept(func(op vfs.Op, run func() error) error {
+		if op.Name == "Sync" {
+			return nil
+		}
+		return run()
 	})
+	return next
+}
+
+func (c *client) failAt(number int, how failure) {
+	var count atomic.Int32
+	c.intercept(func(_ vfs.Op, run func() error) error {
+		current := int(count.Add(1)) - 1
+		if current < number || current > number && how != killed {
+			return run()
+		}
+		if how == unconfirmed {
+			_ = run()
+		}
+		return syscall.EIO
+	})
+}
+
+func TestAFullDiskCanBeFreed(t *testing.T) {
+	for _, statement := range []string{"DROP TABLE p", "ALTER TABLE p DROP PARTITION (a='x')", "TRUNCATE TABLE p"} {
+		c := connect(t, t.TempDir())
+		c.put("in/ids", "7\n")
+		c.run(commitSetup)
+		c.intercept(func(op vfs.Op, run func() error) error {
+			_, reserveIsGone := os.Stat(c.path("warehouse/.minihive/reserve"))
+			if reserveIsGone == nil && (op.Name == "MakeFolder" || op.Name == "Write") {
+				return syscall.ENOSPC
+			}
+			return run()
+		})
+		c.wantError("INSERT OVERWRITE TABLE t VALUES (1)", syscall.ENOSPC.Error())
+		c.run(statement)
+		if files := c.files("warehouse"); slices.ContainsFunc(files, func(path string) bool { return strings.Contains(path, "a=x") }) {
+			t.Errorf("%s left %v", statement, files)
+		}
+	}
 }
 
 func TestAFailedQueryLeavesNothing(t *testing.T) {
@@ -122,18 +203,4 @@ func TestAFailedQueryLeavesNothing(t *testing.T) {
 	if after := c.snapshot(); after != before {
 		t.Errorf("got %s\nwant %s", after, before)
 	}
-}
-
-func TestAWriterWaitsForAReader(t *testing.T) {
-	reader := connect(t, t.TempDir())
-	reader.run("CREATE TABLE t AS SELECT n FROM " + numbers(10))
-	txn := reader.Warehouse.Begin(reader.Settings, func(string) {})
-	table, err := txn.Catalog().Table(t.Context(), "default", "t")
-	check(t, err)
-	check(t, txn.Lock(t.Context(), []*meta.Table{table}, nil))
-	writer := connect(t, reader.dir)
-	writer.wantError("SET minihive.lock.timeout=0.01; TRUNCATE TABLE t", "default.t is still in use")
-	writer.want("SELECT count(n) FROM t", "10;")
-	check(t, txn.Close())
-	writer.want("TRUNCATE TABLE t; SELECT count(n) FROM t", "0;")
 }

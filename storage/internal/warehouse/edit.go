@@ -2,193 +2,278 @@ package warehouse
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/commit"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/guard"
 )
 
-func (t *txn) Change(ctx context.Context, changes ...meta.Change) error {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for _, change := range changes {
-		if err := t.stageChange(ctx, change); err != nil {
+func (c *changes) Stage(ctx context.Context, edits ...meta.Edit) error {
+	resource.Lock(ctx, &c.mutex)
+	defer c.mutex.Unlock()
+	for _, edit := range edits {
+		if err := c.stage(ctx, edit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *txn) stageChange(ctx context.Context, change meta.Change) error {
-	subject := change.Table
+func (c *changes) stage(ctx context.Context, edit meta.Edit) error {
+	switch edit := edit.(type) {
+	case meta.Change:
+		return c.stageChange(ctx, edit)
+	case meta.MovePartition:
+		return c.movePartition(ctx, edit)
+	case meta.Truncate:
+		return c.truncate(ctx, edit)
+	case meta.Load:
+		return c.load(ctx, edit)
+	default:
+		return fmt.Errorf("%T: %w", edit, errors.ErrUnsupported)
+	}
+}
+
+func (c *changes) stageChange(ctx context.Context, change meta.Change) error {
+	c.definitions = append(c.definitions, change)
 	if change.Database != nil {
-		subject = &meta.Table{Database: change.Database.Name}
+		return c.stageDatabase(change)
 	}
-	err := t.touch(ctx, subject)
-	if change.Altered != nil && err == nil {
-		err = t.touch(ctx, change.Altered)
-	}
-	t.staged.changes = append(t.staged.changes, change)
-	if err != nil || t.warehouse.inMemory || subject.Kind == meta.View {
+	if err := c.touch(change.Table); err != nil {
 		return err
 	}
-	switch change.Kind {
-	case meta.DropDatabase:
-		if path, err := t.locations.Resolve(change.Database.Location); err == nil && path == t.databaseFolder(change.Database.Name) {
-			t.staged.emptied = append(t.staged.emptied, path)
-		}
-	case meta.CreateTable:
-		return t.makeTableFolder(change.Table)
-	case meta.AlterTable:
-		return t.alterFolders(ctx, change.Table, change.Altered)
-	case meta.DropTable:
-		return t.dropTableFolders(ctx, change.Table)
-	case meta.PutPartitions:
-		return t.eachFolder(change.Table, change.Partitions, func(d deletion) { t.staged.made = append(t.staged.made, d.path) })
-	case meta.DropPartitions:
-		return t.dropPartitionFolders(change.Table, change.Partitions)
-	}
-	return nil
-}
-
-func (t *txn) databaseFolder(name string) string {
-	return filepath.Clean(t.warehouse.home.root.DatabaseFolder(name))
-}
-
-func (t *txn) eachFolder(table *meta.Table, partitions []*meta.Partition, visit func(deletion)) error {
-	for _, partition := range partitions {
-		d, err := t.deletionOf(table, partition)
-		if err != nil {
+	if change.Altered != nil {
+		if err := c.touch(change.Altered); err != nil {
 			return err
 		}
-		visit(d)
+	}
+	if change.Table.Kind == meta.View {
+		return nil
+	}
+	switch change.Kind {
+	case meta.CreateTable:
+		return c.makeTableFolder(ctx, change.Table)
+	case meta.AlterTable:
+		return c.alterFolders(ctx, change.Table, change.Altered)
+	case meta.DropTable:
+		return c.dropTableFolders(ctx, change.Table)
+	case meta.PutPartitions:
+		return c.makePartitionFolders(change.Table, change.Partitions)
+	default:
+		return c.dropFolders(ctx, change.Table, change.Partitions)
+	}
+}
+
+func (c *changes) stageDatabase(change meta.Change) error {
+	name := change.Database.Name
+	if err := c.touch(&meta.Table{Database: name}); err != nil || change.Kind != meta.DropDatabase {
+		return err
+	}
+	path, err := c.resolve(change.Database.Location)
+	if err == nil && path == filepath.Clean(c.warehouse.metadata.root.DatabaseFolder(name)) {
+		c.transaction.RemoveIfEmpty(path)
 	}
 	return nil
 }
 
-func (t *txn) makeTableFolder(table *meta.Table) error {
-	path, err := t.locations.Resolve(table.Location)
+func (c *changes) makeTableFolder(ctx context.Context, table *meta.Table) error {
+	path, err := c.resolve(table.Location)
 	if err != nil {
 		return err
 	}
-	if !table.OwnsFiles() && !lake.Exists(path) && !lake.Within(path, string(t.warehouse.homeOf(table).root)) {
-		t.warn(fmt.Sprintf("the folder %s did not exist, so %s starts out empty", path, table.FullName()))
+	exists, err := vfs.Exists(ctx, c.files, path)
+	if err != nil || exists {
+		return err
 	}
-	t.staged.made = append(t.staged.made, path)
+	if !table.OwnsFiles() && !vfs.Within(path, string(c.warehouse.metadataOf(table).root)) {
+		c.warn(fmt.Sprintf("the folder %s did not exist, so %s starts out empty", path, table.FullName()))
+	}
+	c.transaction.MakeFolder(path)
 	return nil
 }
 
+func (c *changes) makePartitionFolders(table *meta.Table, partitions []*meta.Partition) error {
+	for _, partition := range partitions {
+		path, err := c.resolve(partition.Location)
+		if err != nil {
+			return err
+		}
+		if checkOwnFormat(table) == nil {
+			c.transaction.MakeFolder(path)
+		}
+	}
+	return nil
+}
+
+// checkOwnFormat refuses to touch the files of a table that the catalog says another engine keeps track of.
+func checkOwnFormat(table *meta.Table) error {
+	if table.Traits().Name != "" {
+		return nil
+	}
+	return diag.Errorf("refusing to change the files of %s, which is stored with %s", table.FullName(), table.Unsupported()).
+		Hint("change it with the engine that wrote it")
+}
+
 // alterFolders moves the folder of a table that takes a new name and a new location at once, with its partitions.
-func (t *txn) alterFolders(ctx context.Context, old, altered *meta.Table) error {
+func (c *changes) alterFolders(ctx context.Context, old, altered *meta.Table) error {
 	if old.Location == altered.Location {
 		return nil
 	}
 	if old.FullName() == altered.FullName() {
-		return t.makeTableFolder(altered)
+		return c.makeTableFolder(ctx, altered)
 	}
-	partitions, _, err := t.catalog.Partitions(ctx, old, meta.PartitionFilter{})
+	partitions, _, err := c.catalog.Partitions(ctx, old, meta.PartitionFilter{})
 	if err != nil {
 		return err
 	}
 	moved := meta.Change{Kind: meta.PutPartitions, Table: altered}
 	for _, partition := range partitions {
-		if lake.Within(partition.Location, old.Location) {
+		if vfs.Within(partition.Location, old.Location) {
 			carried := *partition
 			carried.Location = altered.Location + partition.Location[len(old.Location):]
 			moved.Partitions = append(moved.Partitions, &carried)
 		}
 	}
 	if len(moved.Partitions) > 0 {
-		t.staged.changes = append(t.staged.changes, moved)
+		c.definitions = append(c.definitions, moved)
 	}
-	return t.moveFolder(ctx, old, nil, altered.Location)
+	return c.moveFolder(ctx, old, nil, altered.Location)
 }
 
 // moveFolder is guarded as a deletion is, since whoever else has files there would lose them.
-func (t *txn) moveFolder(ctx context.Context, table *meta.Table, partition *meta.Partition, location string) error {
-	from, err := t.deletionOf(table, partition)
+func (c *changes) moveFolder(ctx context.Context, table *meta.Table, partition *meta.Partition, location string) error {
+	from, err := c.placeOf(table, partition)
 	if err != nil {
 		return err
 	}
-	to, err := t.locations.Resolve(location)
-	switch {
-	case err != nil || to == from.path:
-		return err
-	case lake.Exists(to):
-		return diag.InFile(to, "is in the way of the folder %s", from.path).Hint("move it elsewhere, or choose another name")
-	case !lake.Exists(from.path):
-		t.staged.made = append(t.staged.made, to)
-		return nil
-	}
-	t.staged.moves = append(t.staged.moves, commit.Move{From: from.path, To: to})
-	t.noteParents(from)
-	return t.guard(ctx, []deletion{from})
-}
-
-func (t *txn) RenamePartition(ctx context.Context, table *meta.Table, old, renamed *meta.Partition) error {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.staged.changes = append(t.staged.changes,
-		meta.Change{Kind: meta.DropPartitions, Table: table, Partitions: []*meta.Partition{old}},
-		meta.Change{Kind: meta.PutPartitions, Table: table, Partitions: []*meta.Partition{renamed}})
-	if err := t.touch(ctx, table); err != nil || t.warehouse.inMemory {
+	to, err := c.resolve(location)
+	if err != nil || to == from.Path {
 		return err
 	}
-	return t.moveFolder(ctx, table, old, renamed.Location)
-}
-
-func (t *txn) dropTableFolders(ctx context.Context, table *meta.Table) error {
-	if !table.OwnsFiles() {
-		return nil
+	if err := checkOwnFormat(table); err != nil {
+		return err
 	}
-	partitions, _, err := t.catalog.Partitions(ctx, table, meta.PartitionFilter{})
+	taken, err := vfs.Exists(ctx, c.files, to)
 	if err != nil {
 		return err
 	}
-	return t.eachFolder(table, append(partitions, nil), func(d deletion) {
-		if d.partition == "" || !lake.Within(d.path, d.root) {
-			t.staged.dropped = append(t.staged.dropped, d)
-		}
-	})
+	if taken {
+		return diag.InFile(to, "is in the way of the folder %s", from.Path).Hint("move it elsewhere, or choose another name")
+	}
+	exists, err := vfs.Exists(ctx, c.files, from.Path)
+	if !exists {
+		c.transaction.MakeFolder(to)
+		return err
+	}
+	c.transaction.Move(from.Path, to)
+	c.moved = append(c.moved, movedFolder{from, to})
+	c.removeEmptiedParents(from)
+	return nil
 }
 
-func (t *txn) dropPartitionFolders(table *meta.Table, partitions []*meta.Partition) error {
+// partitionMoveChanges adds the new partition first, so that its rows are never without one.
+func partitionMoveChanges(move meta.MovePartition) []meta.Change {
+	return []meta.Change{
+		{Kind: meta.PutPartitions, Table: move.To, Partitions: []*meta.Partition{move.New}},
+		{Kind: meta.DropPartitions, Table: move.From, Partitions: []*meta.Partition{move.Old}},
+	}
+}
+
+func (c *changes) movePartition(ctx context.Context, move meta.MovePartition) error {
+	if err := errors.Join(c.touch(move.From), c.touch(move.To)); err != nil {
+		return err
+	}
+	if err := checkOwnFormat(move.To); err != nil {
+		return err
+	}
+	c.definitions = append(c.definitions, partitionMoveChanges(move)...)
+	return c.moveFolder(ctx, move.From, move.Old, move.New.Location)
+}
+
+func (c *changes) dropTableFolders(ctx context.Context, table *meta.Table) error {
 	if !table.OwnsFiles() {
 		return nil
 	}
-	return t.eachFolder(table, partitions, func(d deletion) {
-		t.staged.dropped = append(t.staged.dropped, d)
-		t.noteParents(d)
-	})
+	partitions, _, err := c.catalog.Partitions(ctx, table, meta.PartitionFilter{})
+	if err != nil {
+		return err
+	}
+	whole := []*meta.Partition{nil}
+	for _, partition := range partitions {
+		place, err := c.placeOf(table, partition)
+		if err != nil {
+			return err
+		}
+		if !vfs.Within(place.Path, place.Root) {
+			whole = append(whole, partition)
+		}
+	}
+	return c.dropFolders(ctx, table, whole)
 }
 
-// noteParents has the folders between a partition's and its table's deleted, if they end up empty.
-func (t *txn) noteParents(d deletion) {
-	for above := range upward(filepath.Dir(d.path)) {
-		if above != d.root && lake.Within(above, d.root) {
-			t.staged.emptied = append(t.staged.emptied, above)
+// dropFolders deletes the folders of partitions, among which nil stands for the table, if the table owns its files.
+func (c *changes) dropFolders(ctx context.Context, table *meta.Table, partitions []*meta.Partition) error {
+	if !table.OwnsFiles() {
+		return nil
+	}
+	if err := checkOwnFormat(table); err != nil {
+		return err
+	}
+	for _, partition := range partitions {
+		place, err := c.placeOf(table, partition)
+		if err != nil {
+			return err
+		}
+		c.removeEmptiedParents(place)
+		exists, err := vfs.Exists(ctx, c.files, place.Path)
+		if err != nil {
+			return err
+		}
+		if exists {
+			c.dropped = append(c.dropped, place)
+			c.transaction.Delete(place.Path, neighbour(place))
+		}
+	}
+	return nil
+}
+
+// neighbour is a folder outside a place but on its file system.
+func neighbour(place guard.Place) string {
+	if place.Path != place.Root && vfs.Within(place.Path, place.Root) {
+		return place.Root
+	}
+	return vfs.Dir(place.Path)
+}
+
+// removeEmptiedParents has the folders between a partition's and its table's deleted, if they end up empty.
+func (c *changes) removeEmptiedParents(place guard.Place) {
+	for above := range vfs.Upward(vfs.Dir(place.Path)) {
+		if above != place.Root && vfs.Within(above, place.Root) {
+			c.transaction.RemoveIfEmpty(above)
 		}
 	}
 }
 
-func (t *txn) Truncate(ctx context.Context, table *meta.Table, partitions []*meta.Partition) error {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if err := t.touch(ctx, table); err != nil || t.warehouse.inMemory {
+func (c *changes) truncate(ctx context.Context, truncate meta.Truncate) error {
+	table := truncate.Table
+	if err := errors.Join(c.touch(table), checkOwnFormat(table)); err != nil {
 		return err
 	}
+	partitions := truncate.Partitions
 	if len(table.PartitionKeys) == 0 {
 		partitions = []*meta.Partition{nil}
 	}
 	for _, partition := range partitions {
-		f, err := t.folderAt(table, partition)
+		f, err := c.folderOf(ctx, table, partition)
 		if err != nil {
 			return err
 		}
-		f.overwrite = true
+		f.staged.Overwrite = true
 	}
 	return nil
 }

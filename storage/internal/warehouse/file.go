@@ -1,74 +1,82 @@
 package warehouse
 
 import (
-	"cmp"
+	"context"
 	"fmt"
-	"io"
 
-	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/commit"
-	"github.com/minihive/minihive/storage/internal/format/parquet"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
-// fileWriter encodes the rows of one file.
-type fileWriter interface {
-	// Write adds the given rows of batch, or all if rows is nil, and ignores the columns that the table lacks.
-	Write(batch *vec.Batch, rows []int32) error
-	// Size is the memory that Flush would free.
-	Size() int
-	Flush() error
-	Close() error
+// encoder implements access.Encoder.
+type encoder struct {
+	changes *changes
+	started map[*format.Encoding]format.Encoder
 }
 
-// encoder starts files that share the scratch memory of one goroutine.
-type encoder func(out io.Writer) fileWriter
-
-// encoding is how a table's files are written.
-type encoding struct {
-	extension  string
-	newEncoder func() encoder
+func (d *destination) NewEncoder() access.Encoder {
+	return &encoder{d.changes, map[*format.Encoding]format.Encoder{}}
 }
 
-func (t *txn) encodingOf(table *meta.Table) (encoding, error) {
-	if err := checkReadable(table); err != nil {
-		return encoding{}, err
-	}
-	if table.Format == meta.TextFile {
-		return t.textEncoding(table)
-	}
-	const codecKey = "parquet.compression"
-	session, _ := t.settings.Lookup(codecKey)
-	layout, err := parquet.NewLayout(table.Columns, cmp.Or(table.Properties[codecKey], table.SerDeProperties[codecKey], session))
-	return encoding{".parquet", func() encoder {
-		shared := layout.NewEncoder()
-		return func(out io.Writer) fileWriter { return shared.NewWriter(out) }
-	}}, err
-}
-
-// appender is the path of a file that is open only during a write, so that thousands can be under way at once.
-type appender string
-
-func (path appender) Write(data []byte) (int, error) {
-	if err := commit.Append(string(path), data); err != nil {
-		return 0, lake.Fault(err)
-	}
-	return len(data), nil
-}
-
-// startFile stages a file in f. Its name sorts after those written before, and is not of the form that Hive gives buckets.
-func (w *write) startFile(f *folder, start encoder) (fileWriter, error) {
-	w.txn.mutex.Lock()
-	path, err := w.txn.stageFile(f, func(statement string) string {
-		return fmt.Sprintf("part-%s-%05dx%s", statement, len(f.files), w.extension)
-	})
-	w.txn.mutex.Unlock()
-	if err == nil && w.Table.Format == meta.TextFile { // a text file without rows gets no other write
-		_, err = appender(path).Write(nil)
-	}
+func (e *encoder) NewFile(ctx context.Context, folder access.Folder) (access.FileWriter, error) {
+	file, err := e.stage(ctx, folder.(*output))
 	if err != nil {
 		return nil, err
 	}
-	return w.gathering(start(appender(path)), path, f), nil
+	encoding := file.output.encoding
+	if e.started[encoding] == nil {
+		e.started[encoding] = encoding.NewEncoder()
+	}
+	file.Writer = e.started[encoding](file.upload)
+	return file, nil
+}
+
+// stage gives a file a name that sorts after those written before, and is not of the form that Hive gives buckets.
+func (e *encoder) stage(ctx context.Context, to *output) (*stagedFile, error) {
+	c := e.changes
+	resource.Lock(ctx, &c.mutex)
+	defer c.mutex.Unlock()
+	name := fmt.Sprintf("part-%s-%05dx%s", c.transaction.ID, to.staged.Added(), to.encoding.Extension)
+	path, err := c.transaction.NewFile(ctx, to.staged, name)
+	if err != nil {
+		return nil, err
+	}
+	upload, err := c.files.Create(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	c.uploads[path] = upload
+	return &stagedFile{ctx: ctx, changes: c, output: to, path: path, upload: upload}, nil
+}
+
+// stagedFile implements access.FileWriter.
+type stagedFile struct {
+	format.Writer
+	ctx     context.Context
+	changes *changes
+	output  *output
+	path    string
+	upload  vfs.Upload
+}
+
+// Close takes the file's fingerprint, which moving it into place does not change.
+func (f *stagedFile) Close() (meta.File, error) {
+	if err := f.Writer.Close(); err != nil {
+		return meta.File{}, err
+	}
+	if err := f.upload.Close(); err != nil {
+		return meta.File{}, err
+	}
+	resource.Lock(f.ctx, &f.changes.mutex)
+	delete(f.changes.uploads, f.path)
+	f.changes.mutex.Unlock()
+
+	info, err := f.changes.files.Stat(f.ctx, f.path)
+	file := meta.FileOf(info)
+	file.Path = vfs.Join(f.output.Path(), vfs.Base(f.path))
+	file.Partition = f.output.partition
+	return file, err
 }

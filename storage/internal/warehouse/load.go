@@ -1,97 +1,143 @@
 package warehouse
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
+	"io/fs"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/layout"
 )
 
-func (t *txn) Load(ctx context.Context, target meta.Target, pattern string, keep bool) error {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	w, err := t.beginWrite(ctx, meta.WriteSpec{Target: target})
-	if err != nil || t.warehouse.inMemory {
+func (c *changes) load(ctx context.Context, load meta.Load) error {
+	d, err := c.newDestination(ctx, load.Target, nil)
+	if d == nil {
 		return err
 	}
-	sources, err := t.filesToLoad(ctx, target.Table, pattern)
+	to, err := d.outputFor(ctx, load.Target.Static)
 	if err != nil {
 		return err
 	}
-	w.loads = true
-	f, taken := w.only, map[string]bool{}
+	to.loaded = true
+	sources, err := c.filesToLoad(ctx, load, to)
+	if err != nil {
+		return err
+	}
+	taken, err := c.namesInUse(ctx, to)
+	if err != nil {
+		return err
+	}
 	staged := make([]string, len(sources))
 	for i, source := range sources {
-		if !keep && lake.Within(lake.Real(source.Path), lake.Real(f.path)) {
-			return diag.InFile(source.Path, "is in the folder of %s already", target.Table.FullName())
-		}
-		name := freeName(filepath.Base(source.Path), func(name string) bool {
-			return taken[name] || !f.overwrite && lake.Exists(filepath.Join(f.path, name))
-		})
+		name := freeName(source.Info(), taken)
 		taken[name] = true
-		if staged[i], err = t.stageFile(f, func(string) string { return name }); err != nil {
+		staged[i], err = c.transaction.NewFile(ctx, to.staged, name)
+		if err != nil {
 			return err
 		}
-		if !keep {
-			t.staged.dropped = append(t.staged.dropped, deletion{path: source.Path, loaded: true})
+		if !load.Copy {
+			c.transaction.Delete(source.Path, vfs.Dir(source.Path))
+			c.loadedAway = append(c.loadedAway, source.Path)
 		}
 	}
-	return lake.Parallel(sources, func(i int, source meta.File) error {
-		// A file that is about to lose its old name need not be copied, unless that name is only a link to it.
-		if info, err := os.Lstat(source.Path); !keep && err == nil && info.Mode().IsRegular() && os.Link(source.Path, staged[i]) == nil {
+	return resource.ForEach(ctx, resource.IO, len(sources), func(ctx context.Context, _, i int) error {
+		if !load.Copy && c.link(ctx, sources[i].Path, staged[i]) {
 			return nil
 		}
-		return cmp.Or(lake.Fault(copyFile(source.Path, staged[i])), ctx.Err())
+		return c.files.Copy(ctx, sources[i].Path, staged[i])
 	})
 }
 
-// filesToLoad lists the files that pattern names, and checks that they are in the table's format.
-func (t *txn) filesToLoad(ctx context.Context, table *meta.Table, pattern string) ([]meta.File, error) {
-	path, err := t.locations.Resolve(pattern)
+// link spares copying a file that is about to lose its old name, unless that name is only a symbolic link to it.
+func (c *changes) link(ctx context.Context, from, to string) bool {
+	info, err := c.files.Stat(ctx, from)
+	if err != nil || info.LinkTarget != "" {
+		return false
+	}
+	if c.files.Link(ctx, from, to) == nil {
+		return true
+	}
+	// If the link was made all the same, copying onto it would empty the original.
+	linked, _ := vfs.Exists(ctx, c.files, to)
+	return linked
+}
+
+// filesToLoad lists the files that the pattern names, and checks that they may be taken and are in the table's format.
+func (c *changes) filesToLoad(ctx context.Context, load meta.Load, to *output) ([]meta.File, error) {
+	pattern, err := c.resolve(load.Pattern)
 	if err != nil {
 		return nil, err
 	}
-	files, _, err := lake.Expand(path)
+	found, err := c.snapshot.lister.Expand(ctx, pattern)
 	if err != nil {
 		return nil, err
 	}
-	if len(files) == 0 {
-		return nil, diag.InFile(path, "holds no file to load").Hint("names that start with _ or . do not count")
+	if len(found.Files) == 0 {
+		return nil, diag.InFile(pattern, "holds no file to load").Hint("names that start with _ or . do not count")
 	}
-	_, err = t.Footers(ctx, table, files)
-	return files, err
+	if !load.Copy {
+		if err := c.checkMovable(ctx, found.Files, to); err != nil {
+			return nil, err
+		}
+	}
+	_, err = c.snapshot.Footers(ctx, load.Target.Table.As(to.partition), found.Files)
+	return found.Files, err
+}
+
+func (c *changes) checkMovable(ctx context.Context, files []meta.File, to *output) error {
+	resolver := vfs.NewResolver(c.files)
+	target, err := resolver.Resolve(ctx, to.Path())
+	if err != nil {
+		return err
+	}
+	var folders []string
+	for _, file := range files {
+		source, err := resolver.Resolve(ctx, file.Path)
+		if err != nil {
+			return err
+		}
+		if vfs.Within(source, target) {
+			return diag.InFile(file.Path, "is in the folder of %s already", to.place.Table.FullName())
+		}
+		folders = append(folders, vfs.Dir(file.Path))
+	}
+	return c.guard.CheckWrites(ctx, slices.Compact(folders))
+}
+
+// namesInUse lists those that a loaded file cannot take. Where files are copied into place, the old ones go only afterwards.
+func (c *changes) namesInUse(ctx context.Context, to *output) (map[string]bool, error) {
+	taken := map[string]bool{}
+	traits, err := c.files.Traits(to.Path())
+	if err != nil || to.staged.Overwrite && traits.Renames {
+		return taken, err
+	}
+	entries, err := c.files.List(ctx, to.Path())
+	if errors.Is(err, fs.ErrNotExist) {
+		return taken, nil
+	}
+	for _, entry := range entries {
+		taken[entry.Name()] = true
+	}
+	return taken, err
 }
 
 // freeName keeps a file's name if it can, and else numbers it as Hive does. It never returns one that readers would skip.
-func freeName(name string, taken func(string) bool) string {
-	if lake.Hidden(name) {
+func freeName(file vfs.Info, taken map[string]bool) string {
+	name := file.Name()
+	if layout.Hidden(file) {
 		name = "part" + strings.NewReplacer("._COPYING_", "", "_$folder$", "").Replace(name)
 	}
-	extension := filepath.Ext(name)
+	extension := path.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
-	for copies := 1; taken(name); copies++ {
+	for copies := 1; taken[name]; copies++ {
 		name = fmt.Sprintf("%s_copy_%d%s", stem, copies, extension)
 	}
 	return name
-}
-
-func copyFile(from, to string) error {
-	in, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	out, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return cmp.Or(err, out.Close())
 }

@@ -2,70 +2,62 @@ package warehouse
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/layout"
 )
 
 // pathTable is the files at a path, and the partitions that their folders spell.
 type pathTable struct {
-	files      []meta.File
+	layout.Expansion
 	keys       []meta.Column
 	partitions []*meta.Partition
 }
 
-func (t *txn) pathTable(pattern string) (*pathTable, error) {
-	return t.paths.get(pattern, func() (*pathTable, error) {
-		path, err := t.locations.Resolve(pattern)
+func (s *snapshot) pathTable(ctx context.Context, pattern string) (*pathTable, error) {
+	return s.paths.get(pattern, func() (*pathTable, error) {
+		path, err := s.resolve(pattern)
 		if err != nil {
 			return nil, err
 		}
-		files, base, err := lake.Expand(path)
-		keys, partitions := lake.InferPartitions(base, files)
-		return &pathTable{files, keys, partitions}, err
+		expansion, err := s.lister.Expand(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		if foreign := expansion.PartOf; foreign != nil {
+			s.warnOnce(fmt.Sprintf("%s is one file of %s table at %s, and may hold rows that the table no longer has", path, foreign.Kind, foreign.Root))
+		}
+		keys, partitions := layout.InferPartitions(expansion.Base, expansion.Files)
+		return &pathTable{expansion, keys, partitions}, nil
 	})
 }
 
-func (t *txn) PathTable(_ context.Context, path string) (*meta.Table, error) {
-	found, err := t.pathTable(path)
+func (s *snapshot) PathTable(ctx context.Context, format meta.Format, path string) (*meta.Table, error) {
+	found, err := s.pathTable(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	columns, err := t.inferColumns(found.files)
+	table := &meta.Table{Kind: meta.Path, PartitionKeys: found.keys, Storage: meta.Storage{Location: path, Format: format}}
+	columns, err := s.source().InferColumns(ctx, table, found.Files)
 	if err != nil {
 		return nil, err
 	}
 	if len(columns) == 0 {
-		return nil, diag.InFile(path, "holds no Parquet file to take the columns from").Hint("names that start with _ or . do not count")
+		return nil, diag.InFile(path, "holds no %s file to take the columns from", table.Traits().Title).
+			Hint("names that start with _ or . do not count")
 	}
 	// Where a file has a column named like a folder's key, the folder wins.
-	columns = slices.DeleteFunc(columns, func(column meta.Column) bool {
+	table.Columns = slices.DeleteFunc(columns, func(column meta.Column) bool {
 		return slices.ContainsFunc(found.keys, func(key meta.Column) bool { return key.Name == column.Name })
 	})
-	storage := meta.Storage{Location: path, Format: meta.Parquet}
-	return &meta.Table{Kind: meta.Path, Columns: columns, PartitionKeys: found.keys, Storage: storage}, nil
+	return table, nil
 }
 
-// inferColumns passes over a damaged file in a partition. That is an error only for a query that does not prune it.
-func (t *txn) inferColumns(files []meta.File) ([]meta.Column, error) {
-	columns, err := t.parquet.Infer(files)
-	if err == nil || files[0].Partition == nil {
-		return columns, err
-	}
-	sound := slices.DeleteFunc(slices.Clone(files), func(file meta.File) bool {
-		_, err := t.parquet.Infer([]meta.File{file})
-		return err != nil
-	})
-	if columns, again := t.parquet.Infer(sound); again == nil && len(columns) > 0 {
-		return columns, nil
-	}
-	return nil, err
-}
-
-func (t *txn) pathFiles(table *meta.Table, partitions []*meta.Partition) ([]meta.File, error) {
-	found, err := t.pathTable(table.Location)
+func (s *snapshot) pathFiles(ctx context.Context, table *meta.Table, partitions []*meta.Partition) ([]meta.File, error) {
+	found, err := s.pathTable(ctx, table.Location)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +66,7 @@ func (t *txn) pathFiles(table *meta.Table, partitions []*meta.Partition) ([]meta
 		passed[partition] = true
 	}
 	var files []meta.File
-	for _, file := range found.files {
+	for _, file := range found.Files {
 		if len(table.PartitionKeys) == 0 {
 			file.Partition = nil
 		} else if !passed[file.Partition] {
@@ -83,4 +75,23 @@ func (t *txn) pathFiles(table *meta.Table, partitions []*meta.Partition) ([]meta
 		files = append(files, file)
 	}
 	return files, nil
+}
+
+// snapshotCatalog adds the partitions of paths to the catalog.
+type snapshotCatalog struct {
+	*catalogView
+	snapshot *snapshot
+}
+
+func (c snapshotCatalog) Partitions(ctx context.Context, table *meta.Table, filter meta.PartitionFilter) ([]*meta.Partition, int, error) {
+	if table.Kind != meta.Path || len(table.PartitionKeys) == 0 {
+		return c.catalogView.Partitions(ctx, table, filter)
+	}
+	return c.remembered(ctx, table, filter, func() ([]*meta.Partition, int, error) {
+		found, err := c.snapshot.pathTable(ctx, table.Location)
+		if err != nil {
+			return nil, 0, err
+		}
+		return found.partitions, 0, nil
+	})
 }

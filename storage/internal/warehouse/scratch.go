@@ -10,7 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/storage/internal/record"
 )
 
 const (
@@ -19,27 +20,28 @@ const (
 	ownerFile = ".owner"
 )
 
-// scratch is the home of a session's temporary tables, among the system's temporary files.
+// scratch is the folder of a session's temporary tables, among the system's temporary files.
 type scratch struct {
-	*home
+	metadataDir
 	mutex sync.Mutex
 	owner *flock.Flock // nil until the folder is made
 }
 
 func newScratch() *scratch {
-	return &scratch{home: newHome(filepath.Join(os.TempDir(), fmt.Sprintf("%s%016x", scratchPrefix, rand.Uint64())), true)}
+	root := filepath.Join(os.TempDir(), fmt.Sprintf("%s%016x", scratchPrefix, rand.Uint64()))
+	return &scratch{metadataDir: metadataDir{record.Root(root)}}
 }
 
-// claim makes the folder, unless it has done so before, and deletes those of sessions that were killed.
-func (s *scratch) claim() error {
+// create makes the folder, unless it has done so before, and deletes those of sessions that were killed.
+func (s *scratch) create() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.owner != nil {
 		return nil
 	}
 	root := string(s.root)
-	if err := os.Mkdir(root, 0o700); err != nil { // other users have no business there
-		return lake.Fault(err)
+	if err := os.MkdirAll(s.path(locksFolder), 0o700); err != nil { // other users have no business there
+		return vfs.WrapPathError(err)
 	}
 	s.owner = flock.New(filepath.Join(root, ownerFile+"-draft"))
 	if s.owner.Lock() == nil { // if either step fails, no one will ever take this session for dead
@@ -70,5 +72,5 @@ func (s *scratch) remove() error {
 	}
 	_ = s.owner.Close() // the lock goes with the file in any case
 	s.owner = nil
-	return lake.Fault(os.RemoveAll(string(s.root)))
+	return vfs.WrapPathError(os.RemoveAll(string(s.root)))
 }

@@ -1,63 +1,58 @@
-// Package warehouse joins a catalog, folders of files and the commit protocol into what a statement sees: a meta.Txn.
+// Package warehouse assembles a catalog, file systems, formats, locks and the commit protocol into what a statement
+// sees: an access.Snapshot to read from, and access.Changes to write to.
 package warehouse
 
 import (
 	"context"
-	"sync"
 
 	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/catalog/bolt"
 	"github.com/minihive/minihive/storage/internal/catalog/hms"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/record"
 )
 
-const catalogFile = "catalog.db"
-
-// Warehouse implements meta.Warehouse.
+// Warehouse implements access.Warehouse.
 type Warehouse struct {
-	home     *home
+	metadata metadataDir
+	// inMemory is set for a warehouse that holds only definitions: it never writes a file or lists a table's.
 	inMemory bool
-	builtIn  meta.Catalog
-	// Temporary tables have a catalog in memory, and a home among the system's temporary files that is made on first use.
+	builtIn  *bolt.Catalog
+	// Temporary tables have a catalog in memory, and a folder among the system's temporary files.
 	temporaries meta.Catalog
 	scratch     *scratch
+	wrappers    []func(vfs.FS) vfs.FS
 }
 
-// New returns the warehouse at root, an absolute path. One that is in memory never writes a file or lists a table's.
+// New returns the warehouse at root, an absolute path.
 func New(root string, inMemory bool) *Warehouse {
-	w := &Warehouse{home: newHome(root, false), inMemory: inMemory}
-	w.scratch = newScratch()
+	w := &Warehouse{metadata: metadataDir{record.Root(root)}, inMemory: inMemory, scratch: newScratch()}
 	w.temporaries = bolt.InMemory(w.scratch.root)
-	if w.builtIn = bolt.InFile(w.home.path(catalogFile), w.home.root); inMemory {
-		w.builtIn = bolt.InMemory(w.home.root)
+	if inMemory {
+		w.builtIn = bolt.InMemory(w.metadata.root)
+	} else {
+		w.builtIn = bolt.InFile(w.metadata.path(catalogFile), w.metadata.root)
 	}
 	return w
 }
 
-// Begin starts a statement.
-func (w *Warehouse) Begin(settings conf.Settings, warn func(string)) meta.Txn {
-	t := &txn{warehouse: w, settings: settings, warn: warn, locations: lake.LocationMap(conf.LocationMap.Get(settings))}
-	t.catalog, t.parquet.Warn = &catalogView{txn: t}, t.warnOnce
-	refusal := w.prepare(settings) // which stops only a statement that needs the catalog
-	t.shared = sync.OnceValues(func() (meta.Catalog, error) {
-		if refusal != nil {
-			return nil, refusal
-		}
-		return w.catalogFor(conf.MetastoreURIs.Get(settings), settings)
-	})
-	return t
-}
+// WrapFiles implements access.Warehouse.
+func (w *Warehouse) WrapFiles(wrap func(vfs.FS) vfs.FS) { w.wrappers = append(w.wrappers, wrap) }
 
-// prepare checks the format version, and clears up after dead processes.
-func (w *Warehouse) prepare(settings conf.Settings) error {
+// Begin starts a statement.
+func (w *Warehouse) Begin(ctx context.Context, settings conf.Settings, warn func(string)) (access.Snapshot, access.Changes) {
+	files := mount(settings)
+	for _, wrap := range w.wrappers {
+		files = wrap(files)
+	}
+	s := newStatement(ctx, w, files, settings, warn)
+	reading := newSnapshot(s)
 	if w.inMemory {
-		return nil
+		return reading, &definitionChanges{statement: s}
 	}
-	if exists, err := w.home.check(); !exists || err != nil {
-		return err
-	}
-	return w.recover(nil, settings)
+	return reading, newChanges(reading)
 }
 
 // catalogFor returns the catalog that a value of hive.metastore.uris selects.
@@ -68,32 +63,12 @@ func (w *Warehouse) catalogFor(metastore string, settings conf.Settings) (meta.C
 	return hms.New(metastore, settings, prune)
 }
 
-func (w *Warehouse) homeOf(table *meta.Table) *home {
+// metadataOf returns the folder that holds a table's locks and statistics.
+func (w *Warehouse) metadataOf(table *meta.Table) metadataDir {
 	if table.Kind == meta.Temporary {
-		return w.scratch.home
+		return w.scratch.metadataDir
 	}
-	return w.home
-}
-
-// makeHome makes a home on the first write to it.
-func (w *Warehouse) makeHome(h *home) error {
-	if h == w.scratch.home {
-		if err := w.scratch.claim(); err != nil {
-			return err
-		}
-	}
-	return h.create()
-}
-
-// recover completes the writes of dead processes. It fails only if one of them concerns tables.
-func (w *Warehouse) recover(tables []string, settings conf.Settings) error {
-	return w.home.journal.Recover(tables, func(metastore string, changes []meta.Change) error {
-		shared, err := w.catalogFor(metastore, settings)
-		if err != nil {
-			return err
-		}
-		return shared.Complete(context.Background(), changes...)
-	})
+	return w.metadata
 }
 
 // Close drops the temporary tables.

@@ -12,6 +12,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/vfs"
 )
 
 const (
@@ -22,9 +23,19 @@ const (
 // boltStore is the path of a bbolt file. bbolt locks the whole file, so it is open for one transaction at a time.
 type boltStore string
 
+// Touch makes an empty catalog file, unless there is one.
+func Touch(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return vfs.WrapPathError(err)
+	}
+	return file.Close()
+}
+
 func (path boltStore) view(work func(pairs) error) error {
 	// A file of no bytes is one that a writer is about to set up, or died before it could.
-	if info, err := os.Stat(string(path)); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+	info, err := os.Stat(string(path))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
 		return work(memoryPairs{})
 	}
 	return path.with(true, func(db *bbolt.DB) error {
@@ -73,7 +84,8 @@ func (b boltPairs) remove(key string) error            { return b.bucket.Delete(
 
 func (b boltPairs) scan(prefix string) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		cursor, start := b.bucket.Cursor(), []byte(prefix)
+		cursor := b.bucket.Cursor()
+		start := []byte(prefix)
 		key, value := cursor.Seek(start)
 		for bytes.HasPrefix(key, start) && yield(string(key[len(start):]), value) {
 			key, value = cursor.Next()

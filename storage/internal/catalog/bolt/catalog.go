@@ -1,16 +1,16 @@
 // Package bolt is the built-in catalog, kept in a bbolt file or in memory. Its keys and values are a stored format:
 //
-//	database/DB                       meta.Database, as JSON
-//	table/DB/T                        meta.Table, as JSON
+//	database/DB                       a record.Database, as JSON
+//	table/DB/T                        a record.Table, as JSON
 //	count/DB/T                        the number of partitions, in decimal
-//	partition/DB/T/VALUES/ NUL NAME   the location, and then NUL and the properties as JSON if there are any
+//	partition/DB/T/VALUES/ NUL NAME   the entry of a record.Partition
 //
 // VALUES is the partition's name as minihive would spell it, so that the key of mon=02 is found by seeking mon=2.
 // A location inside the warehouse starts with "./", which lets the warehouse be moved or copied.
 package bolt
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,8 +18,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/record"
 )
 
 const defaultDatabase = "default"
@@ -27,14 +29,14 @@ const defaultDatabase = "default"
 // Catalog implements meta.Catalog.
 type Catalog struct {
 	store store
-	root  lake.Root
+	root  record.Root
 }
 
 // InFile is the catalog of the warehouse at root, in a bbolt file that the first change makes.
-func InFile(path string, root lake.Root) *Catalog { return &Catalog{boltStore(path), root} }
+func InFile(path string, root record.Root) *Catalog { return &Catalog{boltStore(path), root} }
 
 // InMemory is an empty catalog.
-func InMemory(root lake.Root) *Catalog { return &Catalog{&memoryStore{pairs: memoryPairs{}}, root} }
+func InMemory(root record.Root) *Catalog { return &Catalog{&memoryStore{pairs: memoryPairs{}}, root} }
 
 func databaseKey(name string) string        { return "database/" + name }
 func tableKey(database, name string) string { return "table/" + database + "/" + name }
@@ -70,36 +72,34 @@ func (c *Catalog) names(prefix string) (names []string, err error) {
 
 // Database finds a database.
 func (c *Catalog) Database(_ context.Context, name string) (*meta.Database, error) {
-	database := &meta.Database{Name: name}
+	stored := &record.Database{Name: name}
 	err := c.store.view(func(p pairs) error {
-		if record := p.get(databaseKey(name)); record != nil {
-			return json.Unmarshal(record, database)
+		if entry := p.get(databaseKey(name)); entry != nil {
+			return json.Unmarshal(entry, stored)
 		}
 		return requireDatabase(p, name)
 	})
 	if err != nil {
 		return nil, err
 	}
-	if database.Location = c.root.Absolute(database.Location); database.Location == "" {
-		database.Location = c.root.DatabaseFolder(name)
-	}
-	return database, nil
+	stored.Location = cmp.Or(c.root.Absolute(stored.Location), c.root.DatabaseFolder(name))
+	return stored.Meta(), nil
 }
 
 // Table finds a table or a view.
 func (c *Catalog) Table(_ context.Context, database, name string) (*meta.Table, error) {
-	table := &meta.Table{Database: database, Name: name}
+	var stored record.Table
 	err := c.store.view(func(p pairs) error {
-		if err := requireTable(p, table); err != nil {
+		if err := requireTable(p, &meta.Table{Database: database, Name: name}); err != nil {
 			return err
 		}
-		return json.Unmarshal(p.get(tableKey(database, name)), table)
+		return json.Unmarshal(p.get(tableKey(database, name)), &stored)
 	})
 	if err != nil {
 		return nil, err
 	}
-	table.Location = c.root.Absolute(table.Location)
-	return table, nil
+	stored.Location = c.root.Absolute(stored.Location)
+	return stored.Meta(), nil
 }
 
 // Partitions decodes only those that agree with the first keys that filter pins.
@@ -112,11 +112,8 @@ func (c *Catalog) Partitions(_ context.Context, table *meta.Table, filter meta.P
 	var total int
 	err := c.store.view(func(p pairs) error {
 		total = partitionCount(p, table)
-		for key, record := range p.scan(prefix) {
-			partition, err := c.decodePartition(key, record)
-			if err == nil {
-				partition.Values, err = meta.ParsePartition(table.PartitionKeys, partition.Name)
-			}
+		for key, entry := range p.scan(prefix) {
+			partition, err := c.decodePartition(table, key, entry)
 			if err != nil {
 				return err
 			}
@@ -127,32 +124,39 @@ func (c *Catalog) Partitions(_ context.Context, table *meta.Table, filter meta.P
 	return found, total - len(found), err
 }
 
-func (c *Catalog) decodePartition(key string, record []byte) (*meta.Partition, error) {
+func partitionNameIn(key string) string {
 	_, name, _ := strings.Cut(key, "\x00")
-	location, properties, more := bytes.Cut(record, []byte{0})
-	partition := &meta.Partition{Name: name, Location: c.root.Absolute(string(location))}
-	if more {
-		return partition, json.Unmarshal(properties, &partition.Properties)
+	return name
+}
+
+func (c *Catalog) decodePartition(table *meta.Table, key string, entry []byte) (*meta.Partition, error) {
+	stored, err := record.DecodeEntry(partitionNameIn(key), entry)
+	if err != nil {
+		return nil, err
 	}
-	return partition, nil
+	stored.Location = c.root.Absolute(stored.Location)
+	return stored.Meta(table.PartitionKeys)
 }
 
 // Claims lists every table's folder, and that of every partition that is not in its usual place.
+// It runs before every overwrite and drop, so it picks two fields out of each table's record and decodes no more.
 func (c *Catalog) Claims(context.Context) (claims []meta.Claim, err error) {
 	err = c.store.view(func(p pairs) error {
-		for _, record := range p.scan("table/") {
-			var head struct{ Database, Name, Location string }
-			if err := json.Unmarshal(record, &head); err != nil {
-				return err
+		for key, entry := range p.scan("table/") {
+			location := gjson.GetBytes(entry, "Location").String()
+			if location == "" { // a view
+				continue
 			}
-			table := &meta.Table{Database: head.Database, Name: head.Name}
-			if head.Location != "" {
-				claims = append(claims, meta.Claim{Table: table.FullName(), Location: c.root.Absolute(head.Location)})
+			fullName := strings.Replace(key, "/", ".", 1)
+			levels := int(gjson.GetBytes(entry, "PartitionKeys.#").Int())
+			claims = append(claims, meta.Claim{Table: fullName, Location: c.root.Absolute(location), Levels: levels})
+			if levels == 0 {
+				continue
 			}
-			for key, record := range p.scan(partitionsKey(table)) {
-				_, name, _ := strings.Cut(key, "\x00")
-				if location, _, _ := bytes.Cut(record, []byte{0}); string(location) != head.Location+"/"+name {
-					claims = append(claims, meta.Claim{Table: table.FullName(), Partition: name, Location: c.root.Absolute(string(location))})
+			for key, entry := range p.scan("partition/" + key + "/") {
+				name, own := partitionNameIn(key), record.EntryLocation(entry)
+				if string(own) != location+"/"+name {
+					claims = append(claims, meta.Claim{Table: fullName, Partition: name, Location: c.root.Absolute(string(own))})
 				}
 			}
 		}

@@ -11,12 +11,12 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/catalog/catalogtest"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/record"
 )
 
 func inFile(t *testing.T) *Catalog {
 	dir := t.TempDir()
-	return InFile(filepath.Join(dir, "catalog.db"), lake.Root(dir))
+	return InFile(filepath.Join(dir, "catalog.db"), record.Root(dir))
 }
 
 func TestConformance(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/record"
 )
 
 // Apply makes all the changes or none.
@@ -64,7 +65,7 @@ func changeDatabase(p pairs, kind meta.ChangeKind, database *meta.Database) erro
 	case kind != meta.CreateDatabase && missing != nil:
 		return missing
 	case kind != meta.DropDatabase:
-		return putJSON(p, databaseKey(database.Name), database)
+		return putJSON(p, databaseKey(database.Name), record.OfDatabase(database))
 	}
 	for name := range p.scan(tableKey(database.Name, "")) {
 		return fmt.Errorf("database %s is not empty: it has %s", database.Name, name)
@@ -80,12 +81,12 @@ func createTable(p pairs, table *meta.Table) error {
 	if err := requireDatabase(p, table.Database); err != nil && table.Kind != meta.Temporary {
 		return err
 	}
-	return putJSON(p, tableKey(table.Database, table.Name), table)
+	return putJSON(p, tableKey(table.Database, table.Name), record.OfTable(table))
 }
 
 func alterTable(p pairs, old, altered *meta.Table) error {
 	if old.FullName() == altered.FullName() {
-		return putJSON(p, tableKey(old.Database, old.Name), altered)
+		return putJSON(p, tableKey(old.Database, old.Name), record.OfTable(altered))
 	}
 	if err := createTable(p, altered); err != nil {
 		return err
@@ -95,25 +96,27 @@ func alterTable(p pairs, old, altered *meta.Table) error {
 
 // removeTable hands the partitions to heir, unless that is nil.
 func removeTable(p pairs, table, heir *meta.Table) error {
-	var keys []string
-	var records [][]byte
-	for key, record := range p.scan(partitionsKey(table)) {
-		keys, records = append(keys, key), append(records, bytes.Clone(record))
+	entries := map[string][]byte{}
+	for key, entry := range p.scan(partitionsKey(table)) {
+		entries[key] = bytes.Clone(entry)
 	}
-	var err error
-	for i, key := range keys {
-		if err = errors.Join(err, p.remove(partitionsKey(table)+key)); heir != nil {
-			err = errors.Join(err, p.put(partitionsKey(heir)+key, records[i]))
+	var errs []error
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		errs = append(errs, p.remove(partitionsKey(table)+key))
+		if heir != nil {
+			errs = append(errs, p.put(partitionsKey(heir)+key, entries[key]))
 		}
 	}
 	if heir != nil {
-		err = errors.Join(err, putCount(p, heir, len(keys)))
+		errs = append(errs, putCount(p, heir, len(entries)))
 	}
-	return errors.Join(err, p.remove(countKey(table)), p.remove(tableKey(table.Database, table.Name)))
+	errs = append(errs, p.remove(countKey(table)), p.remove(tableKey(table.Database, table.Name)))
+	return errors.Join(errs...)
 }
 
 func changePartitions(p pairs, change meta.Change) error {
-	table, count := change.Table, partitionCount(p, change.Table)
+	table := change.Table
+	count := partitionCount(p, table)
 	byKey := make(map[string]*meta.Partition, len(change.Partitions))
 	for _, partition := range change.Partitions {
 		byKey[partitionsKey(table)+meta.PartitionName(table.PartitionKeys, partition.Values)+"/\x00"+partition.Name] = partition
@@ -127,7 +130,8 @@ func changePartitions(p pairs, change meta.Change) error {
 		if change.Kind == meta.DropPartitions {
 			err = p.remove(key)
 		} else {
-			count, err = count+1, putPartition(p, key, byKey[key])
+			count++
+			err = putPartition(p, key, byKey[key])
 		}
 		if err != nil {
 			return err
@@ -137,24 +141,21 @@ func changePartitions(p pairs, change meta.Change) error {
 }
 
 func putPartition(p pairs, key string, partition *meta.Partition) error {
-	if len(partition.Properties) == 0 {
-		return p.put(key, []byte(partition.Location))
-	}
-	properties, err := json.Marshal(partition.Properties)
+	entry, err := record.OfPartition(partition).EncodeEntry()
 	if err != nil {
 		return err
 	}
-	return p.put(key, append([]byte(partition.Location+"\x00"), properties...))
+	return p.put(key, entry)
 }
 
 func putCount(p pairs, table *meta.Table, count int) error {
 	return p.put(countKey(table), []byte(strconv.Itoa(count)))
 }
 
-func putJSON[T meta.Database | meta.Table](p pairs, key string, definition *T) error {
-	record, err := json.Marshal(definition)
+func putJSON[T record.Database | record.Table](p pairs, key string, definition *T) error {
+	entry, err := json.Marshal(definition)
 	if err != nil {
 		return err
 	}
-	return p.put(key, record)
+	return p.put(key, entry)
 }

@@ -137,7 +137,10 @@ func (s suite) tables(t *testing.T) {
 		t.Errorf("tables: %v, %v", names, err)
 	}
 	claims, err := s.Claims(t.Context())
-	if err != nil || !slices.Contains(claims, meta.Claim{Table: first.FullName(), Location: first.Location}) {
+	isFirst := func(claim meta.Claim) bool {
+		return claim.Table == first.FullName() && claim.Location == first.Location
+	}
+	if err != nil || !slices.ContainsFunc(claims, isFirst) {
 		t.Errorf("claims: %v, %v", claims, err)
 	}
 	altered := *first

@@ -12,6 +12,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
+	_ "github.com/minihive/minihive/storage/internal/format/formats" // declares the formats that Java classes stand for
 )
 
 // Table parameters that stand for fields of a meta.Table. The metastore has no place of its own for the last four.

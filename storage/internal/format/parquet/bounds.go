@@ -7,7 +7,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // bounder turns a scalar field's statistics into zones in the table's type, keeping only what they prove.
@@ -23,17 +23,17 @@ func newBounder(f *field, to types.Type) (*bounder, error) {
 }
 
 // chunkZone describes a chunk of the given number of rows.
-func (b *bounder) chunkZone(c *chunk, rows int64) scan.Zone {
+func (b *bounder) chunkZone(c *chunk, rows int64) format.Zone {
 	// A file that gives bounds to a chunk of only NULLs is wrong about one of the two.
 	return b.zone(&c.stats, c.stats.nulls == rows && len(c.stats.min) == 0 && len(c.stats.max) == 0)
 }
 
-func (b *bounder) zone(stats *statistics, onlyNulls bool) scan.Zone {
+func (b *bounder) zone(stats *statistics, onlyNulls bool) format.Zone {
 	f, to := b.field, b.value.Type
 	if f.natural == types.Void || onlyNulls && f.present.def > 0 {
-		return scan.Zone{OnlyNulls: true}
+		return format.Zone{OnlyNulls: true}
 	}
-	zone := scan.Zone{NoNulls: (f.present.def == 0 || stats.nulls == 0) && !b.makesNulls}
+	zone := format.Zone{NoNulls: (f.present.def == 0 || stats.nulls == 0) && !b.makesNulls}
 	switch {
 	case !f.leaf.ordered || stats.signedOrder && !f.leaf.signed || stats.min == nil || stats.max == nil:
 	case isBytes(f.natural) && f.leaf.size == 0:
@@ -74,7 +74,7 @@ func textBounds(stats *statistics, to types.Type) (low, high types.Value) {
 		}
 	}
 	if stats.cutShort { // not every writer rounds a truncated maximum up
-		return types.StringValue(least), scan.PastPrefix(string(stats.max))
+		return types.StringValue(least), format.PastPrefix(string(stats.max))
 	}
 	return types.StringValue(least), types.StringValue(string(stats.max))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/minihive/minihive/internal/base/diag"
@@ -29,25 +29,25 @@ var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
 })
 
 // decompress fills dst exactly.
-func (d *decompressor) decompress(codec format.CompressionCodec, dst, src []byte) error {
+func (d *decompressor) decompress(codec spec.CompressionCodec, dst, src []byte) error {
 	var ok bool
 	switch d.input.Reset(src); {
 	case len(dst) == 0:
 		return nil
-	case codec == format.Snappy:
+	case codec == spec.Snappy:
 		ok = snappy.Decode(dst, src)
-	case codec == format.Zstd:
+	case codec == spec.Zstd:
 		ok = decodeZstd(dst, src)
-	case codec == format.Gzip:
+	case codec == spec.Gzip:
 		ok = d.gzip.Reset(&d.input) == nil && readsExactly(&d.gzip, dst)
-	case codec == format.Brotli:
+	case codec == spec.Brotli:
 		if d.brotli == nil {
 			d.brotli = brotli.NewReader(nil)
 		}
 		ok = d.brotli.Reset(&d.input) == nil && readsExactly(d.brotli, dst)
-	case codec == format.Lz4Raw:
+	case codec == spec.Lz4Raw:
 		ok = decodeLZ4(dst, src)
-	case codec == format.Lz4: // writers have given this name to both
+	case codec == spec.Lz4: // writers have given this name to both
 		ok = decodeHadoopLZ4(dst, src) || decodeLZ4(dst, src)
 	default:
 		return diag.Errorf("pages compressed with %s are not supported", codec).Hint("rewrite the file with SNAPPY, ZSTD or GZIP")

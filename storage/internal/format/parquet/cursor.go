@@ -1,15 +1,12 @@
 package parquet
 
 import (
-	"os"
-
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // column reads one of the table's columns from one file.
@@ -29,27 +26,27 @@ func (c missingColumn) read(_ int64, n int, rows picks) (*vec.Vector, error) {
 	return c.out, nil
 }
 
-// cursor is a scan.Indexed. It keeps one file open.
+// cursor is a format.Indexed.
 type cursor struct {
 	format  *Format
-	request *scan.Request
+	request *format.Request
 	memory  *resource.Reservation
 	source  source
 	columns []column
 	scalars []*scalar // all that columns read
 	blooms  map[int]bloomFilter
 
-	split            scan.Split
+	split            format.Split
 	group            *rowGroup // nil between splits
 	start, end, last int64     // the window's rows, and the end of the range
 }
 
-func (c *cursor) Open(split scan.Split) error {
+func (c *cursor) Open(data *format.File, split format.Split) error {
 	c.tally()
-	if c.source.file == nil || c.source.Path != split.File.Path {
-		if err := c.openFile(split.File); err != nil {
+	if c.source.handle != data {
+		if err := c.openFile(data); err != nil {
 			c.closeFile()
-			return blame(split.File.Path, err)
+			return blame(data.Path, err)
 		}
 	}
 	c.split, c.group = split, &c.source.groups[split.Group]
@@ -61,14 +58,12 @@ func (c *cursor) Open(split scan.Split) error {
 	return nil
 }
 
-func (c *cursor) openFile(listed meta.File) (err error) {
+func (c *cursor) openFile(listed *format.File) (err error) {
 	c.closeFile()
 	if c.source.file, err = c.format.footer(listed); err != nil {
 		return err
 	}
-	if c.source.handle, err = os.Open(listed.Path); err != nil {
-		return err
-	}
+	c.source.handle = listed
 	for _, place := range c.request.Columns {
 		if err := c.addColumn(c.source.column(c.request.Table, place), c.request.Table.Columns[place].Type); err != nil {
 			return err
@@ -139,7 +134,7 @@ func (c *cursor) Dictionary(i, limit int) (*vec.Dictionary, error) {
 		return nil, nil
 	}
 	err := flat.start()
-	if err == nil && flat.dictionary.kind == format.DictionaryPage && flat.dictionary.values <= limit {
+	if err == nil && flat.dictionary.kind == spec.DictionaryPage && flat.dictionary.values <= limit {
 		err = flat.loadDictionary()
 	}
 	if err != nil {
@@ -148,20 +143,20 @@ func (c *cursor) Dictionary(i, limit int) (*vec.Dictionary, error) {
 	return flat.dict, nil
 }
 
-func (c *cursor) Pages(i int) []scan.Page {
+func (c *cursor) Pages(i int) []format.Page {
 	flat, ok := c.columns[i].(*flatColumn)
 	if !ok || flat.chunk.columnIndex.size <= 0 || len(flat.pageLocations()) < 2 {
 		return nil
 	}
 	stats, onlyNulls := flat.pageStatistics(len(flat.locations))
 	bounder := bounder{converter: flat.converter, value: flat.piece}
-	pages := make([]scan.Page, len(stats))
+	pages := make([]format.Page, len(stats))
 	for page := range pages {
 		zone := bounder.zone(&stats[page], onlyNulls[page] && stats[page].nulls != 0)
 		if onlyNulls[page] && !zone.OnlyNulls { // some writers call a page NULL when they merely have no bounds for it
-			zone = scan.Zone{}
+			zone = format.Zone{}
 		}
-		pages[page] = scan.Page{FirstRow: flat.locations[page].firstRow, Zone: zone}
+		pages[page] = format.Page{FirstRow: flat.locations[page].firstRow, Zone: zone}
 	}
 	return pages
 }
@@ -191,9 +186,6 @@ func (c *cursor) tally() {
 }
 
 func (c *cursor) closeFile() {
-	if c.source.handle != nil {
-		c.source.handle.Close()
-	}
 	for _, s := range c.scalars {
 		s.release()
 	}

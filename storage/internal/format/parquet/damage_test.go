@@ -38,7 +38,7 @@ func TestABadFileIsNamed(t *testing.T) {
 	if err := os.Truncate(gone.Path, 100); err != nil {
 		t.Fatal(err)
 	}
-	expectError(t, specOf(table, gone), "shorter")
+	expectError(t, specOf(table, gone), "was changed while")
 	gone.Path += ".old"
 	expectError(t, specOf(table, gone), "does not exist")
 }
@@ -52,7 +52,7 @@ func samples(t testing.TB) (files [][]byte) {
 	files = append(files, rewritten(t, files[0], library.PageBufferSize(100), library.BloomFilters(library.SplitBlockFilter(10, "i"))))
 	files = append(files, encodedBy(t, encodedRows(100), library.DataPageVersion(1)), encodedBy(t, encodedRows(100)))
 	for _, file := range files {
-		removeChecksums(must(readFooter(save(t, file))), file)
+		removeChecksums(must(readFooter(opened(t, save(t, file)))), file)
 	}
 	return files
 }
@@ -84,10 +84,10 @@ func hideChecksum(page []byte) {
 
 // readAnything reads a file in its own types, with and without a filter, and checks that any error names it.
 func readAnything(t *testing.T, file meta.File) {
-	columns, err := new(Format).Infer([]meta.File{file})
+	columns, err := newSource().InferColumns(t.Context(), nil, []meta.File{file})
 	table, enough := &meta.Table{Columns: columns}, errors.New(file.Path)
 	if err == nil && len(columns) > 0 {
-		_, err = new(Format).Summarize(table, file)
+		_, err = newFormat().Summarize(table, opened(t, file))
 		spec := specOf(table, file)
 		for i := range columns {
 			if columns[i].Type == types.Int {

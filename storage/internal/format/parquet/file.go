@@ -1,16 +1,16 @@
 package parquet
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"sync/atomic"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/parquet/internal/thrift"
 )
 
@@ -47,35 +47,27 @@ func damaged(format string, args ...any) error { return damage(fmt.Sprintf(forma
 
 // blame names the file in an error met while reading it.
 func blame(path string, err error) error {
-	var pathErr *fs.PathError
-	var known *diag.Error
+	known, isKnown := errors.AsType[*diag.Error](err)
 	switch {
-	case errors.As(err, &known):
+	case isKnown && known.File != "", errors.Is(err, context.Canceled):
+		return err
+	case isKnown:
 		return diag.InFile(path, "%w", err)
-	case errors.Is(err, fs.ErrNotExist):
-		return diag.InFile(path, "%w", fs.ErrNotExist).Hint("it was removed after the table was listed; run the statement again")
-	case errors.As(err, &pathErr):
-		return diag.InFile(path, "%w", pathErr.Err)
 	case errors.Is(err, io.EOF):
 		err = damage("it has become shorter")
 	}
 	return diag.InFile(path, "damaged Parquet file: %w", err).Hint("restore it, or move it out of the table's folder")
 }
 
-func readFooter(listed meta.File) (*file, error) {
-	handle, err := os.Open(listed.Path)
+func readFooter(listed *format.File) (*file, error) {
+	size, err := footerSize(listed, listed.Size)
 	if err != nil {
 		return nil, err
 	}
-	defer handle.Close()
-	size, err := footerSize(handle, listed.Size)
-	if err != nil {
-		return nil, err
-	}
-	f := &file{File: listed, dataEnd: listed.Size - trailerSize - size}
+	f := &file{File: listed.File, dataEnd: listed.Size - trailerSize - size}
 	f.untallied.Store(size + trailerSize)
 	footer := make([]byte, size)
-	if _, err := handle.ReadAt(footer, f.dataEnd); err != nil {
+	if _, err := listed.ReadAt(footer, f.dataEnd); err != nil {
 		return nil, err
 	}
 	return f, f.parse(footer)

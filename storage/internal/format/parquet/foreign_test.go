@@ -11,14 +11,14 @@ import (
 	library "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // The files here come from another writer, or have their footers changed to look so.
@@ -31,9 +31,9 @@ func encodedBy[Row any](t testing.TB, rows []Row, options ...library.WriterOptio
 	return out.Bytes()
 }
 
-func withFooter(t *testing.T, data []byte, change func(*format.FileMetaData)) meta.File {
+func withFooter(t *testing.T, data []byte, change func(*spec.FileMetaData)) meta.File {
 	start := len(data) - trailerSize - int(binary.LittleEndian.Uint32(data[len(data)-trailerSize:]))
-	var metadata format.FileMetaData
+	var metadata spec.FileMetaData
 	if err := thrift.Unmarshal(new(thrift.CompactProtocol), data[start:len(data)-trailerSize], &metadata); err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +46,7 @@ func withFooter(t *testing.T, data []byte, change func(*format.FileMetaData)) me
 func inferred(t *testing.T, members string, files ...meta.File) meta.ScanSpec {
 	t.Helper()
 	table := tableOf(members)
-	if got := must(new(Format).Infer(files)); !slices.Equal(got, table.Columns) {
+	if got := must(newSource().InferColumns(t.Context(), nil, files)); !slices.Equal(got, table.Columns) {
 		t.Fatalf("got the columns %v, want %s", got, members)
 	}
 	return specOf(table, files...)
@@ -115,8 +115,8 @@ func TestLogicalTypes(t *testing.T) {
 	}
 	rows := []row{{255, math.MaxUint32, math.MaxUint64, -1, -1, -1,
 		[5]byte{255, 255, 255, 255, 133}, [16]byte{0: 1, 15: 255}, [2]byte{0, 0xc1}, nil}}
-	file := withFooter(t, encodedBy(t, rows), func(m *format.FileMetaData) {
-		m.Schema[9].LogicalType.Value, m.Schema[10].LogicalType.Value = &format.Float16Type{}, &format.NullType{}
+	file := withFooter(t, encodedBy(t, rows), func(m *spec.FileMetaData) {
+		m.Schema[9].LogicalType.Value, m.Schema[10].LogicalType.Value = &spec.Float16Type{}, &spec.NullType{}
 	})
 	members := "u8:smallint,u32:bigint,u64:decimal(20,0),millis:timestamp,micros:timestamp,nanos:timestamp," +
 		"fixed:decimal(10,2),id:string,half:float,void:void"
@@ -146,7 +146,7 @@ func TestOldListLayouts(t *testing.T) {
 	var full row
 	full.Bare, full.TwoLevel.Array, full.Tuples.Item = []int32{1, 2}, []int32{3}, []pair{{4, 5}}
 	full.Hive.Bag = []struct{ Element *int32 }{{nil}, {new(int32(6))}}
-	file := withFooter(t, encodedBy(t, []row{full, {}}), func(m *format.FileMetaData) {
+	file := withFooter(t, encodedBy(t, []row{full, {}}), func(m *spec.FileMetaData) {
 		for i, e := range m.Schema {
 			if e.Name == "TwoLevel" || e.Name == "Tuples" || e.Name == "Hive" {
 				m.Schema[i].ConvertedType = thrift.New(deprecated.List)
@@ -200,7 +200,11 @@ func TestDecimalsReadAsOtherTypes(t *testing.T) {
 	expectLines(t, tiny, "NULL", "NULL")
 
 	var warnings []string
-	reader := must(scan.Open(t.Context(), tiny, &Format{Warn: func(text string) { warnings = append(warnings, text) }})).NewReader()
+	source := newSource()
+	source.FormatOf = func(*meta.Table) (format.Format, error) {
+		return Definition.New(format.Env{Warn: func(text string) { warnings = append(warnings, text) }}), nil
+	}
+	reader := must(source.Open(t.Context(), tiny)).NewReader()
 	defer reader.Close()
 	if err := reader.Read(t.Context(), 0, func(*vec.Batch) error { return nil }); err != nil || len(warnings) != 1 {
 		t.Errorf("got the warnings %q, and the error %v", warnings, err)
@@ -208,28 +212,28 @@ func TestDecimalsReadAsOtherTypes(t *testing.T) {
 }
 
 func TestDoubtfulBoundsDropNoRow(t *testing.T) {
-	withStatistics := func(data []byte, stats format.Statistics) meta.File {
-		return withFooter(t, data, func(m *format.FileMetaData) { m.RowGroups[0].Columns[0].MetaData.Statistics = stats })
+	withStatistics := func(data []byte, stats spec.Statistics) meta.File {
+		return withFooter(t, data, func(m *spec.FileMetaData) { m.RowGroups[0].Columns[0].MetaData.Statistics = stats })
 	}
 	three := binary.LittleEndian.AppendUint64(nil, math.Float64bits(3))
 	doubles := encodedBy(t, []struct{ X float64 }{{3}, {math.NaN()}})
-	nans := specOf(tableOf("x:double"), withStatistics(doubles, format.Statistics{MinValue: three, MaxValue: three}))
+	nans := specOf(tableOf("x:double"), withStatistics(doubles, spec.Statistics{MinValue: three, MaxValue: three}))
 	expectLines(t, where(nans, expr.OpNe, "3"), "NaN")
 	expectLines(t, where(nans, expr.OpEq, "3"), "3.0")
 
 	words := encodedBy(t, []struct{ X string }{{"Oslo"}, {"北京"}, {"Zug"}})
-	signed := withStatistics(words, format.Statistics{Min: []byte("北京"), Max: []byte("Zug")})
+	signed := withStatistics(words, spec.Statistics{Min: []byte("北京"), Max: []byte("Zug")})
 	expectLines(t, where(specOf(tableOf("x:string"), signed), expr.OpEq, "Oslo"), "Oslo")
 
 	one, last := binary.LittleEndian.AppendUint32(nil, 1), binary.LittleEndian.AppendUint32(nil, 5)
-	unsigned := withStatistics(encodedBy(t, []struct{ X uint32 }{{1}, {5}, {4e9}}), format.Statistics{Min: one, Max: last})
+	unsigned := withStatistics(encodedBy(t, []struct{ X uint32 }{{1}, {5}, {4e9}}), spec.Statistics{Min: one, Max: last})
 	expectLines(t, where(specOf(tableOf("x:bigint"), unsigned), expr.OpGt, "5"), "4000000000")
 
 	numbers := save(t, encodedBy(t, []struct{ X int32 }{{9}, {20}, {100}}))
 	expectLines(t, where(specOf(tableOf("x:string"), numbers), expr.OpEq, "20"), "20")
 	expectLines(t, where(specOf(tableOf("x:decimal(10,4)"), numbers), expr.OpGt, "99.5"), "100.0000")
 
-	unknown := bounder{converter: must(newConverter(must(readFooter(signed)).columns[0], types.String)), value: vec.New(types.String)}
+	unknown := bounder{converter: must(newConverter(must(readFooter(opened(t, signed))).columns[0], types.String)), value: vec.New(types.String)}
 	unknown.field.present.def = 1
 	zone := unknown.zone(&statistics{min: []byte("Os"), max: []byte("Zu"), cutShort: true, nulls: absent}, false)
 	if zone.NoNulls || zone.Max.Str <= "Zug" {
@@ -244,7 +248,7 @@ func TestBothLegacyLZ4Layouts(t *testing.T) {
 	frame := append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(raw))), uint32(len(block))), block...)
 	for copies, stored := range map[int][]byte{1: block, 2: slices.Concat(frame, frame)} {
 		got := make([]byte, copies*len(raw))
-		if err := new(decompressor).decompress(format.Lz4, got, stored); err != nil || !bytes.Equal(got, bytes.Repeat(raw, copies)) {
+		if err := new(decompressor).decompress(spec.Lz4, got, stored); err != nil || !bytes.Equal(got, bytes.Repeat(raw, copies)) {
 			t.Errorf("%d copies: got %q, %v", copies, got, err)
 		}
 	}
@@ -256,7 +260,7 @@ func TestSummaryMergesRowGroups(t *testing.T) {
 		return &vec.Batch{Cols: []*vec.Vector{vec.Of(types.Int, values...)}, Len: len(values)}
 	}
 	file := save(t, encode(t, table, "", group(types.IntValue(4), types.Null), group(types.Null), group(types.IntValue(-2))))
-	footer := must(new(Format).Summarize(tableOf("n:decimal(12,1),missing:date"), file))
+	footer := must(newFormat().Summarize(tableOf("n:decimal(12,1),missing:date"), opened(t, file)))
 	n, missing := footer.Columns[0], footer.Columns[1]
 	if footer.Rows != 4 || n.Min.Int() != -20 || n.Max.Int() != 40 || n.Nulls != 2 || missing.Nulls != 4 || missing.Min.Valid {
 		t.Errorf("got %+v", footer)

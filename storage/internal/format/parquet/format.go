@@ -5,36 +5,88 @@
 package parquet
 
 import (
+	"cmp"
+	"io"
 	"strings"
 	"sync"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
-// Format reads Parquet for one statement, and parses each footer once. The zero value is ready to use.
+const classPrefix = "org.apache.hadoop.hive.ql.io.parquet."
+
+// Definition declares the format.
+var Definition = format.Definition{
+	Traits: meta.Traits{
+		Name:         meta.Parquet,
+		Title:        "Parquet",
+		Aliases:      []string{"PARQUETFILE"},
+		SerDe:        classPrefix + "serde.ParquetHiveSerDe",
+		InputFormat:  classPrefix + "MapredParquetInputFormat",
+		OutputFormat: classPrefix + "MapredParquetOutputFormat",
+		PathPrefix:   "parquet",
+		Footers:      true,
+		NamedColumns: true,
+	},
+	New: func(env format.Env) format.Format { return &Format{env: env} },
+}
+
+// Format implements format.Format, and parses each footer once.
 type Format struct {
-	// Warn, if set, hears of values that a table's type changes. It may be called concurrently, and with the same text again.
-	Warn func(text string)
-
+	env     format.Env
 	mutex   sync.Mutex
-	footers map[string]func() (*file, error)
+	footers map[string]*file
 }
 
-func (f *Format) footer(listed meta.File) (*file, error) {
+func (f *Format) footer(data *format.File) (*file, error) {
 	f.mutex.Lock()
-	if f.footers == nil {
-		f.footers = map[string]func() (*file, error){}
-	}
-	read := f.footers[listed.Path]
-	if read == nil {
-		read = sync.OnceValues(func() (*file, error) { return readFooter(listed) })
-		f.footers[listed.Path] = read
-	}
+	known := f.footers[data.Path]
 	f.mutex.Unlock()
-	return read()
+	if known != nil && known.Info() == data.Info() {
+		return known, nil
+	}
+	parsed, err := readFooter(data)
+	if err != nil {
+		return nil, err
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.footers == nil {
+		f.footers = map[string]*file{}
+	}
+	f.footers[data.Path] = parsed
+	return parsed, nil
 }
+
+// NewEncoding takes the codec from parquet.compression.
+func (f *Format) NewEncoding(table *meta.Table) (format.Encoding, error) {
+	const codecKey = "parquet.compression"
+	ofSession, _ := f.env.Settings.Lookup(codecKey)
+	layout, err := NewLayout(table.Columns, cmp.Or(table.Properties[codecKey], table.SerDeProperties[codecKey], ofSession))
+	if err != nil {
+		return format.Encoding{}, err
+	}
+	newEncoder := func() format.Encoder {
+		scratch := layout.NewEncoder()
+		return func(out io.Writer) format.Writer { return scratch.NewWriter(out) }
+	}
+	return format.Encoding{Extension: ".parquet", NewEncoder: newEncoder}, nil
+}
+
+// tableScan implements format.Scan.
+type tableScan struct {
+	*Format
+	request *format.Request
+}
+
+// NewScan starts a scan whose cursors are format.Indexed.
+func (f *Format) NewScan(request *format.Request) (format.Scan, error) {
+	return tableScan{f, request}, nil
+}
+
+func (tableScan) Close() {}
 
 // column finds the field for one of table.Columns, or returns nil if it can only be NULL.
 func (f *file) column(table *meta.Table, place int) *field {
@@ -64,7 +116,7 @@ func (f *field) eachLeaf(visit func(chunk int)) {
 }
 
 // zones describes a column in each row group.
-func (f *file) zones(stored *field, to types.Type, each func(group int, zone scan.Zone)) error {
+func (f *file) zones(stored *field, to types.Type, each func(group int, zone format.Zone)) error {
 	var scalar *bounder
 	if stored != nil && !to.IsNested() {
 		var err error
@@ -73,7 +125,7 @@ func (f *file) zones(stored *field, to types.Type, each func(group int, zone sca
 		}
 	}
 	for i, group := range f.groups {
-		zone := scan.Zone{OnlyNulls: stored == nil}
+		zone := format.Zone{OnlyNulls: stored == nil}
 		if scalar != nil {
 			zone = scalar.chunkZone(&group.chunks[stored.leaf.index], group.rows)
 		}
@@ -83,13 +135,14 @@ func (f *file) zones(stored *field, to types.Type, each func(group int, zone sca
 }
 
 // Split makes a split of each row group.
-func (f *Format) Split(request *scan.Request, listed meta.File) ([]scan.Split, error) {
-	file, err := f.footer(listed)
+func (s tableScan) Split(listed *format.File) ([]format.Split, error) {
+	request := s.request
+	file, err := s.footer(listed)
 	if err != nil {
 		return nil, blame(listed.Path, err)
 	}
 	request.Counts.Bytes.Read.Add(file.untallied.Swap(0))
-	indexes := make([]scan.Index, len(file.groups))
+	indexes := make([]format.Index, len(file.groups))
 	divisible := true
 	for i, place := range request.Columns {
 		stored, to := file.column(request.Table, place), request.Table.Columns[place].Type
@@ -101,25 +154,24 @@ func (f *Format) Split(request *scan.Request, listed meta.File) ([]scan.Split, e
 			}
 		})
 		if i < request.Filtered {
-			err = file.zones(stored, to, func(g int, zone scan.Zone) { indexes[g].Zones = append(indexes[g].Zones, zone) })
+			err = file.zones(stored, to, func(g int, zone format.Zone) { indexes[g].Zones = append(indexes[g].Zones, zone) })
 			if err != nil {
 				return nil, blame(listed.Path, err)
 			}
 		}
 	}
-	splits := make([]scan.Split, 0, len(file.groups))
+	splits := make([]format.Split, 0, len(file.groups))
 	for g, group := range file.groups {
 		if indexes[g].Divisible = divisible; group.rows > 0 {
-			splits = append(splits, scan.Split{File: listed, Group: g, To: group.rows, Index: &indexes[g]})
+			splits = append(splits, format.Split{Group: g, To: group.rows, Index: &indexes[g]})
 		}
 	}
 	return splits, nil
 }
 
-// NewCursor makes a scan.Indexed.
-func (f *Format) NewCursor(request *scan.Request) scan.Cursor {
+func (s tableScan) NewCursor() format.Cursor {
 	return &cursor{
-		format: f, request: request, memory: request.Budget.Reserve(),
-		source: source{counts: request.Counts, warn: f.Warn}, blooms: map[int]bloomFilter{},
+		format: s.Format, request: s.request, memory: s.request.Budget.Reserve(),
+		source: source{counts: s.request.Counts, warn: s.env.Warn}, blooms: map[int]bloomFilter{},
 	}
 }

@@ -12,10 +12,12 @@ import (
 	"testing"
 
 	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/scan"
 )
 
@@ -44,7 +46,20 @@ func save(t testing.TB, data []byte) meta.File {
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return meta.File{Path: path, Size: int64(len(data))}
+	return meta.FileOf(must(vfs.Local{}.Stat(t.Context(), path)))
+}
+
+func opened(t testing.TB, listed meta.File) *format.File {
+	file := format.NewFile(t.Context(), vfs.Local{}, listed)
+	t.Cleanup(file.Close)
+	return file
+}
+
+func newFormat() format.Format { return Definition.New(format.Env{Warn: func(string) {}}) }
+
+func newSource() scan.Source {
+	parquet := newFormat()
+	return scan.Source{Files: vfs.Local{}, FormatOf: func(*meta.Table) (format.Format, error) { return parquet, nil }}
 }
 
 // encode writes a file with a row group for each batch.
@@ -75,7 +90,7 @@ func specOf(table *meta.Table, files ...meta.File) meta.ScanSpec {
 }
 
 func scanAll(t testing.TB, spec meta.ScanSpec, emit func(*vec.Batch) error) error {
-	s, err := scan.Open(t.Context(), spec, &Format{})
+	s, err := newSource().Open(t.Context(), spec)
 	if err != nil {
 		return err
 	}

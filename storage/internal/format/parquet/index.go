@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/parquet-go/parquet-go/bloom"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/storage/internal/format/parquet/internal/thrift"
@@ -159,9 +159,9 @@ func storedForm(f *field, t types.Type, value types.Value) ([]byte, bool) {
 	switch physical := f.leaf.physical; {
 	case !holdsAsIs(f.natural, t) || f.natural == types.Void:
 		return nil, false
-	case physical == format.ByteArray && isBytes(t):
+	case physical == spec.ByteArray && isBytes(t):
 		return []byte(value.Str), true
-	case (physical == format.Int32 || physical == format.Int64) && t.Layout() == types.Int64s:
+	case (physical == spec.Int32 || physical == spec.Int64) && t.Layout() == types.Int64s:
 		return binary.LittleEndian.AppendUint64(nil, value.Num.Lo)[:f.leaf.size], true
 	default:
 		return nil, false

@@ -13,7 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/compress/zstd"
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
@@ -22,7 +22,7 @@ import (
 
 // Layout is the schema and codec that the files of one write share.
 type Layout struct {
-	schema  []format.SchemaElement
+	schema  []spec.SchemaElement
 	columns int
 	leaves  []leafLayout
 	codec   compress.Codec
@@ -32,7 +32,7 @@ type Layout struct {
 type leafLayout struct {
 	path     []string
 	levels   levels
-	physical format.Type
+	physical spec.Type
 	size     int // as in leaf
 }
 
@@ -43,9 +43,9 @@ func NewLayout(columns []meta.Column, compression string) (*Layout, error) {
 		return nil, err
 	}
 	l := &Layout{columns: len(columns), codec: codec}
-	l.schema = []format.SchemaElement{{Name: "hive_schema", NumChildren: thrift.New(int32(len(columns)))}}
+	l.schema = []spec.SchemaElement{{Name: "hive_schema", NumChildren: thrift.New(int32(len(columns)))}}
 	for _, column := range columns {
-		if !l.add(nil, levels{}, types.Field{Name: column.Name, Type: column.Type}, format.Optional) {
+		if !l.add(nil, levels{}, types.Field{Name: column.Name, Type: column.Type}, spec.Optional) {
 			return nil, diag.Errorf("column %s is of type %s, which Parquet cannot store", column.Name, column.Type).
 				Hint("CAST it to another type")
 		}
@@ -78,16 +78,16 @@ type quickSnappy struct{ snappy.Codec }
 func (*quickSnappy) Encode(dst, src []byte) ([]byte, error) { return s2.EncodeSnappy(dst, src), nil }
 
 // add appends the elements of f to the schema, and reports whether its type has any.
-func (l *Layout) add(path []string, at levels, f types.Field, repetition format.FieldRepetitionType) bool {
-	e := format.SchemaElement{Name: f.Name, RepetitionType: thrift.New(repetition)}
+func (l *Layout) add(path []string, at levels, f types.Field, repetition spec.FieldRepetitionType) bool {
+	e := spec.SchemaElement{Name: f.Name, RepetitionType: thrift.New(repetition)}
 	path, at = append(path[:len(path):len(path)], f.Name), at.below(repetition)
 	members := f.Type.Fields()
 	switch f.Type.Kind {
 	case types.KindArray:
-		annotate(&e, deprecated.List, &format.ListType{})
+		annotate(&e, deprecated.List, &spec.ListType{})
 		path, at = l.addRepeated(e, "list", len(members), path, at)
 	case types.KindMap:
-		annotate(&e, deprecated.Map, &format.MapType{})
+		annotate(&e, deprecated.Map, &spec.MapType{})
 		path, at = l.addRepeated(e, "key_value", len(members), path, at)
 	case types.KindStruct:
 		e.NumChildren = thrift.New(int32(len(members)))
@@ -99,8 +99,8 @@ func (l *Layout) add(path []string, at levels, f types.Field, repetition format.
 		return physical != absent && len(path) < maxNesting
 	}
 	for i, member := range members {
-		if repetition = format.Optional; f.Type.Kind == types.KindMap && i == 0 {
-			repetition = format.Required
+		if repetition = spec.Optional; f.Type.Kind == types.KindMap && i == 0 {
+			repetition = spec.Required
 		}
 		if !l.add(path, at, member, repetition) {
 			return false
@@ -109,44 +109,44 @@ func (l *Layout) add(path []string, at levels, f types.Field, repetition format.
 	return len(members) > 0
 }
 
-func (l *Layout) addRepeated(parent format.SchemaElement, name string, members int, path []string, at levels) ([]string, levels) {
+func (l *Layout) addRepeated(parent spec.SchemaElement, name string, members int, path []string, at levels) ([]string, levels) {
 	parent.NumChildren = thrift.New(int32(1))
-	repeated := format.SchemaElement{Name: name, RepetitionType: thrift.New(format.Repeated), NumChildren: thrift.New(int32(members))}
+	repeated := spec.SchemaElement{Name: name, RepetitionType: thrift.New(spec.Repeated), NumChildren: thrift.New(int32(members))}
 	l.schema = append(l.schema, parent, repeated)
-	return append(path, name), at.below(format.Repeated)
+	return append(path, name), at.below(spec.Repeated)
 }
 
-func annotate(e *format.SchemaElement, converted deprecated.ConvertedType, logical format.LogicalTypeValue) {
+func annotate(e *spec.SchemaElement, converted deprecated.ConvertedType, logical spec.LogicalTypeValue) {
 	e.ConvertedType, e.LogicalType.Value = thrift.New(converted), logical
 }
 
 // describeScalar annotates e, and returns the physical type, which is absent if there is none, and its size.
-func describeScalar(e *format.SchemaElement, t types.Type) (physical format.Type, size int) {
-	switch physical = format.Int32; t.Kind {
+func describeScalar(e *spec.SchemaElement, t types.Type) (physical spec.Type, size int) {
+	switch physical = spec.Int32; t.Kind {
 	case types.KindVoid:
-		e.LogicalType.Value = &format.NullType{}
+		e.LogicalType.Value = &spec.NullType{}
 	case types.KindBoolean:
-		physical = format.Boolean
+		physical = spec.Boolean
 	case types.KindTinyInt:
-		annotate(e, deprecated.Int8, &format.IntType{BitWidth: 8, IsSigned: true})
+		annotate(e, deprecated.Int8, &spec.IntType{BitWidth: 8, IsSigned: true})
 	case types.KindSmallInt:
-		annotate(e, deprecated.Int16, &format.IntType{BitWidth: 16, IsSigned: true})
+		annotate(e, deprecated.Int16, &spec.IntType{BitWidth: 16, IsSigned: true})
 	case types.KindInt:
 	case types.KindBigInt:
-		physical = format.Int64
+		physical = spec.Int64
 	case types.KindFloat:
-		physical = format.Float
+		physical = spec.Float
 	case types.KindDouble:
-		physical = format.Double
+		physical = spec.Double
 	case types.KindDate:
-		annotate(e, deprecated.Date, &format.DateType{})
+		annotate(e, deprecated.Date, &spec.DateType{})
 	case types.KindTimestamp: // Hive's choice, and the only one that holds both nanoseconds and every year
-		physical = format.Int96
+		physical = spec.Int96
 	case types.KindString, types.KindVarchar, types.KindChar:
-		annotate(e, deprecated.UTF8, &format.StringType{})
-		physical = format.ByteArray
+		annotate(e, deprecated.UTF8, &spec.StringType{})
+		physical = spec.ByteArray
 	case types.KindBinary:
-		physical = format.ByteArray
+		physical = spec.ByteArray
 	case types.KindDecimal:
 		return describeDecimal(e, int32(t.Precision), int32(t.Scale))
 	default:
@@ -155,16 +155,16 @@ func describeScalar(e *format.SchemaElement, t types.Type) (physical format.Type
 	return physical, physicalSizes[physical]
 }
 
-func describeDecimal(e *format.SchemaElement, precision, scale int32) (physical format.Type, size int) {
-	annotate(e, deprecated.Decimal, &format.DecimalType{Precision: precision, Scale: scale})
+func describeDecimal(e *spec.SchemaElement, precision, scale int32) (physical spec.Type, size int) {
+	annotate(e, deprecated.Decimal, &spec.DecimalType{Precision: precision, Scale: scale})
 	e.Precision, e.Scale = thrift.New(precision), thrift.New(scale)
 	switch {
 	case precision <= 9:
-		return format.Int32, 4
+		return spec.Int32, 4
 	case precision <= types.MaxNarrowPrecision:
-		return format.Int64, 8
+		return spec.Int64, 8
 	default:
 		e.TypeLength = thrift.New(int32(16))
-		return format.FixedLenByteArray, 16
+		return spec.FixedLenByteArray, 16
 	}
 }

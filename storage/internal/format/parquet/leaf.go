@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go/deprecated"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/data/types"
 )
@@ -12,7 +12,7 @@ import (
 // leaf is how a scalar field is stored.
 type leaf struct {
 	index    int // of its chunk in each row group
-	physical format.Type
+	physical spec.Type
 	size     int // of a value in bytes, 1 for a BOOLEAN, or 0 if it varies
 	decode   decoder
 	// ordered is set if the file's bounds follow the order of the decoded values, and signed if deprecated bounds do too.
@@ -41,27 +41,27 @@ func nanHabitOf(writer string) nanHabit {
 	}
 }
 
-var physicalSizes = [...]int{format.Boolean: 1, format.Int32: 4, format.Int64: 8, format.Int96: 12, format.Float: 4, format.Double: 8, 7: 0}
+var physicalSizes = [...]int{spec.Boolean: 1, spec.Int32: 4, spec.Int64: 8, spec.Int96: 12, spec.Float: 4, spec.Double: 8, 7: 0}
 
 // newLeaf picks the type and the decoder of a scalar. An annotation that does not suit the physical type is ignored.
 func newLeaf(e element) (*leaf, types.Type) {
 	l := &leaf{physical: e.physical, size: physicalSizes[e.physical], ordered: e.annotation != unknownType}
-	l.signed = e.physical < format.ByteArray && (e.annotation < deprecated.Uint8 || e.annotation > deprecated.Uint64)
+	l.signed = e.physical < spec.ByteArray && (e.annotation < deprecated.Uint8 || e.annotation > deprecated.Uint64)
 	var natural types.Type
 	switch e.physical {
-	case format.Boolean:
+	case spec.Boolean:
 		natural, l.decode = types.Boolean, decodeBools
-	case format.Int32:
+	case spec.Int32:
 		natural, l.decode = int32Meaning(e)
-	case format.Int64:
+	case spec.Int64:
 		natural, l.decode = int64Meaning(e)
-	case format.Int96:
+	case spec.Int96:
 		natural, l.decode = types.Timestamp, decodeInt96s
-	case format.Float:
+	case spec.Float:
 		natural, l.decode = types.Float, decodeNumbers[float32, float64]
-	case format.Double:
+	case spec.Double:
 		natural, l.decode = types.Double, decodeVerbatim
-	case format.FixedLenByteArray:
+	case spec.FixedLenByteArray:
 		l.size = e.size
 		fallthrough
 	default:

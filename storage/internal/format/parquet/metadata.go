@@ -2,7 +2,7 @@ package parquet
 
 import (
 	"github.com/parquet-go/parquet-go/deprecated"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/storage/internal/format/parquet/internal/thrift"
 )
@@ -15,9 +15,9 @@ const absent = -1
 // element is a node of the schema as the file lists it.
 type element struct {
 	name             string
-	physical         format.Type // absent for a group
-	size             int         // of a FIXED_LEN_BYTE_ARRAY
-	repetition       format.FieldRepetitionType
+	physical         spec.Type // absent for a group
+	size             int       // of a FIXED_LEN_BYTE_ARRAY
+	repetition       spec.FieldRepetitionType
 	children         int
 	annotation       deprecated.ConvertedType // a logical type is translated to this, or to one of the constants below
 	precision, scale int
@@ -43,7 +43,7 @@ type rowGroup struct {
 // chunk is one leaf column of one row group.
 type chunk struct {
 	extent
-	codec           format.CompressionCodec
+	codec           spec.CompressionCodec
 	values, rawSize int64
 	pages           int64 // data pages; absent if the file does not say
 	onlyCodes       bool  // every data page is dictionary-encoded
@@ -97,11 +97,11 @@ func parseElement(r *thrift.Reader) element {
 	for id := range r.Fields() {
 		switch id {
 		case 1:
-			e.physical = format.Type(r.Int())
+			e.physical = spec.Type(r.Int())
 		case 2:
 			e.size = int(r.Int())
 		case 3:
-			e.repetition = format.FieldRepetitionType(r.Int())
+			e.repetition = spec.FieldRepetitionType(r.Int())
 		case 4:
 			e.name = string(r.Bytes())
 		case 5:
@@ -216,7 +216,7 @@ func (c *chunk) parseColumnMetadata(r *thrift.Reader) {
 		case 2:
 			c.parseEncodings(r)
 		case 4:
-			c.codec = format.CompressionCodec(r.Int())
+			c.codec = spec.CompressionCodec(r.Int())
 		case 5:
 			c.values = r.Int()
 		case 6:
@@ -237,16 +237,16 @@ func (c *chunk) parseColumnMetadata(r *thrift.Reader) {
 	}
 }
 
-func usesCodes(e format.Encoding) bool {
-	return e == format.RLEDictionary || e == format.PlainDictionary //nolint:staticcheck // deprecated, but still written
+func usesCodes(e spec.Encoding) bool {
+	return e == spec.RLEDictionary || e == spec.PlainDictionary //nolint:staticcheck // deprecated, but still written
 }
 
 func (c *chunk) parseEncodings(r *thrift.Reader) {
 	codes, others := false, false
 	for range r.Items() {
-		e := format.Encoding(r.Int())
+		e := spec.Encoding(r.Int())
 		codes = codes || usesCodes(e)
-		others = others || !usesCodes(e) && e != format.RLE && e != format.BitPacked
+		others = others || !usesCodes(e) && e != spec.RLE && e != spec.BitPacked
 	}
 	c.onlyCodes = codes && !others
 }
@@ -260,9 +260,9 @@ func (c *chunk) parseEncodingCounts(r *thrift.Reader) {
 				fields[id] = r.Int()
 			}
 		}
-		if kind := format.PageType(fields[1]); kind == format.DataPage || kind == format.DataPageV2 {
+		if kind := spec.PageType(fields[1]); kind == spec.DataPage || kind == spec.DataPageV2 {
 			pages += fields[3]
-			if usesCodes(format.Encoding(fields[2])) {
+			if usesCodes(spec.Encoding(fields[2])) {
 				coded += fields[3]
 			}
 		}

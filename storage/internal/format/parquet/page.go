@@ -2,20 +2,20 @@ package parquet
 
 import (
 	"hash/crc32"
-	"os"
 
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/parquet/internal/thrift"
 )
 
 // source is the file that one worker has open.
 type source struct {
 	*file
-	handle     *os.File
+	handle     *format.File
 	counts     *meta.ScanCounts
 	compressed buffer // of the page being decompressed, whichever its column
 	warn       func(text string)
@@ -30,26 +30,26 @@ func (s *source) readAt(dst []byte, offset int64) error {
 
 // pageHeader is the header of any kind of page.
 type pageHeader struct {
-	kind       format.PageType
+	kind       spec.PageType
 	body       extent
 	rawSize    int
 	crc        uint32 // 0 if there is none
 	values     int    // NULLs included
-	encoding   format.Encoding
-	levels     [2]format.Encoding // version 1: of repetition and of definition levels
-	levelSizes [2]int             // version 2: the same two, which come first and are never compressed
+	encoding   spec.Encoding
+	levels     [2]spec.Encoding // version 1: of repetition and of definition levels
+	levelSizes [2]int           // version 2: the same two, which come first and are never compressed
 	isVerbatim bool
 }
 
 func (h *pageHeader) holdsData() bool {
-	return h.kind == format.DataPage || h.kind == format.DataPageV2
+	return h.kind == spec.DataPage || h.kind == spec.DataPageV2
 }
 
 func (h *pageHeader) parse(r *thrift.Reader) {
 	for id := range r.Fields() {
 		switch id {
 		case 1:
-			h.kind = format.PageType(r.Int())
+			h.kind = spec.PageType(r.Int())
 		case 2:
 			h.rawSize = int(r.Int())
 		case 3:
@@ -71,9 +71,9 @@ func (h *pageHeader) parseVersion1(r *thrift.Reader) {
 		case 1:
 			h.values = int(r.Int())
 		case 2:
-			h.encoding = format.Encoding(r.Int())
+			h.encoding = spec.Encoding(r.Int())
 		case 3, 4:
-			h.levels[4-id] = format.Encoding(r.Int())
+			h.levels[4-id] = spec.Encoding(r.Int())
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (h *pageHeader) parseVersion2(r *thrift.Reader) {
 		case 1:
 			h.values = int(r.Int())
 		case 4:
-			h.encoding = format.Encoding(r.Int())
+			h.encoding = spec.Encoding(r.Int())
 		case 5, 6:
 			h.levelSizes[6-id] = int(r.Int())
 		case 7:
@@ -134,7 +134,7 @@ func (p *pages) start() error {
 		return diag.Errorf("columns that are encrypted or kept in another file are not supported")
 	}
 	header, err := p.peek()
-	if err == nil && header.kind == format.DictionaryPage {
+	if err == nil && header.kind == spec.DictionaryPage {
 		p.dictionary, p.next = header, header.body.offset+header.body.size
 	}
 	return err
@@ -205,7 +205,7 @@ func (p *pages) body(h *pageHeader, into *buffer) ([]byte, error) {
 	if h.holdsData() {
 		p.read++
 	}
-	verbatim, memory := h.isVerbatim || p.chunk.codec == format.Uncompressed, &p.source.compressed
+	verbatim, memory := h.isVerbatim || p.chunk.codec == spec.Uncompressed, &p.source.compressed
 	if verbatim {
 		memory = into
 	}

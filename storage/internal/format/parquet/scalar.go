@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
@@ -77,8 +77,8 @@ func (s *scalar) load(h *pageHeader) (levels [2]levelData, err error) {
 	for i, largest := range [2]int32{s.field.present.rep, s.field.present.def} {
 		l, size := levelData{width: bits.Len32(uint32(largest))}, h.levelSizes[i]
 		switch {
-		case h.kind == format.DataPageV2 || largest == 0:
-		case h.levels[i] == format.BitPacked:
+		case h.kind == spec.DataPageV2 || largest == 0:
+		case h.levels[i] == spec.BitPacked:
 			l.isLegacy, size = true, (h.values*l.width+7)/8
 		case len(data) < 4:
 			return levels, encoding.ErrCorrupt
@@ -110,22 +110,22 @@ func (s *scalar) loadValues(h *pageHeader, data []byte) (err error) {
 }
 
 // asPlain rewrites at most limit values.
-func (s *scalar) asPlain(from format.Encoding, data []byte, limit int) (_ []byte, err error) {
+func (s *scalar) asPlain(from spec.Encoding, data []byte, limit int) (_ []byte, err error) {
 	physical, size, out := s.field.leaf.physical, s.field.leaf.size, s.rewritten[:0]
 	switch {
-	case len(data) == 0 || from == format.Plain && physical != format.Boolean:
+	case len(data) == 0 || from == spec.Plain && physical != spec.Boolean:
 		return data, nil
-	case from == format.Plain:
+	case from == spec.Plain:
 		out = encoding.Bits(out, data, limit)
-	case from == format.RLE && physical == format.Boolean:
+	case from == spec.RLE && physical == spec.Boolean:
 		out = encoding.Runs(out, data[min(4, len(data)):], limit)
-	case from == format.DeltaBinaryPacked && (physical == format.Int32 || physical == format.Int64):
+	case from == spec.DeltaBinaryPacked && (physical == spec.Int32 || physical == spec.Int64):
 		out, _, err = encoding.Deltas(out, data, size, limit)
-	case from == format.DeltaLengthByteArray && physical == format.ByteArray:
+	case from == spec.DeltaLengthByteArray && physical == spec.ByteArray:
 		out, err = encoding.DeltaLengths(out, data, limit)
-	case from == format.DeltaByteArray && physical >= format.ByteArray:
+	case from == spec.DeltaByteArray && physical >= spec.ByteArray:
 		out, err = encoding.DeltaStrings(out, data, size, limit)
-	case from == format.ByteStreamSplit && size > 0:
+	case from == spec.ByteStreamSplit && size > 0:
 		out = encoding.Streams(out, data, size)
 	default:
 		err = diag.Errorf("encoding %d (%s) of %s values is not supported", int(from), from, physical)
@@ -138,14 +138,14 @@ func (s *scalar) loadDictionary() error {
 	if s.dict != nil {
 		return nil
 	}
-	if s.dictionary.kind != format.DictionaryPage {
+	if s.dictionary.kind != spec.DictionaryPage {
 		return damage("a column lacks its dictionary")
 	}
 	data, err := s.body(&s.dictionary, &s.dictionaryPage)
 	if err != nil {
 		return err
 	}
-	if s.field.leaf.physical == format.Boolean {
+	if s.field.leaf.physical == spec.Boolean {
 		data = encoding.Bits(nil, data, s.dictionary.values)
 	}
 	if _, err := s.window.take(data, s.dictionary.values, s.field.leaf.size); err != nil {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go/deprecated"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
@@ -14,11 +14,11 @@ import (
 type levels struct{ def, rep int32 }
 
 // below returns the levels of a child with the given repetition.
-func (l levels) below(repetition format.FieldRepetitionType) levels {
+func (l levels) below(repetition spec.FieldRepetitionType) levels {
 	switch repetition {
-	case format.Optional:
+	case spec.Optional:
 		l.def++
-	case format.Repeated:
+	case spec.Repeated:
 		l.def++
 		l.rep++
 	}
@@ -84,7 +84,7 @@ func (b *schemaBuilder) members(group element, at levels, depth int) (members []
 
 // field builds e, whose parent has the levels at. A repeated node outside a list or a map is a list of itself.
 func (b *schemaBuilder) field(e element, at levels, depth int) *field {
-	if e.repetition == format.Repeated {
+	if e.repetition == spec.Repeated {
 		return listOf(e.name, at, b.value(e, at.below(e.repetition), depth))
 	}
 	return b.value(e, at.below(e.repetition), depth)
@@ -92,20 +92,20 @@ func (b *schemaBuilder) field(e element, at levels, depth int) *field {
 
 // value builds one occurrence of e, which has the levels at.
 func (b *schemaBuilder) value(e element, at levels, depth int) *field {
-	wrapsRepeated := e.children == 1 && len(b.rest) > 0 && b.rest[0].repetition == format.Repeated
+	wrapsRepeated := e.children == 1 && len(b.rest) > 0 && b.rest[0].repetition == spec.Repeated
 	switch {
 	case depth > maxNesting:
 		b.err = diag.Errorf("its schema is nested more than %d levels deep", maxNesting)
-	case e.children <= 0 && (e.physical < format.Boolean || e.physical > format.FixedLenByteArray):
+	case e.children <= 0 && (e.physical < spec.Boolean || e.physical > spec.FixedLenByteArray):
 		b.err = damaged("its schema gives %q neither a type nor members", e.name)
-	case e.physical == format.FixedLenByteArray && (e.size <= 0 || e.size > maxPageSize):
+	case e.physical == spec.FixedLenByteArray && (e.size <= 0 || e.size > maxPageSize):
 		b.err = damaged("its schema gives %q a size of %d bytes", e.name, e.size)
 	case e.children <= 0:
 		return b.scalar(e, at)
 	case wrapsRepeated && (e.annotation == deprecated.Map || e.annotation == deprecated.MapKeyValue) && b.rest[0].children == 2:
 		return b.mapping(e, at, depth)
 	case wrapsRepeated && e.annotation >= deprecated.Map && e.annotation <= deprecated.List: // a map without values lists its keys
-		return listOf(e.name, at, b.listElement(e, at.below(format.Repeated), depth+1))
+		return listOf(e.name, at, b.listElement(e, at.below(spec.Repeated), depth+1))
 	default:
 		return structOf(e.name, at, b.members(e, at, depth))
 	}
@@ -116,14 +116,14 @@ func (b *schemaBuilder) value(e element, at levels, depth int) *field {
 func (b *schemaBuilder) listElement(list element, at levels, depth int) *field {
 	repeated := b.next()
 	if repeated.children != 1 || repeated.name == "array" || repeated.name == list.name+"_tuple" ||
-		len(b.rest) > 0 && b.rest[0].repetition == format.Repeated {
+		len(b.rest) > 0 && b.rest[0].repetition == spec.Repeated {
 		return b.value(repeated, at, depth)
 	}
 	return b.field(b.next(), at, depth+1)
 }
 
 func (b *schemaBuilder) mapping(e element, at levels, depth int) *field {
-	f := &field{name: e.name, present: at, items: at.below(format.Repeated)}
+	f := &field{name: e.name, present: at, items: at.below(spec.Repeated)}
 	if f.children = b.members(b.next(), f.items, depth+1); b.err == nil {
 		f.natural = types.Map(f.children[0].natural, f.children[1].natural)
 	}
@@ -134,7 +134,7 @@ func (b *schemaBuilder) scalar(e element, at levels) *field {
 	l, natural := newLeaf(e)
 	l.index, l.nans = b.leaves, nanHabitOf(b.createdBy)
 	switch {
-	case e.physical == format.Int96: // no order is defined, but ours is that of time
+	case e.physical == spec.Int96: // no order is defined, but ours is that of time
 		l.ordered = b.createdBy == createdBy
 	case l.index >= len(b.ordered):
 		l.ordered = l.ordered && l.signed
@@ -148,7 +148,7 @@ func (b *schemaBuilder) scalar(e element, at levels) *field {
 }
 
 func listOf(name string, at levels, item *field) *field {
-	return &field{name: name, natural: types.Array(item.natural), present: at, items: at.below(format.Repeated), children: []*field{item}}
+	return &field{name: name, natural: types.Array(item.natural), present: at, items: at.below(spec.Repeated), children: []*field{item}}
 }
 
 func structOf(name string, at levels, members []*field) *field {

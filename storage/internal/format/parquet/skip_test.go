@@ -16,7 +16,6 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/scan"
 )
 
 // rewritten passes a file through another writer.
@@ -231,7 +230,7 @@ func TestAHugeRowGroupIsShared(t *testing.T) {
 	if c := spec.Counts; err != nil || next != rows || c.Rows.Load() != rows || c.RowGroups.Read.Load() != 1 {
 		t.Errorf("got %d rows in order, counted %d in %d groups, error %v", next, c.Rows.Load(), c.RowGroups.Read.Load(), err)
 	}
-	if s := must(scan.Open(t.Context(), spec, &Format{})); s.Morsels() != spec.Threads {
+	if s := must(newSource().Open(t.Context(), spec)); s.Morsels() != spec.Threads {
 		t.Errorf("got %d morsels", s.Morsels())
 	}
 }

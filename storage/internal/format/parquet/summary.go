@@ -1,17 +1,13 @@
 package parquet
 
 import (
-	"context"
-	"slices"
-
-	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // Summarize merges the statistics of a file's row groups.
-func (f *Format) Summarize(table *meta.Table, listed meta.File) (meta.Footer, error) {
+func (f *Format) Summarize(table *meta.Table, listed *format.File) (meta.Footer, error) {
 	file, err := f.footer(listed)
 	if err != nil {
 		return meta.Footer{}, blame(listed.Path, err)
@@ -35,8 +31,8 @@ func (f *file) summarize(stored *field, to types.Type) (summary meta.FooterColum
 			summary.Distinct = max(summary.Distinct, c.stats.distinct)
 		}
 	})
-	all, nullsKnown := scan.Zone{OnlyNulls: true, NoNulls: true}, !to.IsNested()
-	err := f.zones(stored, to, func(g int, zone scan.Zone) {
+	all, nullsKnown := format.Zone{OnlyNulls: true, NoNulls: true}, !to.IsNested()
+	err := f.zones(stored, to, func(g int, zone format.Zone) {
 		switch group := f.groups[g]; {
 		case group.rows == 0:
 			return
@@ -55,76 +51,11 @@ func (f *file) summarize(stored *field, to types.Type) (summary meta.FooterColum
 	return summary
 }
 
-// Infer returns the columns of files: those of the first, then any that later ones add, in types wide enough for all.
-// Files of zero bytes have none.
-func (f *Format) Infer(files []meta.File) ([]meta.Column, error) {
-	schemas, err := scan.EachFile(context.Background(), files, func(listed meta.File) (types.Type, error) {
-		if listed.Size == 0 {
-			return types.Void, nil
-		}
-		file, err := f.footer(listed)
-		if err != nil {
-			return types.Void, blame(listed.Path, err)
-		}
-		return structOf("", levels{}, file.columns).natural, nil
-	})
-	all := types.Void
-	for i := 0; i < len(schemas) && err == nil; i++ {
-		if all, err = merge(all, schemas[i], "the schema"); err != nil {
-			err = diag.InFile(files[i].Path, "%w", err).Hint("move the file to a folder of its own, or declare a table's columns")
-		}
+// Schema returns a file's columns in their natural types.
+func (f *Format) Schema(listed *format.File) (types.Type, error) {
+	file, err := f.footer(listed)
+	if err != nil {
+		return types.Void, blame(listed.Path, err)
 	}
-	var columns []meta.Column
-	for _, field := range all.Fields() {
-		columns = append(columns, meta.Column{Name: field.Name, Type: field.Type})
-	}
-	return columns, err
-}
-
-// merge returns a type that holds both what earlier files had and what another has under a name.
-func merge(earlier, another types.Type, name string) (types.Type, error) {
-	switch {
-	case another == types.Void:
-		return earlier, nil
-	case another.Kind == types.KindStruct && (earlier == types.Void || earlier.Kind == types.KindStruct && earlier != another):
-		return mergeMembers(earlier, another)
-	case earlier == types.Void || earlier == another:
-		return another, nil
-	case earlier.Kind == types.KindArray && another.Kind == types.KindArray:
-		element, err := merge(earlier.Element(), another.Element(), name)
-		return types.Array(element), err
-	case earlier.Kind == types.KindMap && another.Kind == types.KindMap:
-		pair, err := mergeMembers(earlier, another)
-		if err != nil {
-			return earlier, err
-		}
-		return types.Map(pair.Key(), pair.Element()), nil
-	case isBytes(earlier) && isBytes(another):
-		return types.String, nil
-	}
-	if common, ok := types.Common(earlier, another); ok && !common.IsNested() {
-		return common, nil
-	}
-	return earlier, diag.Errorf("%s is %s here, but %s in an earlier file", name, another, earlier)
-}
-
-func mergeMembers(earlier, another types.Type) (_ types.Type, err error) {
-	members, places := slices.Clone(earlier.Fields()), map[string]int{}
-	for i, member := range members {
-		places[member.Name] = i
-	}
-	seen := map[string]bool{}
-	for _, member := range another.Fields() {
-		name := member.Name
-		if seen[name] {
-			return earlier, diag.Errorf("two columns are named %s, apart from letter case", name)
-		}
-		seen[name] = true
-		if i, known := places[name]; !known {
-			members = append(members, member)
-		} else if members[i].Type, err = merge(members[i].Type, member.Type, name); err != nil {
-			return earlier, err
-		}
-	}
-	return types.Struct(members...), nil
+	return structOf("", levels{}, file.columns).natural, nil
 }

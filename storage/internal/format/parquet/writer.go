@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/data/vec"
 )
@@ -47,7 +47,7 @@ type Writer struct {
 	offset  int64
 	chunks  []chunkWriter // nil between row groups
 	rows    int           // in the row group
-	groups  []format.RowGroup
+	groups  []spec.RowGroup
 	indexes []pageIndexes // for each chunk of groups
 }
 
@@ -56,7 +56,7 @@ type pageIndexes struct{ column, offset []byte }
 
 // NewWriter starts a file. It writes to out only at the end of a row group, so out may open the file when it is needed.
 func (e *Encoder) NewWriter(out io.Writer) *Writer {
-	return &Writer{Encoder: e, file: out, groups: []format.RowGroup{}}
+	return &Writer{Encoder: e, file: out, groups: []spec.RowGroup{}}
 }
 
 // Write adds the given rows of batch, or all if rows is nil. Columns past those of the layout are ignored.
@@ -151,13 +151,13 @@ func (w *Writer) writeGroup() error {
 	if w.chunks == nil {
 		return nil
 	}
-	group := format.RowGroup{NumRows: int64(w.rows), FileOffset: w.offset, Ordinal: int16(len(w.groups))}
+	group := spec.RowGroup{NumRows: int64(w.rows), FileOffset: w.offset, Ordinal: int16(len(w.groups))}
 	for i := range w.chunks {
 		metadata, indexes, err := w.chunks[i].finish(w)
 		if err != nil {
 			return err
 		}
-		group.Columns, w.indexes = append(group.Columns, format.ColumnChunk{MetaData: metadata}), append(w.indexes, indexes)
+		group.Columns, w.indexes = append(group.Columns, spec.ColumnChunk{MetaData: metadata}), append(w.indexes, indexes)
 		group.TotalByteSize += metadata.TotalUncompressedSize
 	}
 	group.TotalCompressedSize = w.offset - group.FileOffset
@@ -166,11 +166,11 @@ func (w *Writer) writeGroup() error {
 }
 
 func (w *Writer) writeFooter() error {
-	metadata := format.FileMetaData{Version: 1, Schema: w.schema, RowGroups: w.groups, CreatedBy: createdBy}
+	metadata := spec.FileMetaData{Version: 1, Schema: w.schema, RowGroups: w.groups, CreatedBy: createdBy}
 	for range w.leaves {
-		metadata.ColumnOrders = append(metadata.ColumnOrders, format.ColumnOrder{Value: &format.TypeDefinedOrder{}})
+		metadata.ColumnOrders = append(metadata.ColumnOrders, spec.ColumnOrder{Value: &spec.TypeDefinedOrder{}})
 	}
-	var chunks []*format.ColumnChunk
+	var chunks []*spec.ColumnChunk
 	for _, group := range w.groups {
 		metadata.NumRows += group.NumRows
 		for i := range group.Columns {

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/storage/internal/format/parquet/internal/encoding"
@@ -40,7 +40,7 @@ type writtenPage struct {
 
 func (c *chunkWriter) start(e *Encoder, layout *leafLayout) {
 	c.encoder, c.layout = e, layout
-	c.dictionary.isClosed = layout.physical == format.Boolean
+	c.dictionary.isClosed = layout.physical == spec.Boolean
 }
 
 func (c *chunkWriter) size() int {
@@ -59,16 +59,16 @@ func (c *chunkWriter) endPage(row int) error {
 	if _, err := e.values.take(c.plain, c.count, c.layout.size); err != nil {
 		return err
 	}
-	header := format.DataPageHeader{
-		NumValues: int32(c.entries), DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE,
-		Statistics: format.Statistics{NullCount: int64(c.entries - c.count)},
+	header := spec.DataPageHeader{
+		NumValues: int32(c.entries), DefinitionLevelEncoding: spec.RLE, RepetitionLevelEncoding: spec.RLE,
+		Statistics: spec.Statistics{NullCount: int64(c.entries - c.count)},
 	}
 	e.body = c.appendLevels(c.appendLevels(e.body[:0], c.reps, c.layout.levels.rep), c.defs, c.layout.levels.def)
 	distinct := c.appendValues(&header)
 	page := writtenPage{firstRow: c.firstRow, entries: c.entries, nulls: c.entries - c.count}
 	page.bounds = boundsOf(&e.values, distinct, c.layout.physical)
 	var err error
-	page.data, err = c.seal(format.PageHeader{Type: format.DataPage, DataPageHeader: thrift.New(header)}, e.body)
+	page.data, err = c.seal(spec.PageHeader{Type: spec.DataPage, DataPageHeader: thrift.New(header)}, e.body)
 	c.pages = append(c.pages, page)
 	c.plain, c.reps, c.defs, c.entries, c.count, c.firstRow = c.plain[:0], c.reps[:0], c.defs[:0], 0, 0, row
 	return err
@@ -89,15 +89,15 @@ func (c *chunkWriter) appendLevels(body []byte, levels []uint8, largest int32) [
 }
 
 // appendValues completes the encoder's body. It picks, if it can, fewer values among which the page's bounds lie.
-func (c *chunkWriter) appendValues(header *format.DataPageHeader) picks {
+func (c *chunkWriter) appendValues(header *spec.DataPageHeader) picks {
 	switch e := c.encoder; {
 	case c.dictionary.encode(e):
 		width := max(1, bits.Len(uint(len(c.dictionary.keys)-1)))
 		e.body = encoding.AppendHybrid(append(e.body, byte(width)), e.codes, width)
-		header.Encoding = format.RLEDictionary
+		header.Encoding = spec.RLEDictionary
 		c.codedPages++
 		return e.firstOfEachCode(len(c.dictionary.keys))
-	case c.layout.physical == format.Boolean:
+	case c.layout.physical == spec.Boolean:
 		e.body = encoding.AppendPacked(e.body, c.plain, 1)
 	default:
 		e.body = append(e.body, c.plain...)
@@ -106,7 +106,7 @@ func (c *chunkWriter) appendValues(header *format.DataPageHeader) picks {
 }
 
 // seal compresses a page's body and puts the header before it.
-func (c *chunkWriter) seal(header format.PageHeader, body []byte) (page []byte, err error) {
+func (c *chunkWriter) seal(header spec.PageHeader, body []byte) (page []byte, err error) {
 	e := c.encoder
 	if e.compressed, err = e.codec.Encode(e.compressed[:cap(e.compressed)], body); err != nil {
 		return nil, err
@@ -121,23 +121,23 @@ func (c *chunkWriter) seal(header format.PageHeader, body []byte) (page []byte, 
 }
 
 // finish writes the chunk to w.
-func (c *chunkWriter) finish(w *Writer) (metadata format.ColumnMetaData, indexes pageIndexes, err error) {
+func (c *chunkWriter) finish(w *Writer) (metadata spec.ColumnMetaData, indexes pageIndexes, err error) {
 	if err := c.endPage(w.rows); err != nil {
 		return metadata, indexes, err
 	}
-	metadata = format.ColumnMetaData{
+	metadata = spec.ColumnMetaData{
 		Type: c.layout.physical, PathInSchema: c.layout.path, Codec: w.codec.CompressionCodec(),
-		Encoding: []format.Encoding{format.Plain, format.RLE}, Statistics: c.statistics(),
+		Encoding: []spec.Encoding{spec.Plain, spec.RLE}, Statistics: c.statistics(),
 	}
 	if err := c.writeDictionary(w, &metadata); err != nil {
 		return metadata, indexes, err
 	}
-	countPages(&metadata, format.DataPage, format.RLEDictionary, c.codedPages)
-	countPages(&metadata, format.DataPage, format.Plain, len(c.pages)-c.codedPages)
+	countPages(&metadata, spec.DataPage, spec.RLEDictionary, c.codedPages)
+	countPages(&metadata, spec.DataPage, spec.Plain, len(c.pages)-c.codedPages)
 	metadata.DataPageOffset = w.offset
-	var offsets format.OffsetIndex
+	var offsets spec.OffsetIndex
 	for _, page := range c.pages {
-		location := format.PageLocation{Offset: w.offset, CompressedPageSize: int32(len(page.data)), FirstRowIndex: int64(page.firstRow)}
+		location := spec.PageLocation{Offset: w.offset, CompressedPageSize: int32(len(page.data)), FirstRowIndex: int64(page.firstRow)}
 		offsets.PageLocations = append(offsets.PageLocations, location)
 		metadata.NumValues += int64(page.entries)
 		w.emit(page.data)
@@ -149,23 +149,23 @@ func (c *chunkWriter) finish(w *Writer) (metadata format.ColumnMetaData, indexes
 	return metadata, indexes, err
 }
 
-func (c *chunkWriter) writeDictionary(w *Writer, metadata *format.ColumnMetaData) error {
+func (c *chunkWriter) writeDictionary(w *Writer, metadata *spec.ColumnMetaData) error {
 	if c.codedPages == 0 {
 		return nil
 	}
-	header := format.DictionaryPageHeader{NumValues: int32(len(c.dictionary.keys)), Encoding: format.Plain}
-	page, err := c.seal(format.PageHeader{Type: format.DictionaryPage, DictionaryPageHeader: thrift.New(header)}, c.dictionary.plain)
-	metadata.DictionaryPageOffset, metadata.Encoding = w.offset, append(metadata.Encoding, format.RLEDictionary)
+	header := spec.DictionaryPageHeader{NumValues: int32(len(c.dictionary.keys)), Encoding: spec.Plain}
+	page, err := c.seal(spec.PageHeader{Type: spec.DictionaryPage, DictionaryPageHeader: thrift.New(header)}, c.dictionary.plain)
+	metadata.DictionaryPageOffset, metadata.Encoding = w.offset, append(metadata.Encoding, spec.RLEDictionary)
 	if !c.dictionary.isClosed {
 		metadata.Statistics.DistinctCount = int64(header.NumValues)
 	}
-	countPages(metadata, format.DictionaryPage, format.Plain, 1)
+	countPages(metadata, spec.DictionaryPage, spec.Plain, 1)
 	w.emit(page)
 	return err
 }
 
-func countPages(metadata *format.ColumnMetaData, kind format.PageType, encoding format.Encoding, n int) {
+func countPages(metadata *spec.ColumnMetaData, kind spec.PageType, encoding spec.Encoding, n int) {
 	if n > 0 {
-		metadata.EncodingStats = append(metadata.EncodingStats, format.PageEncodingStats{PageType: kind, Encoding: encoding, Count: int32(n)})
+		metadata.EncodingStats = append(metadata.EncodingStats, spec.PageEncodingStats{PageType: kind, Encoding: encoding, Count: int32(n)})
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 )
 
 // The longest bounds that the footer and the page index hold. The first are left out past that, and the second cut.
@@ -20,17 +20,17 @@ type bounds struct {
 	hasNaN   bool
 }
 
-func boundsOf(values *plain, picked picks, physical format.Type) bounds {
+func boundsOf(values *plain, picked picks, physical spec.Type) bounds {
 	switch {
 	case values.count == 0:
 		return bounds{}
-	case physical == format.Int32:
+	case physical == spec.Int32:
 		return numberBounds[int32](values.data)
-	case physical == format.Int64:
+	case physical == spec.Int64:
 		return numberBounds[int64](values.data)
-	case physical == format.Float:
+	case physical == spec.Float:
 		return numberBounds[float32](values.data)
-	case physical == format.Double:
+	case physical == spec.Double:
 		return numberBounds[float64](values.data)
 	}
 	compare, low, high := orderOf(physical), values.at(0), values.at(0)
@@ -63,21 +63,21 @@ func numberBounds[T number](data []byte) bounds {
 	return bounds{min: both[:size], max: both[size:], hasNaN: math.IsNaN(float64(low))}
 }
 
-func orderOf(physical format.Type) func(a, b []byte) int {
+func orderOf(physical spec.Type) func(a, b []byte) int {
 	switch physical {
-	case format.Int32:
+	case spec.Int32:
 		return compareNumbers[int32]
-	case format.Int64:
+	case spec.Int64:
 		return compareNumbers[int64]
-	case format.Float:
+	case spec.Float:
 		return compareNumbers[float32]
-	case format.Double:
+	case spec.Double:
 		return compareNumbers[float64]
-	case format.Int96:
+	case spec.Int96:
 		return func(a, b []byte) int {
 			return cmp.Or(compareNumbers[int32](a[8:], b[8:]), cmp.Compare(binary.LittleEndian.Uint64(a), binary.LittleEndian.Uint64(b)))
 		}
-	case format.FixedLenByteArray:
+	case spec.FixedLenByteArray:
 		return func(a, b []byte) int { return bigEndian(a).Compare(bigEndian(b)) }
 	default:
 		return bytes.Compare
@@ -92,7 +92,7 @@ func (c *chunkWriter) hasNaN() bool {
 	return slices.ContainsFunc(c.pages, func(page writtenPage) bool { return page.hasNaN })
 }
 
-func (c *chunkWriter) statistics() (stats format.Statistics) {
+func (c *chunkWriter) statistics() (stats spec.Statistics) {
 	compare := orderOf(c.layout.physical)
 	for _, page := range c.pages {
 		if stats.NullCount += int64(page.nulls); page.min == nil {
@@ -113,7 +113,7 @@ func (c *chunkWriter) statistics() (stats format.Statistics) {
 
 // columnIndex is empty if the pages cannot all be bounded.
 func (c *chunkWriter) columnIndex() ([]byte, error) {
-	var index format.ColumnIndex
+	var index spec.ColumnIndex
 	for _, page := range c.pages {
 		high, ok := shortUpperBound(page.max)
 		if page.hasNaN || !ok {

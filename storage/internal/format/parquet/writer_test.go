@@ -75,7 +75,7 @@ func TestDictionaryGivesWayInTheMiddleOfAChunk(t *testing.T) {
 	}
 	batch := &vec.Batch{Cols: []*vec.Vector{v}, Len: v.Len()}
 	file := save(t, encode(t, table, "", batch))
-	if groups := must(readFooter(file)).groups; len(groups) != 2 || groups[0].chunks[0].onlyCodes {
+	if groups := must(readFooter(opened(t, file))).groups; len(groups) != 2 || groups[0].chunks[0].onlyCodes {
 		t.Errorf("got %d row groups, and onlyCodes = %t", len(groups), groups[0].chunks[0].onlyCodes)
 	}
 	expectLines(t, specOf(table, file), lines(batch)...)
@@ -98,7 +98,7 @@ func TestWriterRefusals(t *testing.T) {
 func TestAFileWithoutRowsKeepsItsSchema(t *testing.T) {
 	table := tableOf(scalarColumns + "," + nestedColumns)
 	file := save(t, encode(t, table, ""))
-	if columns := must(new(Format).Infer([]meta.File{file})); !slices.Equal(columns, table.Columns) {
+	if columns := must(newSource().InferColumns(t.Context(), nil, []meta.File{file})); !slices.Equal(columns, table.Columns) {
 		t.Errorf("got %v", columns)
 	}
 	expectLines(t, specOf(table, file))

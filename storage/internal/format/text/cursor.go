@@ -7,13 +7,12 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
-// cursor implements scan.Cursor. It finds the cells of a window's lines, and parses a column only when asked for it.
+// cursor implements format.Cursor. It finds the cells of a window's lines, and parses a column only when asked for it.
 type cursor struct {
 	*Format
-	request       *scan.Request
 	vectors       []*vec.Vector
 	width         int  // how many cells of each line are needed
 	severalFields bool // each line should have a separator
@@ -29,21 +28,21 @@ type cursor struct {
 }
 
 // NewCursor makes the state of one worker.
-func (f *Format) NewCursor(request *scan.Request) scan.Cursor {
-	c := &cursor{Format: f, request: request, severalFields: f.separator() != "" && len(f.table.Columns) > 1}
+func (f *Format) NewCursor() format.Cursor {
+	c := &cursor{Format: f, severalFields: f.separator() != "" && len(f.table.Columns) > 1}
 	if c.severalFields {
 		c.width = 2
 	}
-	for _, index := range request.Columns {
+	for _, index := range f.request.Columns {
 		c.vectors, c.width = append(c.vectors, vec.New(f.table.Columns[index].Type)), max(c.width, index+1)
 	}
 	return c
 }
 
-func (c *cursor) Open(split scan.Split) error {
+func (c *cursor) Open(file *format.File, split format.Split) error {
 	c.left = math.MaxInt
 	if c.footer > 0 {
-		if err := c.open(split); err != nil {
+		if err := c.open(file, split); err != nil {
 			return err
 		}
 		if err := c.skip(math.MaxInt); err != nil {
@@ -51,7 +50,7 @@ func (c *cursor) Open(split scan.Split) error {
 		}
 		c.left = max(c.seen-c.header-c.footer, 0)
 	}
-	if err := c.open(split); err != nil || split.From > 0 {
+	if err := c.open(file, split); err != nil || split.From > 0 {
 		return err
 	}
 	err := c.skip(c.header)
@@ -61,17 +60,16 @@ func (c *cursor) Open(split scan.Split) error {
 	return err
 }
 
-func (c *cursor) open(split scan.Split) (err error) {
-	c.Close()
+func (c *cursor) open(file *format.File, split format.Split) (err error) {
 	offset := max(split.From-1, 0)
-	if c.in, err = openSource(split.File, offset, c.charset, &c.request.Counts.Bytes); err != nil {
+	if c.in, err = openSource(file, offset, c.charset, &c.request.Counts.Bytes); err != nil {
 		return err
 	}
 	c.reader.reset(c.in, offset, split.To)
 	if err := c.reader.start(split.From > 0); err != nil {
-		return diag.InFile(split.File.Path, "%w", err)
+		return blame(file.Path, err)
 	}
-	if c.start, c.seen = (place{path: split.File.Path}), 0; split.From > 0 {
+	if c.start, c.seen = (place{file: file}), 0; split.From > 0 {
 		c.start.offset = c.reader.offset
 	}
 	return nil
@@ -79,7 +77,7 @@ func (c *cursor) open(split scan.Split) (err error) {
 
 func (c *cursor) read(limit int) (err error) {
 	if c.lines, err = c.reader.read(c.lines, limit); err != nil {
-		return diag.InFile(c.start.path, "%w", err)
+		return blame(c.start.file.Path, err)
 	}
 	c.seen += len(c.lines)
 	return nil
@@ -118,7 +116,7 @@ func (c *cursor) splitLines() error {
 		if err := c.layout.split(cells, line); err == nil {
 			c.numbers = append(c.numbers, firstNumber+i)
 		} else if !c.tolerate(err, firstNumber+i, line) {
-			return diag.InFile(c.start.path, "line %d %w", c.start.after(firstNumber+i).line(), err)
+			return diag.InFile(c.start.file.Path, "line %d %w", c.start.after(firstNumber+i).line(), err)
 		}
 		if c.severalFields && cells[1] == nil {
 			if short++; short == 1 {
@@ -174,9 +172,4 @@ func (c *cursor) Column(i int, rows []int32) (*vec.Vector, error) {
 	return v, nil
 }
 
-func (c *cursor) Close() {
-	if c.in != nil {
-		c.in.close()
-		c.in = nil
-	}
-}
+func (*cursor) Close() {}

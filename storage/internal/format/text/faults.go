@@ -5,37 +5,34 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // place is a cell of a file. A worker knows only where its range began, so the line's number is worked out when needed.
 type place struct {
-	path   string
+	file   *format.File
 	offset int64 // of a line's start
 	lines  int   // how many lines after that one
 	column int
 }
 
-func (p place) after(lines int) place { return place{path: p.path, offset: p.offset, lines: lines} }
+func (p place) after(lines int) place { return place{file: p.file, offset: p.offset, lines: lines} }
 
 func (p place) before(q place) bool {
-	return cmp.Or(cmp.Compare(p.path, q.path), cmp.Compare(p.offset, q.offset), p.lines-q.lines, p.column-q.column) < 0
+	return cmp.Or(cmp.Compare(p.file.Path, q.file.Path), cmp.Compare(p.offset, q.offset), p.lines-q.lines, p.column-q.column) < 0
 }
 
 // line counts from 1.
 func (p place) line() int {
 	number := p.lines + 1
-	file, err := os.Open(p.path)
-	if err != nil {
-		return number
-	}
+	file := p.file.Another()
 	defer file.Close()
 	var reader lineReader
-	reader.reset(io.LimitReader(file, p.offset), 0, math.MaxInt64)
+	reader.reset(io.NewSectionReader(file, 0, p.offset), 0, math.MaxInt64)
 	for lines := [][]byte{nil}; len(lines) > 0; number += len(lines) {
 		lines, _ = reader.read(lines, vec.BatchRows) // this part of the file has been read before
 	}
@@ -64,6 +61,13 @@ func (f *faults) note(kind *tally, count int, where place, describe func() strin
 	kind.count += count
 }
 
+// Close warns of what was wrong with the text that has been read.
+func (f *Format) Close() {
+	for _, warning := range f.Warnings() {
+		f.warn(warning)
+	}
+}
+
 // Warnings describes what was wrong with the text that has been read.
 func (f *Format) Warnings() (warnings []string) {
 	f.faults.mutex.Lock()
@@ -83,7 +87,7 @@ func (f *Format) Warnings() (warnings []string) {
 		}
 		if kind.count > 0 {
 			warnings = append(warnings, fmt.Sprintf("%d %s%s %s line %d: %s",
-				kind.count, fmt.Sprintf(what, f.table.FullName()), first, kind.first.path, kind.first.line(), kind.detail))
+				kind.count, fmt.Sprintf(what, f.table.FullName()), first, kind.first.file.Path, kind.first.line(), kind.detail))
 		}
 	}
 	return warnings

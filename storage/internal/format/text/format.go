@@ -21,13 +21,13 @@ import (
 	"github.com/minihive/minihive/internal/data/delimited"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 // splitBytes is how much of a plain file one worker reads at a time.
 const splitBytes = 4 << 20
 
-// Format implements scan.Format for one scan of one table.
+// Format implements format.Scan, and the writing of one table.
 type Format struct {
 	table          *meta.Table
 	layout         layout
@@ -35,6 +35,8 @@ type Format struct {
 	charset        encoding.Encoding
 	splitBytes     int64
 	faults         faults
+	request        *format.Request
+	warn           func(string)
 }
 
 // layout is a way to put a row on a line. It is safe for concurrent use.
@@ -76,16 +78,16 @@ func newLayout(table *meta.Table, properties map[string]string) (layout, error) 
 	case meta.RegexRows:
 		return newRegex(len(table.Columns), properties)
 	}
-	format := delimited.New(properties)
+	rows := delimited.New(properties)
 	// Hive cannot split at a character that takes several bytes, where we take all of them.
 	separator := properties["field.delim"]
 	first, size := utf8.DecodeRuneInString(separator)
 	if separator != "" && strings.HasSuffix(strings.ToLower(table.SerDe), "multidelimitserde") {
-		format = format.WithSeparator(separator)
+		rows = rows.WithSeparator(separator)
 	} else if first > unicode.MaxLatin1 && size > 1 {
-		format = format.WithSeparator(separator[:size])
+		rows = rows.WithSeparator(separator[:size])
 	}
-	return delimitedLayout{format, len(table.Columns)}, nil
+	return delimitedLayout{rows, len(table.Columns)}, nil
 }
 
 func lineCount(properties map[string]string, key string) (int, error) {
@@ -115,33 +117,32 @@ func (d delimitedLayout) appendRow(dst []byte, columns []*vec.Vector, row int) (
 }
 
 // Split cuts a plain file into ranges of bytes. Each takes the lines that start in it.
-func (f *Format) Split(_ *scan.Request, file meta.File) ([]scan.Split, error) {
-	whole := []scan.Split{{File: file, To: math.MaxInt64}}
+func (f *Format) Split(file *format.File) ([]format.Split, error) {
+	whole := []format.Split{{To: math.MaxInt64}}
 	if file.Size <= f.splitBytes || f.header > 1 || f.footer > 0 {
 		return whole, nil
 	}
-	in, err := openSource(file, 0, f.charset, &meta.Tally{})
+	in, err := openSource(file, 0, f.charset, &meta.Counter{})
 	if err != nil {
 		return nil, err
 	}
-	if in.close(); !in.plain {
+	if !in.plain {
 		return whole, nil
 	}
-	var splits []scan.Split
+	var splits []format.Split
 	for from := int64(0); from < file.Size; from += f.splitBytes {
-		splits = append(splits, scan.Split{File: file, From: from, To: from + f.splitBytes})
+		splits = append(splits, format.Split{From: from, To: from + f.splitBytes})
 	}
 	return splits, nil
 }
 
-// Summarize guesses the number of rows from the file's start.
-func (f *Format) Summarize(table *meta.Table, file meta.File) (meta.Footer, error) {
+// summarize guesses the number of rows from the file's start.
+func (f *Format) summarize(file *format.File) (meta.Footer, error) {
 	const sampleBytes, usualCompression = 32 << 10, 4
-	in, err := openSource(file, 0, f.charset, &meta.Tally{})
+	in, err := openSource(file, 0, f.charset, &meta.Counter{})
 	if err != nil {
 		return meta.Footer{}, err
 	}
-	defer in.close()
 	sample, err := io.ReadAll(io.LimitReader(in, sampleBytes))
 	if err != nil {
 		return meta.Footer{}, diag.InFile(file.Path, "cannot be read: %w", err)
@@ -151,10 +152,10 @@ func (f *Format) Summarize(table *meta.Table, file meta.File) (meta.Footer, erro
 		size = file.Size * int64(1+(usualCompression-1)*vec.Bit(!in.plain))
 	}
 	lines := float64(bytes.Count(bytes.TrimSuffix(sample, []byte{'\n'}), []byte{'\n'}) + 1)
-	footer := meta.Footer{RawSize: size, Columns: make([]meta.FooterColumn, len(table.Columns))}
+	footer := meta.Footer{RawSize: size, Columns: make([]meta.FooterColumn, len(f.table.Columns))}
 	footer.Rows = max(int64(lines*float64(size)/float64(max(len(sample), 1)))-int64(f.header+f.footer), 0)
 	for i := range footer.Columns {
-		footer.Columns[i] = meta.FooterColumn{Nulls: -1, RawSize: size / int64(len(table.Columns))}
+		footer.Columns[i] = meta.FooterColumn{Nulls: -1, RawSize: size / int64(len(f.table.Columns))}
 	}
 	return footer, nil
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/lake"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -33,13 +32,12 @@ type source struct {
 	io.Reader
 	// plain is set if the text is the file's own bytes, so that reading can start anywhere.
 	plain bool
-	close func()
 }
 
 // counted tallies the bytes that are taken from a file.
 type counted struct {
 	io.Reader
-	tally *meta.Tally
+	tally *meta.Counter
 }
 
 func (c counted) Read(buffer []byte) (int, error) {
@@ -49,20 +47,22 @@ func (c counted) Read(buffer []byte) (int, error) {
 }
 
 // openSource starts at an offset, which is 0 unless the file is known to be plain.
-func openSource(file meta.File, offset int64, charset encoding.Encoding, tally *meta.Tally) (*source, error) {
-	handle, err := os.Open(file.Path)
-	if err != nil {
-		return nil, lake.Fault(err)
-	}
-	in := &source{Reader: counted{io.NewSectionReader(handle, offset, file.Size-offset), tally}, plain: true}
-	in.close = func() { handle.Close() }
+func openSource(file *format.File, offset int64, charset encoding.Encoding, tally *meta.Counter) (*source, error) {
+	in := &source{Reader: counted{io.NewSectionReader(file, offset, file.Size-offset), tally}, plain: true}
 	if offset == 0 {
 		if err := in.unwrap(strings.ToLower(filepath.Ext(file.Path)), charset); err != nil {
-			in.close()
-			return nil, diag.InFile(file.Path, "%w", err)
+			return nil, blame(file.Path, err)
 		}
 	}
 	return in, nil
+}
+
+// blame names the file in an error, unless the file system has done so.
+func blame(path string, err error) error {
+	if known, ok := errors.AsType[*diag.Error](err); ok && known.File != "" {
+		return known
+	}
+	return diag.InFile(path, "%w", err)
 }
 
 // peek returns the first bytes of the text without using them up.

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -21,10 +19,11 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/storage/internal/scan"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
 func tableOf(t testing.TB, serde, columns string, properties ...string) *meta.Table {
@@ -44,33 +43,33 @@ func tableOf(t testing.TB, serde, columns string, properties ...string) *meta.Ta
 
 // read returns a file's rows, with | between cells and ; after each row, and then the warnings.
 func read(t testing.TB, table *meta.Table, name, content string, splitBytes int64) (rows, warnings string, err error) {
-	file := meta.File{Path: filepath.Join(t.TempDir(), name), Size: int64(len(content))}
-	if err := os.WriteFile(file.Path, []byte(content), 0o666); err != nil {
+	var files vfs.Memory
+	path := "mem://lake/" + name
+	if err := vfs.WriteFile(t.Context(), &files, path, []byte(content)); err != nil {
 		t.Fatal(err)
 	}
-	format, err := New(table)
+	info, _ := files.Stat(t.Context(), path)
+	file := format.NewFile(t.Context(), &files, meta.FileOf(info))
+	lines, err := New(table)
 	if err != nil {
 		return "", "", err
 	}
-	format.splitBytes = splitBytes
-	request := &scan.Request{Table: table, Counts: &meta.ScanCounts{}}
-	for i := range table.Columns {
-		request.Columns = append(request.Columns, i)
-	}
-	splits, err := format.Split(request, file)
-	cursor := format.NewCursor(request)
+	lines.splitBytes = splitBytes
+	lines.request = &format.Request{Table: table, Columns: table.ColumnIndexes(), Counts: &meta.ScanCounts{}}
+	splits, err := lines.Split(file)
+	cursor := lines.NewCursor()
 	defer cursor.Close()
 	for _, split := range splits {
-		err = cmp.Or(err, cursor.Open(split))
+		err = cmp.Or(err, cursor.Open(file, split))
 		for n := 1; n > 0 && err == nil; {
 			n, err = cursor.Next(3)
 			rows += printWindow(cursor, len(table.Columns), n)
 		}
 	}
-	return rows, strings.Join(format.Warnings(), "\n"), err
+	return rows, strings.Join(lines.Warnings(), "\n"), err
 }
 
-func printWindow(cursor scan.Cursor, columns, rows int) string {
+func printWindow(cursor format.Cursor, columns, rows int) string {
 	lines := make([]string, rows)
 	for i := range min(rows, 1) * columns {
 		v, _ := cursor.Column(i, nil)

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package vfs
+
+func syncInBulk(paths []string) (left []string, err error) { return paths, nil }

@@ -1,0 +1,50 @@
+// Package access holds the interfaces through which the phases reach storage and statistics.
+package access
+
+import (
+	"context"
+
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/base/vfs"
+)
+
+// Env is what every phase of one statement shares.
+type Env struct {
+	Snapshot Snapshot
+	// Changes is for exec alone: planning changes no table.
+	Changes    Changes
+	Statistics Statistics
+	Settings   conf.Settings // the statement's own copy
+	Share      *resource.Share
+	Database   string
+	Warn       func(diag.Warning) // safe for concurrent use
+}
+
+// Opener starts a statement on a warehouse and its statistics. The settings become the statement's own.
+type Opener func(ctx context.Context, settings conf.Settings, warn func(diag.Warning)) *Env
+
+// Begin starts a statement, with settings that are its own. The caller adds Statistics, and must call Close.
+func Begin(ctx context.Context, warehouse Warehouse, settings conf.Settings, warn func(diag.Warning)) *Env {
+	env := &Env{Settings: settings, Share: resource.NewShare(settings.Limits()), Warn: warn}
+	env.Snapshot, env.Changes = warehouse.Begin(ctx, settings, func(text string) { warn(diag.Warning{Text: text}) })
+	return env
+}
+
+// Close discards what was not committed, and releases the statement's locks. It may be called twice.
+func (e *Env) Close() {
+	e.Changes.Close()
+	e.Snapshot.Close()
+}
+
+// Warehouse is one session's hold on a catalog and its files. It is safe for concurrent use.
+type Warehouse interface {
+	// Begin starts a statement. It completes the writes of processes that died, and changes no other file until asked to.
+	Begin(ctx context.Context, settings conf.Settings, warn func(text string)) (Snapshot, Changes)
+	// WrapFiles has all later statements reach files through what wrap makes of their file system.
+	// It must not be called while any statement runs.
+	WrapFiles(wrap func(vfs.FS) vfs.FS)
+	// Close drops the session's temporary tables.
+	Close() error
+}

@@ -1,0 +1,122 @@
+package meta
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Format is a file format, by its name after STORED AS. A table may name one that minihive lacks; reading it is then an error.
+type Format string
+
+// The formats that stand in where a statement names none.
+const (
+	Parquet  Format = "PARQUET"
+	TextFile Format = "TEXTFILE"
+)
+
+// Traits is what the phases need to know of a file format. They test these, and never a format's name.
+type Traits struct {
+	Name    Format
+	Title   string   // its name in messages
+	Aliases []string // other words for it after STORED AS
+	// SerDe, InputFormat and OutputFormat are the Java classes with which Hive reads and writes it.
+	SerDe, InputFormat, OutputFormat string
+	// PathPrefix is the word before the dot in parquet.`path`, if its files can be read so.
+	PathPrefix string
+	// Footers is set if a file states its number of rows, so that Summarize is exact.
+	Footers bool
+	// NamedColumns is set if a file names its columns, and a table's are found among them by name.
+	NamedColumns bool
+	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
+	TextRows bool
+	// Settings are the keys that change what is read from a file. Statistics are kept apart for each of their values.
+	Settings []string
+}
+
+// formats is filled before main starts, and only read afterwards.
+var formats []Traits
+
+// DeclareFormat makes a format known to the phases. The storage layer calls it for each one that it has.
+func DeclareFormat(traits Traits) { formats = append(formats, traits) }
+
+func findFormat(matches func(Traits) bool) Traits {
+	if i := slices.IndexFunc(formats, matches); i >= 0 {
+		return formats[i]
+	}
+	return Traits{}
+}
+
+// Traits describes the format. They are zero if minihive lacks it.
+func (s Storage) Traits() Traits {
+	return findFormat(func(t Traits) bool { return t.Name == s.Format })
+}
+
+// FormatNamed reads the word after STORED AS.
+func FormatNamed(word string) Format {
+	word = strings.ToUpper(word)
+	aliased := findFormat(func(t Traits) bool { return slices.Contains(t.Aliases, word) })
+	return cmp.Or(aliased.Name, Format(word))
+}
+
+// FormatOfPrefix is the format that prefix.`path` reads, or empty if there is none.
+func FormatOfPrefix(prefix string) Format {
+	return findFormat(func(t Traits) bool { return t.PathPrefix == prefix && prefix != "" }).Name
+}
+
+// FormatOfClass tells the format from the class of an input format or a SerDe. It is empty if the class does not say.
+func FormatOfClass(class string) Format {
+	name := simpleName(class)
+	// Hudi and Iceberg come first, since their classes are also named for the files that they hold.
+	for _, format := range []Format{"HOODIE", "ICEBERG"} {
+		if strings.Contains(name, string(format)) {
+			return format
+		}
+	}
+	declared := findFormat(func(t Traits) bool {
+		return name == simpleName(t.InputFormat) || !t.TextRows && name == simpleName(t.SerDe)
+	})
+	if declared.Name != "" {
+		return declared.Name
+	}
+	for _, format := range []Format{Parquet, "ORC", "AVRO", "RCFILE", "SEQUENCEFILE"} {
+		if strings.Contains(name, string(format)) {
+			return format
+		}
+	}
+	return ""
+}
+
+func simpleName(class string) string {
+	return strings.ToUpper(class[strings.LastIndexByte(class, '.')+1:])
+}
+
+// Unsupported names the format or SerDe if minihive cannot read it, and is empty otherwise.
+func (s Storage) Unsupported() string {
+	traits := s.Traits()
+	switch {
+	case traits.Name == "":
+		return "the " + string(s.Format) + " format"
+	case traits.TextRows && s.RowFormat() == UnknownRows:
+		return "the SerDe " + s.SerDe
+	default:
+		return ""
+	}
+}
+
+// Classes returns the Java classes with which Hive reads and writes the files.
+func (s Storage) Classes() (serde, input, output string) {
+	traits := s.Traits()
+	if traits.Name == "" {
+		return s.SerDe, string(s.Format), string(s.Format)
+	}
+	return cmp.Or(s.SerDe, traits.SerDe), traits.InputFormat, traits.OutputFormat
+}
+
+// SameEncoding reports whether two storages write rows alike, wherever they lie.
+func (s Storage) SameEncoding(other Storage) bool {
+	serde, _, _ := s.Classes()
+	otherSerDe, _, _ := other.Classes()
+	return s.Format == other.Format && serde == otherSerDe && maps.Equal(s.SerDeProperties, other.SerDeProperties)
+}

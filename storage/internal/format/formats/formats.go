@@ -1,0 +1,77 @@
+// Package formats lists the file formats that minihive has.
+package formats
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
+	"github.com/minihive/minihive/storage/internal/format/parquet"
+	"github.com/minihive/minihive/storage/internal/format/text"
+)
+
+// All is the list. The conformance test covers every entry.
+var All = []format.Definition{
+	parquet.Definition,
+	text.Definition,
+}
+
+func init() {
+	for _, definition := range All {
+		meta.DeclareFormat(definition.Traits)
+	}
+}
+
+// Set is the formats as one statement uses them. It is safe for concurrent use.
+type Set struct {
+	env     format.Env
+	mutex   sync.Mutex
+	started map[meta.Format]format.Format
+}
+
+// NewSet starts no format until it is asked for.
+func NewSet(env format.Env) *Set {
+	return &Set{env: env, started: map[meta.Format]format.Format{}}
+}
+
+// Of returns the format of a table's files.
+func (s *Set) Of(table *meta.Table) (format.Format, error) {
+	if err := CheckSupported(table); err != nil {
+		return nil, err
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.started[table.Format] == nil {
+		i := slices.IndexFunc(All, func(definition format.Definition) bool { return definition.Name == table.Format })
+		s.started[table.Format] = All[i].New(s.env)
+	}
+	return s.started[table.Format], nil
+}
+
+// ReadSettings picks out the settings that change what any format reads from a file.
+func ReadSettings(settings conf.Settings) map[string]string {
+	picked := map[string]string{}
+	for _, definition := range All {
+		for _, key := range definition.Settings {
+			if value, set := settings[key]; set {
+				picked[key] = value
+			}
+		}
+	}
+	return picked
+}
+
+// CheckSupported refuses a view, and a table in a format that minihive lacks.
+func CheckSupported(table *meta.Table) error {
+	if table.Kind == meta.View {
+		return diag.Errorf("%s is a view, not a table", table.FullName())
+	}
+	if lacking := table.Unsupported(); lacking != "" {
+		return diag.Errorf("%s is stored with %s, which minihive does not have", table.FullName(), lacking).
+			Hint("convert it to Parquet or text")
+	}
+	return nil
+}

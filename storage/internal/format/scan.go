@@ -1,0 +1,76 @@
+package format
+
+import (
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/model/meta"
+)
+
+// Scan is a format's state for one Request. It is safe for concurrent use.
+type Scan interface {
+	// Split cuts a file into parts that can be read independently, in the order of their rows.
+	Split(file *File) ([]Split, error)
+	// NewCursor makes the state of one worker.
+	NewCursor() Cursor
+	// Close warns of what was wrong with the files that have been read.
+	Close()
+}
+
+// Request is what one scan wants of a Format.
+type Request struct {
+	Table   *meta.Table
+	Columns []int // places in Table.Columns; may be empty
+	// Filtered is how many of Columns, from the first, have conditions on them.
+	Filtered int
+	Budget   *resource.Budget
+	// Counts is where the format counts the Bytes and Pages of the splits that it opens.
+	Counts *meta.ScanCounts
+}
+
+// Split is a part of a file.
+type Split struct {
+	Group    int   // the row group, in a format that has them
+	From, To int64 // a range of bytes or rows, as the format likes
+	// Index is set by a format whose cursors are Indexed. From and To are then rows, and any part of them is a split too.
+	Index *Index
+}
+
+// Index is what a file says of a row group.
+type Index struct {
+	Zones        []Zone // of the first Request.Filtered columns
+	Bytes, Pages int64  // that hold Request.Columns
+	Divisible    bool   // a cursor can start in the middle without decoding what lies before
+}
+
+// Cursor moves through a split one window of rows at a time.
+type Cursor interface {
+	// Open leaves the previous split, which may be unfinished, and moves before the first window of this one.
+	// The splits of one file, if they follow each other, come with the same *File.
+	Open(file *File, split Split) error
+	// Next moves to the next window, of at most limit rows, and returns its size, or 0 at the end of the split.
+	Next(limit int) (int, error)
+	// Column lends, until Next, the values of Request.Columns[i] in the given rows of the window, in the table's type.
+	// The rows ascend, and nil means all. Each column is asked for at most once in a window.
+	Column(i int, rows []int32) (*vec.Vector, error)
+	Close()
+}
+
+// Indexed is a Cursor that knows more of the open split's row group. Each i is a place in Request.Columns.
+type Indexed interface {
+	Cursor
+	// MayHold asks the column's Bloom filter, if it has one, about a value.
+	MayHold(i int, value types.Value) bool
+	// Dictionary returns one that holds all of the column's values, if there is one of at most limit entries.
+	Dictionary(i, limit int) (*vec.Dictionary, error)
+	// Pages describes the column's pages, if the file does.
+	Pages(i int) []Page
+	// Limit moves before the first window of a range of rows, which lies past the current window, and ends the split there.
+	Limit(from, to int64)
+}
+
+// Page is the Zone of the rows from FirstRow up to the next page's.
+type Page struct {
+	FirstRow int64
+	Zone
+}

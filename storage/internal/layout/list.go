@@ -1,0 +1,86 @@
+package layout
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/internal/model/meta"
+)
+
+// Lister finds the data files in folders, for one statement. It is safe for concurrent use.
+type Lister struct {
+	files    vfs.FS
+	resolver *vfs.Resolver
+	logs     sync.Map // by folder, a func that says which table format keeps its log there
+}
+
+// NewLister makes a lister that remembers what it learns of the folders above those that it lists.
+func NewLister(files vfs.FS) *Lister { return &Lister{files: files, resolver: vfs.NewResolver(files)} }
+
+// Hidden reports whether a file or folder is a marker or the leavings of a job, and no part of a table.
+func Hidden(entry vfs.Info) bool {
+	name := entry.Name()
+	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") {
+		return true
+	}
+	return entry.Kind != vfs.Folder && (strings.HasSuffix(name, "._COPYING_") || strings.HasSuffix(name, "_$folder$"))
+}
+
+// List returns the file at path, or the files in the folder there and in its subfolders, in the order of their names.
+// It refuses a folder that holds a table of another format, or lies in one.
+func (l *Lister) List(ctx context.Context, path string) ([]meta.File, error) {
+	if err := l.refuseIfInForeign(ctx, path); err != nil {
+		return nil, err
+	}
+	return l.appendFiles(ctx, nil, path)
+}
+
+func (l *Lister) appendFiles(ctx context.Context, files []meta.File, path string) ([]meta.File, error) {
+	entries, err := l.listPlain(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if entry.Path != path && Hidden(entry) {
+			continue
+		}
+		files, err = l.appendEntry(ctx, files, entry)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, ctx.Err()
+}
+
+func (l *Lister) appendEntry(ctx context.Context, files []meta.File, entry vfs.Info) ([]meta.File, error) {
+	switch entry.Kind {
+	case vfs.RegularFile:
+		return append(files, meta.FileOf(entry)), nil
+	case vfs.Other:
+		return nil, vfs.NotAFile(entry)
+	}
+	if entry.LinkTarget != "" {
+		if err := l.refuseIfInForeign(ctx, entry.Path); err != nil {
+			return nil, err
+		}
+	}
+	return l.appendFiles(ctx, files, entry.Path)
+}
+
+// listPlain lists one folder, unless its entries show it to be a table of another format.
+func (l *Lister) listPlain(ctx context.Context, folder string) ([]vfs.Info, error) {
+	entries, err := l.files.List(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	foreign, err := l.foreignAmong(ctx, folder, entries)
+	if err != nil {
+		return nil, err
+	}
+	if foreign != nil && !foreign.Readable {
+		return nil, foreign.unreadable(folder)
+	}
+	return entries, nil
+}

@@ -1,0 +1,101 @@
+package scan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/format"
+)
+
+// Source is where a statement's files come from.
+type Source struct {
+	Files vfs.FS
+	// FormatOf returns the format of a table's files.
+	FormatOf func(*meta.Table) (format.Format, error)
+}
+
+// mapFiles reads a little of each file, in parallel. If several fail, it returns the error of the first.
+func mapFiles[T any](ctx context.Context, source Source, files []meta.File, read func(*format.File) (T, error)) ([]T, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	traits, err := source.Files.Traits(files[0].Path)
+	if err != nil {
+		return nil, err
+	}
+	kind := resource.CPU
+	if traits.Remote {
+		kind = resource.IO
+	}
+	return resource.Map(ctx, kind, files, func(ctx context.Context, listed meta.File) (T, error) {
+		file := format.NewFile(ctx, source.Files, listed)
+		defer file.Close()
+		result, err := read(file)
+		if err != nil {
+			err = file.Verify(err)
+		}
+		return result, err
+	})
+}
+
+// Summarize describes files of a table.
+func (s Source) Summarize(ctx context.Context, table *meta.Table, files []meta.File) ([]meta.Footer, error) {
+	return mapFiles(ctx, s, files, func(file *format.File) (meta.Footer, error) {
+		if file.Size == 0 {
+			return meta.Footer{Exact: true, Columns: make([]meta.FooterColumn, len(table.Columns))}, nil
+		}
+		stored := table.As(file.Partition)
+		fileFormat, err := s.FormatOf(stored)
+		if err != nil {
+			return meta.Footer{}, err
+		}
+		return fileFormat.Summarize(stored, file)
+	})
+}
+
+// InferColumns returns the columns of files: those of the first, then any that later ones add, in types wide enough for all.
+// It passes over a damaged file in a partition, which is an error only for a query that does not prune it.
+func (s Source) InferColumns(ctx context.Context, table *meta.Table, files []meta.File) ([]meta.Column, error) {
+	fileFormat, err := s.FormatOf(table)
+	if err != nil {
+		return nil, err
+	}
+	type schema struct {
+		columns types.Type
+		damage  error
+	}
+	schemas, err := mapFiles(ctx, s, files, func(file *format.File) (schema, error) {
+		if file.Size == 0 {
+			return schema{columns: types.Void}, nil
+		}
+		columns, err := fileFormat.Schema(file)
+		if err != nil && file.Partition != nil {
+			return schema{types.Void, err}, nil
+		}
+		return schema{columns: columns}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	all := types.Void
+	for i, found := range schemas {
+		all, err = format.MergeSchemas(all, found.columns)
+		if err != nil {
+			return nil, diag.InFile(files[i].Path, "%w", err).Hint("move the file to a folder of its own, or declare a table's columns")
+		}
+	}
+	firstDamaged := slices.IndexFunc(schemas, func(found schema) bool { return found.damage != nil })
+	if len(all.Fields()) == 0 && firstDamaged >= 0 {
+		return nil, schemas[firstDamaged].damage
+	}
+	var columns []meta.Column
+	for _, field := range all.Fields() {
+		columns = append(columns, meta.Column{Name: field.Name, Type: field.Type})
+	}
+	return columns, nil
+}
