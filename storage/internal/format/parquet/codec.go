@@ -13,7 +13,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/storage/internal/format/parquet/internal/snappy"
+	"github.com/minihive/minihive/storage/internal/compress/snappy"
 )
 
 // decompressor holds the state of codecs for one worker. It never writes more than a page says that it holds, where
