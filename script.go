@@ -56,7 +56,7 @@ func (c *call) run(ctx context.Context, statement engine.Statement) (err error) 
 	}
 	var tree *ast.Node
 	if !statement.IsLocal() {
-		if tree, err = statement.Tree(); err != nil {
+		if tree, err = statement.TreeContext(ctx); err != nil {
 			return err
 		}
 	}

@@ -21,12 +21,14 @@ func Split(script string) []Piece {
 		if start == len(rest) {
 			return pieces
 		}
-		pos, rest = pos.Advance(rest[:start]), rest[start:]
+		pos = pos.Advance(rest[:start])
+		rest = rest[start:]
 		textEnd, end := statementEnd(rest)
 		if textEnd > 0 {
 			pieces = append(pieces, Piece{Text: rest[:textEnd], Line: pos.Line, Column: pos.Column})
 		}
-		pos, rest = pos.Advance(rest[:end]), rest[end:]
+		pos = pos.Advance(rest[:end])
+		rest = rest[end:]
 	}
 }
 
@@ -35,12 +37,13 @@ func skipBlank(text string) int {
 	at := 0
 	for at < len(text) {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if !unicode.IsSpace(r) && r != '\uFEFF' {
-			if size = commentLength(text[at:]); size == 0 {
-				break
-			}
+		if unicode.IsSpace(r) || r == '\uFEFF' {
+			at += size
+		} else if comment := commentLength(text[at:]); comment > 0 {
+			at += comment
+		} else {
+			break
 		}
-		at += size
 	}
 	return at
 }
@@ -70,7 +73,8 @@ func statementEnd(text string) (textEnd, end int) {
 	freeForm := isFreeForm(text)
 	for at := 0; at < len(text); {
 		rest := text[at:]
-		switch c := rest[0]; {
+		c := rest[0]
+		switch {
 		case c == ';':
 			return textEnd, at + 1
 		case c == ' ' || c == '\t' || c == '\r' || c == '\n':

@@ -2,6 +2,8 @@
 package sql
 
 import (
+	"context"
+
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/lang/ast"
@@ -26,8 +28,11 @@ type Piece struct {
 }
 
 // Parse parses the piece. Errors, then and later, give positions in the whole script.
-func (p Piece) Parse() (*Statement, error) {
-	tree, err := build.Tree(p.Text, diag.Pos{Line: p.Line, Column: p.Column})
+func (p Piece) Parse() (*Statement, error) { return p.ParseContext(context.Background()) }
+
+// ParseContext is like Parse, but gives up once ctx is done.
+func (p Piece) ParseContext(ctx context.Context) (*Statement, error) {
+	tree, err := build.Tree(ctx, p.Text, diag.Pos{Line: p.Line, Column: p.Column})
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package sql
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -215,5 +217,13 @@ func TestSplit(t *testing.T) {
 	}
 	if _, err := Split("select 1;\n  select 2; select )")[2].Parse(); err == nil || !strings.HasPrefix(err.Error(), "line 2:20:") {
 		t.Errorf("the error is not placed in the script: %v", err)
+	}
+}
+
+func TestParsingStopsWhenInterrupted(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	stop()
+	if _, err := (Piece{Text: "SELECT 1"}).ParseContext(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -56,7 +56,7 @@ func (m *meter) draw(out *messages, start time.Time, stopping <-chan struct{}) {
 }
 
 func (m *meter) execute(ctx context.Context, s *engine.Session, statement engine.Statement) (*engine.Result, error) {
-	tree, err := statement.Tree()
+	tree, err := statement.TreeContext(ctx)
 	if err != nil {
 		return nil, err
 	}

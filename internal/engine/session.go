@@ -72,7 +72,7 @@ func (s *Session) Execute(ctx context.Context, statement Statement) (*Result, er
 		}
 		return &Result{Rows: rows}, nil
 	}
-	tree, err := statement.Tree()
+	tree, err := statement.TreeContext(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -80,9 +80,12 @@ func (s *Session) Execute(ctx context.Context, statement Statement) (*Result, er
 }
 
 // Tree parses a statement that is not local to the session.
-func (s Statement) Tree() (_ *ast.Node, err error) {
+func (s Statement) Tree() (*ast.Node, error) { return s.TreeContext(context.Background()) }
+
+// TreeContext is like Tree, but gives up once ctx is done.
+func (s Statement) TreeContext(ctx context.Context) (_ *ast.Node, err error) {
 	defer diag.Recover(&err)
-	parsed, err := s.Parse()
+	parsed, err := s.ParseContext(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -73,6 +73,8 @@ const (
 	DateLiteral             Kind = "TOK_DATELITERAL"             // Text is the string, not yet checked
 	TimestampLiteral        Kind = "TOK_TIMESTAMPLITERAL"        // as DateLiteral
 	TimestampLocalTZLiteral Kind = "TOK_TIMESTAMPLOCALTZLITERAL" // as DateLiteral
+	// CharsetLiteral: string; Text names the character set of its bytes, as in _UTF-8 0xC3A9
+	CharsetLiteral Kind = "TOK_CHARSETLITERAL"
 	// Interval: expr; Text is year, month, day, hour, minute, second, "year to month" or "day to second"
 	Interval  Kind = "TOK_INTERVAL"
 	Parameter Kind = "TOK_PARAMETER" // a ?; Text is its number in the statement, from 0

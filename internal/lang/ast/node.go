@@ -7,6 +7,7 @@
 package ast
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
@@ -100,7 +101,8 @@ func (n *Node) IsSetOperation() bool {
 func (n *Node) Arguments() []*Node {
 	args := n.Children[1:]
 	for len(args) > 0 {
-		if last := args[len(args)-1].Kind; last != WindowSpec && last != WithinGroup && last != IgnoreNulls {
+		last := args[len(args)-1].Kind
+		if last != WindowSpec && last != WithinGroup && last != IgnoreNulls {
 			break
 		}
 		args = args[:len(args)-1]
@@ -116,4 +118,14 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	for _, child := range n.Children {
 		child.Walk(visit)
 	}
+}
+
+const madeUpAliasPrefix = "_u"
+
+// MadeUpAlias names the nth derived table of a statement that was written without an alias.
+func MadeUpAlias(n int) string { return madeUpAliasPrefix + strconv.Itoa(n) }
+
+// IsMadeUpAlias reports whether an alias has the form that [MadeUpAlias] gives.
+func IsMadeUpAlias(alias string) bool {
+	return strings.TrimRight(alias, "0123456789") == madeUpAliasPrefix
 }

@@ -5,6 +5,7 @@
 package build
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -27,20 +28,20 @@ const (
 var warmUp sync.Once
 
 // Tree parses one statement that starts at pos.
-func Tree(text string, pos diag.Pos) (*ast.Node, error) {
+func Tree(ctx context.Context, text string, pos diag.Pos) (*ast.Node, error) {
 	if len(text) > maxBytes {
 		return nil, diag.At(pos, "the statement is longer than %d MB", maxBytes>>20).Hint("load the data from a file")
 	}
 	warmUp.Do(func() { go grammar.HiveParserInit() })
-	tokens, err := tokenize(text, pos)
+	tokens, err := tokenize(ctx, text, pos)
 	if err != nil {
 		return nil, err
 	}
 	// SLL prediction is much the faster, but may refuse what LL accepts.
-	b := &builder{text: text}
+	b := &builder{ctx: ctx, text: text}
 	stop := parse(tokens, antlr.PredictionModeSLL, b)
 	if stop != nil && stop.err == nil {
-		b = &builder{text: text}
+		b = &builder{ctx: ctx, text: text}
 		stop = parse(tokens, antlr.PredictionModeLL, b)
 	}
 	if stop != nil {
@@ -59,11 +60,12 @@ func fits(n *ast.Node, height int) bool {
 // parse runs the parser. ANTLR's Go runtime cannot be told to give up, so a failure unwinds it with a panic.
 func parse(tokens []*token, mode int, listener antlr.ParseTreeListener) (stop *failure) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			var ok bool
-			if stop, ok = cause.(*failure); !ok {
-				panic(cause)
-			}
+		switch cause := recover().(type) {
+		case nil:
+		case *failure:
+			stop = cause
+		default:
+			panic(cause)
 		}
 	}()
 	source := &replay{Lexer: grammar.NewHiveLexer(nil), tokens: tokens}
@@ -80,6 +82,7 @@ func parse(tokens []*token, mode int, listener antlr.ParseTreeListener) (stop *f
 // builder listens to the parser, and keeps the nodes and tokens of the rules that are still open.
 type builder struct {
 	antlr.BaseParseTreeListener
+	ctx     context.Context
 	text    string
 	nodes   []*ast.Node
 	tokens  []*token
@@ -98,6 +101,9 @@ func (b *builder) EnterEveryRule(antlr.ParserRuleContext) {
 }
 
 func (b *builder) VisitTerminal(node antlr.TerminalNode) {
+	if err := b.ctx.Err(); err != nil {
+		panic(&failure{err: err})
+	}
 	b.tokens = append(b.tokens, node.GetSymbol().(*token))
 }
 
@@ -110,7 +116,8 @@ func (b *builder) ExitEveryRule(rule antlr.ParserRuleContext) {
 			first: rule.GetStart().(*token), last: rule.GetStop().(*token),
 		}
 		made := act(&b.current)
-		if b.nodes = b.nodes[:from.nodes]; made != nil {
+		b.nodes = b.nodes[:from.nodes]
+		if made != nil {
 			b.nodes = append(b.nodes, made)
 		}
 	}

@@ -78,19 +78,20 @@ func transform(p *phrase) *ast.Node {
 	return p.whole(ast.Transform)
 }
 
+// transformOutput gives all the columns a type if any has one.
 func transformOutput(p *phrase) *ast.Node {
-	typed := slices.ContainsFunc(p.nodes, func(column *ast.Node) bool { return column.Child(1) != nil })
-	for i, column := range p.nodes {
-		if !typed {
+	if !slices.ContainsFunc(p.nodes, func(column *ast.Node) bool { return column.Child(1) != nil }) {
+		for i, column := range p.nodes {
 			p.nodes[i] = column.Child(0)
-		} else if column.Child(1) == nil {
+		}
+		return p.whole(ast.TabColName)
+	}
+	for _, column := range p.nodes {
+		if column.Child(1) == nil {
 			column.Children = append(column.Children, leaf(ast.TypeName, column.Pos, "string"))
 		}
 	}
-	if typed {
-		return p.whole(ast.TabColList)
-	}
-	return p.whole(ast.TabColName)
+	return p.whole(ast.TabColList)
 }
 
 func source(p *phrase) *ast.Node {
@@ -100,10 +101,11 @@ func source(p *phrase) *ast.Node {
 			made = attach(made, next)
 			continue
 		}
-		join, rest := next.Children[0], next.Children[1:] // the right side, then perhaps a condition and lateral views
-		views := min(len(rest), 2)
-		join.Children = append([]*ast.Node{made}, rest[:views]...)
-		made = attach(join, rest[views:]...)
+		join := next.Children[0]
+		rest := next.Children[1:] // the right side, then perhaps a condition and lateral views
+		firstView := min(len(rest), 2)
+		join.Children = append([]*ast.Node{made}, rest[:firstView]...)
+		made = attach(join, rest[firstView:]...)
 	}
 	return made
 }
@@ -147,7 +149,8 @@ func attach(source *ast.Node, views ...*ast.Node) *ast.Node {
 
 func viewOf(kind ast.Kind, function, alias *ast.Node, columns []*ast.Node) *ast.Node {
 	item := node(ast.SelExpr, function.Pos, function)
-	item.Children = append(append(item.Children, columns...), node(ast.TabAlias, alias.Pos, alias))
+	item.Children = append(item.Children, columns...)
+	item.Children = append(item.Children, node(ast.TabAlias, alias.Pos, alias))
 	return node(kind, function.Pos, node(ast.Select, function.Pos, item))
 }
 
@@ -173,17 +176,25 @@ func lateralValues(p *phrase) *ast.Node {
 
 func splitSample(p *phrase) *ast.Node {
 	made := p.whole(ast.SplitSample)
-	if made.Text = p.last.lower(); len(p.nodes) == 1 {
-		return made
+	if len(p.nodes) == 1 {
+		made.Text = p.last.lower()
+	} else {
+		made.Text = "bytes"
+		made.Children = []*ast.Node{leaf(ast.IntLiteral, made.Pos, strconv.FormatUint(sampleBytes(p.last), 10))}
 	}
-	last := len(made.Text) - 1
-	power := strings.IndexByte("bkmg", made.Text[last])
-	size, err := strconv.ParseUint(made.Text[:last], 10, 32)
-	if power < 0 || err != nil {
-		refuse(diag.At(made.Pos, "%s is no size of a sample", p.last.text).Hint("write 10 PERCENT, 10 ROWS or 10M"))
-	}
-	made.Text, made.Children = "bytes", []*ast.Node{leaf(ast.IntLiteral, made.Pos, strconv.FormatUint(size<<(10*power), 10))}
 	return made
+}
+
+// sampleBytes reads a size such as 10M.
+func sampleBytes(t *token) uint64 {
+	text := t.lower()
+	last := len(text) - 1
+	power := strings.IndexByte("bkmg", text[last])
+	size, err := strconv.ParseUint(text[:last], 10, 32)
+	if power < 0 || err != nil {
+		refuse(diag.At(t.pos, "%s is no size of a sample", t.text).Hint("write 10 PERCENT, 10 ROWS or 10M"))
+	}
+	return size << (10 * power)
 }
 
 func groupBy(p *phrase) *ast.Node {

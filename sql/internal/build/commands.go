@@ -154,7 +154,8 @@ func makesWithOptions(kind ast.Kind) action {
 				made.Children = append(made.Children, child)
 			}
 		}
-		if last := len(made.Children) - 1; kind == ast.CreateView {
+		if kind == ast.CreateView { // the query comes right after the name
+			last := len(made.Children) - 1
 			made.Children = slices.Insert(made.Children[:last], 1, made.Children[last])
 		}
 		made.Children = append(made.Children, options...)
@@ -206,7 +207,8 @@ func formatName(p *phrase) *ast.Node {
 func alterTable(p *phrase) *ast.Node {
 	if p.has(grammar.HiveLexerRECOVER) {
 		made := p.whole(ast.Msck)
-		made.Text, made.Children = "add", append(made.Children, node(ast.Repair, made.Pos))
+		made.Text = "add"
+		made.Children = append(made.Children, node(ast.Repair, made.Pos))
 		return made
 	}
 	if change := p.nodes[len(p.nodes)-1]; change.Is(ast.NeedsACID) || change.Is(ast.Unsupported) {
@@ -247,16 +249,21 @@ func updateStatistics(p *phrase) *ast.Node {
 
 func partitionValue(p *phrase) *ast.Node {
 	made := p.whole(ast.PartVal)
-	if made.Text = "="; len(p.nodes) == 3 {
-		made.Text, made.Children = p.nodes[1].Text, slices.Delete(made.Children, 1, 2)
+	if len(p.nodes) == 3 { // the key, a comparison and the value
+		made.Text = p.nodes[1].Text
+		made.Children = slices.Delete(made.Children, 1, 2)
+	} else {
+		made.Text = "="
 	}
 	return made
 }
 
 func msck(p *phrase) *ast.Node {
 	made := makesWithOptions(ast.Msck)(p)
-	if made.Text = "add"; p.has(grammar.HiveLexerPARTITIONS) {
+	if p.has(grammar.HiveLexerPARTITIONS) {
 		made.Text = p.tokens[len(p.tokens)-2].lower()
+	} else {
+		made.Text = "add"
 	}
 	return made
 }
@@ -264,7 +271,8 @@ func msck(p *phrase) *ast.Node {
 // showColumns folds "FROM table FROM database" into one name.
 func showColumns(p *phrase) *ast.Node {
 	made := p.whole(ast.ShowColumns)
-	if table, database := made.Child(0), made.Child(1); database.Is(ast.Identifier) {
+	if database := made.Child(1); database.Is(ast.Identifier) {
+		table := made.Child(0)
 		table.Children = []*ast.Node{database, table.Children[len(table.Children)-1]}
 		made.Children = slices.Delete(made.Children, 1, 2)
 	}

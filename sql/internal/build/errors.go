@@ -1,6 +1,7 @@
 package build
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,7 +15,7 @@ import (
 
 // failure ends a parse: with an action's own error, or at a token that does not fit.
 type failure struct {
-	err      *diag.Error
+	err      error
 	at       *token
 	expected []int // nil if the parser was looking ahead
 }
@@ -60,29 +61,48 @@ func (f *failure) explain(tokens []*token) error {
 	if wanted := summarize(f.expected); wanted != "" {
 		message += ": expected " + wanted
 	}
-	err := diag.At(f.at.pos, "%s", message)
-	switch unclosed := lastUnclosed(tokens); {
-	case unclosed != nil && unclosed.offset < f.at.offset && (f.at.kind == antlr.TokenEOF || isReserved(f.at.kind)):
-		return err.Hint("the '(' at %s is never closed", unclosed.pos)
-	case isReserved(f.at.kind) && slices.Contains(f.expected, grammar.HiveLexerWORD):
-		if index > 0 && tokens[index-1].kind == grammar.HiveLexerCOMMA {
-			return err.Hint("remove the comma before it, or write `%s` if it is a name", f.at.text)
-		}
-		return err.Hint("if %s is a name, write `%[1]s`", f.at.text)
-	case f.at.kind == grammar.HiveLexerSTRING && (slices.Contains(f.expected, grammar.HiveLexerWORD) ||
-		index > 0 && tokens[index-1].kind == grammar.HiveLexerAS):
-		return err.Hint("quotes make a string; backticks make a name")
-	case index > 0 && tokens[index-1].kind == grammar.HiveLexerWORD && len(tokens[index-1].text) > 3 &&
-		misspelt(tokens[index-1].text, commonWords) != "":
-		return err.Hint("did you mean %s for %s?", misspelt(tokens[index-1].text, commonWords), tokens[index-1].text)
-	case slices.ContainsFunc(tokens[max(0, index-1):index+1], func(t *token) bool { return t.lower() == "limit" }):
-		return err.Hint("LIMIT takes a whole number, after the other clauses")
-	case f.at.kind == grammar.HiveLexerWORD:
-		if word := misspelt(f.at.text, append(keywordsOf(f.expected), commonWords...)); word != "" {
-			return err.Hint("did you mean %s?", word)
+	return diag.At(f.at.pos, "%s", message).Hint("%s", f.advice(tokens, index))
+}
+
+// advice guesses what the user meant, or returns nothing. The token at fault has that index.
+func (f *failure) advice(tokens []*token, index int) string {
+	previous := &token{}
+	if index > 0 {
+		previous = tokens[index-1]
+	}
+	unclosed := lastUnclosed(tokens)
+	endsPhrase := f.at.kind == antlr.TokenEOF || isReserved(f.at.kind)
+	wantsName := slices.Contains(f.expected, grammar.HiveLexerWORD)
+	switch {
+	case unclosed != nil && unclosed.offset < f.at.offset && endsPhrase:
+		return fmt.Sprintf("the '(' at %s is never closed", unclosed.pos)
+	case isReserved(f.at.kind) && wantsName && previous.kind == grammar.HiveLexerCOMMA:
+		return fmt.Sprintf("remove the comma before it, or write `%s` if it is a name", f.at.text)
+	case isReserved(f.at.kind) && wantsName:
+		return fmt.Sprintf("if %s is a name, write `%[1]s`", f.at.text)
+	case f.at.kind == grammar.HiveLexerSTRING && (wantsName || previous.kind == grammar.HiveLexerAS):
+		return "quotes make a string; backticks make a name"
+	default:
+		return f.spellingAdvice(previous)
+	}
+}
+
+func (f *failure) spellingAdvice(previous *token) string {
+	const shortestCommonWord = len("FROM")
+	if previous.kind == grammar.HiveLexerWORD && len(previous.text) >= shortestCommonWord {
+		if word := misspelt(previous.text, commonWords); word != "" {
+			return fmt.Sprintf("did you mean %s for %s?", word, previous.text)
 		}
 	}
-	return err
+	if previous.lower() == "limit" || f.at.lower() == "limit" {
+		return "LIMIT takes a whole number, after the other clauses"
+	}
+	if f.at.kind == grammar.HiveLexerWORD {
+		if word := misspelt(f.at.text, append(keywordsOf(f.expected), commonWords...)); word != "" {
+			return fmt.Sprintf("did you mean %s?", word)
+		}
+	}
+	return ""
 }
 
 func lastUnclosed(tokens []*token) *token {
@@ -92,29 +112,39 @@ func lastUnclosed(tokens []*token) *token {
 		case grammar.HiveLexerCLOSE:
 			closers++
 		case grammar.HiveLexerOPEN, grammar.HiveLexerQUERY_OPEN:
-			if closers--; closers < 0 {
+			if closers == 0 {
 				return t
 			}
+			closers--
 		}
 	}
 	return nil
 }
 
-// misspelt returns the word that differs from text by one letter added, dropped or changed, or by two swapped.
+// misspelt returns the word that text is one typing slip away from, or nothing.
 func misspelt(text string, words []string) string {
+	const shortest = 3
+	if len(text) < shortest {
+		return ""
+	}
 	for _, word := range words {
-		a, b := strings.ToUpper(text), word
-		for a != "" && b != "" && a[0] == b[0] {
-			a, b = a[1:], b[1:]
-		}
-		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-			a, b = a[:len(a)-1], b[:len(b)-1]
-		}
-		if len(text) > 2 && a+b != "" && (len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]) {
+		if oneSlipApart(strings.ToUpper(text), word) {
 			return word
 		}
 	}
 	return ""
+}
+
+// oneSlipApart reports whether two words differ by one letter added, dropped or changed, or by two swapped.
+func oneSlipApart(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return max(len(a), len(b)) == 1 || swapped
 }
 
 // probe finds what could follow a short prefix by trying each type of token: ANTLR does not tell once it has looked ahead.
@@ -136,7 +166,8 @@ func probe(prefix []*token, at, end *token) (expected []int) {
 
 func describe(t *token) string {
 	const longest = 30
-	switch runes := []rune(strings.Join(strings.Fields(t.text), " ")); {
+	runes := []rune(strings.Join(strings.Fields(t.text), " "))
+	switch {
 	case t.kind == antlr.TokenEOF:
 		return "the end of the statement"
 	case len(runes) > longest:
@@ -170,7 +201,8 @@ func summarize(kinds []int) string {
 			words = append(words, word)
 		}
 	}
-	switch last := len(words) - 1; {
+	last := len(words) - 1
+	switch {
 	case last < 0 || last >= longestList:
 		return ""
 	case last == 0:
@@ -228,7 +260,8 @@ func strayError(t *token, rest string) error {
 	case t.text == "/*":
 		return diag.At(t.pos, "syntax error: this comment is never closed").Hint("end it with */")
 	case strings.HasPrefix(rest, "${"):
-		name, _, _ := strings.Cut(rest[2:min(len(rest), 80)], "}")
+		const longestShown = 80
+		name, _, _ := strings.Cut(rest[len("${"):min(len(rest), longestShown)], "}")
 		return diag.At(t.pos, "variable ${%s} is not defined", name).Hint("pass --hivevar NAME=VALUE, or SET hivevar:NAME=VALUE")
 	case unicode.IsLetter(r):
 		return diag.At(t.pos, "syntax error at %q", r).Hint("put a name with such letters in backticks")

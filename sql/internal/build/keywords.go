@@ -36,7 +36,8 @@ type tokenNames struct {
 // vocabulary is what the generated lexer knows of its tokens.
 var vocabulary = sync.OnceValue(func() (v tokenNames) {
 	lexer := grammar.NewHiveLexer(nil)
-	v.literals, v.symbols = lexer.LiteralNames, lexer.SymbolicNames
+	v.literals = lexer.LiteralNames
+	v.symbols = lexer.SymbolicNames
 	v.keywords = make(map[string]int, 2*grammar.HiveLexerINTEGER)
 	for kind := firstReserved; kind < grammar.HiveLexerINTEGER; kind++ {
 		words, ok := spellings[kind]
@@ -67,7 +68,8 @@ func isName(kind int) bool {
 
 // markKeywords gives keywords their types. After a dot or before a colon, a word can only be a name.
 func markKeywords(tokens []*token) {
-	keywords, previous := vocabulary().keywords, 0
+	keywords := vocabulary().keywords
+	previous := 0
 	for i, t := range tokens {
 		if t.kind == grammar.HiveLexerWORD && previous != grammar.HiveLexerDOT && tokens[i+1].kind != grammar.HiveLexerCOLON {
 			if kind, ok := keywords[t.lower()]; ok && isKeywordHere(kind, previous, tokens[i+1:]) {
@@ -83,7 +85,8 @@ func markKeywords(tokens []*token) {
 
 // isKeywordHere settles the words that could be aliases, so that the parser need not look ahead after every expression.
 func isKeywordHere(kind, previous int, following []*token) bool {
-	switch next := following[0]; kind {
+	next := following[0]
+	switch kind {
 	case grammar.HiveLexerCLUSTER, grammar.HiveLexerDISTRIBUTE, grammar.HiveLexerSORT:
 		return next.lower() == "by"
 	case grammar.HiveLexerINNER_TREATMENT:
@@ -104,7 +107,8 @@ func isKeywordHere(kind, previous int, following []*token) bool {
 func spellIntervals(tokens []*token) []*token {
 	spelt := make([]*token, 0, len(tokens))
 	for i, t := range tokens {
-		if start := quantityBefore(tokens, i); t.kind == grammar.HiveLexerUNIT && start > 0 && startsOperand(tokens[:start]) {
+		start := quantityBefore(tokens, i)
+		if t.kind == grammar.HiveLexerUNIT && start > 0 && startsOperand(tokens[:start]) {
 			word := *tokens[start]
 			word.kind = grammar.HiveLexerINTERVAL
 			spelt = slices.Insert(spelt, len(spelt)-(i-start), &word)
@@ -119,10 +123,11 @@ func quantityBefore(tokens []*token, i int) int {
 	isLiteral := func(t *token) bool {
 		return t.kind == grammar.HiveLexerINTEGER || t.kind == grammar.HiveLexerNUMBER || t.kind == grammar.HiveLexerSTRING
 	}
-	switch {
-	case i > 1 && isLiteral(tokens[i-1]):
+	if i > 1 && isLiteral(tokens[i-1]) {
 		return i - 1
-	case i > 3 && tokens[i-1].kind == grammar.HiveLexerCLOSE && isLiteral(tokens[i-2]) && tokens[i-3].kind == grammar.HiveLexerOPEN:
+	}
+	inParentheses := i > 3 && tokens[i-3].kind == grammar.HiveLexerOPEN && tokens[i-1].kind == grammar.HiveLexerCLOSE
+	if inParentheses && isLiteral(tokens[i-2]) {
 		return i - 3
 	}
 	return 0

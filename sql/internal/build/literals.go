@@ -1,9 +1,12 @@
 package build
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/minihive/minihive/internal/base/diag"
@@ -14,7 +17,8 @@ import (
 func name(p *phrase) *ast.Node {
 	text := p.first.text
 	if p.first.kind == grammar.HiveLexerQUOTED {
-		if text = strings.ReplaceAll(text[1:len(text)-1], "``", "`"); text == "" {
+		text = strings.ReplaceAll(text[1:len(text)-1], "``", "`")
+		if text == "" {
 			refuse(diag.At(p.first.pos, "a name cannot be empty"))
 		}
 	}
@@ -30,30 +34,38 @@ func number(p *phrase) *ast.Node {
 		text = "0." + text
 	}
 	digits := strings.TrimRight(text, "yslbdf")
-	kind := ast.IntLiteral
-	switch suffix := text[len(digits):]; {
+	return leaf(numberKind(digits, text[len(digits):]), p.first.pos, digits)
+}
+
+func numberKind(digits, suffix string) ast.Kind {
+	switch {
 	case suffix == "y":
-		kind = ast.TinyIntLiteral
+		return ast.TinyIntLiteral
 	case suffix == "s":
-		kind = ast.SmallIntLiteral
+		return ast.SmallIntLiteral
 	case suffix == "l":
-		kind = ast.BigIntLiteral
+		return ast.BigIntLiteral
 	case suffix == "bd":
-		kind = ast.DecimalLiteral
+		return ast.DecimalLiteral
 	case suffix == "f":
-		kind = ast.FloatLiteral
+		return ast.FloatLiteral
 	case suffix == "d" || strings.Contains(digits, "e"):
-		kind = ast.DoubleLiteral
+		return ast.DoubleLiteral
 	case strings.Contains(digits, "."):
-		kind = ast.NumberLiteral
+		return ast.NumberLiteral
+	default:
+		return ast.IntLiteral
 	}
-	return leaf(kind, p.first.pos, digits)
 }
 
 func stringLiteral(p *phrase) *ast.Node {
 	var value strings.Builder
 	for _, t := range p.tokens {
-		unescape(&value, t.text[1:len(t.text)-1])
+		if bytes, isHex := hexBytes(t); isHex {
+			value.Write(bytes)
+		} else {
+			unescape(&value, t.text[1:len(t.text)-1])
+		}
 	}
 	return leaf(ast.StringLiteral, p.first.pos, value.String())
 }
@@ -69,21 +81,31 @@ func unescape(out *strings.Builder, text string) {
 		if !found {
 			return
 		}
-		if unit, ok := codeUnit(rest, "u", 4, 16); ok {
-			text = rest[len("uXXXX"):]
-			if low, ok := codeUnit(text, `\u`, 4, 16); ok && utf16.IsSurrogate(unit) {
-				unit, text = utf16.DecodeRune(unit, low), text[len(`\uXXXX`):]
-			}
-			out.WriteRune(unit)
-		} else if code, ok := codeUnit(rest, "", 3, 8); ok && code <= 0o177 {
-			out.WriteRune(code)
-			text = rest[3:]
-		} else if text = rest[1:]; escapes[rest[0]] != "" {
-			out.WriteString(escapes[rest[0]])
-		} else {
-			out.WriteByte(rest[0])
-		}
+		text = unescapeOne(out, rest)
 	}
+}
+
+// unescapeOne resolves the escape whose backslash came right before text, and returns what follows it.
+func unescapeOne(out *strings.Builder, text string) (rest string) {
+	if unit, ok := codeUnit(text, "u", 4, 16); ok {
+		rest = text[len("uXXXX"):]
+		if low, ok := codeUnit(rest, `\u`, 4, 16); ok && utf16.IsSurrogate(unit) {
+			out.WriteRune(utf16.DecodeRune(unit, low))
+			return rest[len(`\uXXXX`):]
+		}
+		out.WriteRune(unit)
+		return rest
+	}
+	if code, ok := codeUnit(text, "", 3, 8); ok && code <= unicode.MaxASCII {
+		out.WriteRune(code)
+		return text[len("177"):]
+	}
+	if special := escapes[text[0]]; special != "" {
+		out.WriteString(special)
+	} else {
+		out.WriteByte(text[0])
+	}
+	return text[1:]
 }
 
 func codeUnit(text, prefix string, digits, base int) (rune, bool) {
@@ -108,6 +130,11 @@ var typedLiterals = map[int]ast.Kind{
 }
 
 func typedLiteral(p *phrase) *ast.Node {
+	if charset, ok := strings.CutPrefix(p.first.text, "_"); ok {
+		made := node(ast.CharsetLiteral, p.first.pos, p.nodes[1])
+		made.Text = charset
+		return made
+	}
 	kind, ok := typedLiterals[p.first.kind]
 	if !ok {
 		refuse(diag.At(p.last.pos, "syntax error at %s", describe(p.last)).
@@ -128,7 +155,8 @@ func unit(p *phrase) *ast.Node {
 func interval(p *phrase) *ast.Node {
 	signs, rest := prefixes(p.nodes)
 	made := node(ast.Interval, p.first.pos, rest[0])
-	if made.Text = rest[1].Text; len(rest) > 2 {
+	made.Text = rest[1].Text
+	if len(rest) > 2 {
 		made.Text += " to " + rest[2].Text
 	}
 	units := []string{"year", "month", "day", "hour", "minute", "second", "year to month", "day to second"}
@@ -139,7 +167,7 @@ func interval(p *phrase) *ast.Node {
 }
 
 // typeParameters gives the least and the most numbers that each type takes.
-var typeParameters = map[string][2]int{
+var typeParameters = map[string]struct{ least, most int }{
 	"boolean": {}, "tinyint": {}, "smallint": {}, "int": {}, "bigint": {}, "float": {}, "double": {}, "string": {},
 	"binary": {}, "date": {}, "timestamp": {}, localTimestamp: {}, "void": {},
 	"interval_year_month": {}, "interval_day_time": {}, "decimal": {0, 2}, "char": {1, 1}, "varchar": {1, 1},
@@ -151,25 +179,25 @@ var typeSynonyms = map[string]string{
 	"integer": "int", "real": "float", "dec": "decimal", "numeric": "decimal", "timestamplocaltz": localTimestamp,
 }
 
+func typeName(p *phrase) string {
+	if p.has(grammar.HiveLexerZONE) {
+		return localTimestamp
+	}
+	return cmp.Or(typeSynonyms[p.first.lower()], p.first.lower())
+}
+
 func simpleType(p *phrase) *ast.Node {
 	made := p.whole(ast.TypeName)
-	if made.Text = p.first.lower(); p.has(grammar.HiveLexerZONE) {
-		made.Text = localTimestamp
-	} else if plain, ok := typeSynonyms[made.Text]; ok {
-		made.Text = plain
-	}
+	made.Text = typeName(p)
 	counts, ok := typeParameters[made.Text]
 	switch {
 	case !ok || p.has(grammar.HiveLexerPRECISION) && made.Text != "double":
-		known := []string{"array", "map", "struct"}
-		for name := range typeParameters {
-			known = append(known, name)
-		}
+		known := slices.AppendSeq([]string{"array", "map", "struct"}, maps.Keys(typeParameters))
 		refuse(diag.At(made.Pos, "unknown type %s", p.source()).Suggest(made.Text, known))
-	case len(p.nodes) < counts[0]:
+	case len(p.nodes) < counts.least:
 		refuse(diag.At(made.Pos, "type %s needs a length", made.Text).Hint("write %s(20), or use string", made.Text))
-	case len(p.nodes) > counts[1]:
-		refuse(diag.At(made.Pos, "type %s takes at most %d numbers", made.Text, counts[1]))
+	case len(p.nodes) > counts.most:
+		refuse(diag.At(made.Pos, "type %s takes at most %d numbers", made.Text, counts.most))
 	}
 	return made
 }

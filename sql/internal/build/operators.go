@@ -97,7 +97,9 @@ func predicate(p *phrase) *ast.Node {
 			whole = apply(test, whole)
 			last = &whole.Children[1]
 		case test.Text == postfix && !sawPostfix:
-			whole, last, sawPostfix = apply(test, whole), &whole, true
+			whole = apply(test, whole)
+			last = &whole
+			sawPostfix = true
 		default:
 			*last = apply(test, *last)
 		}
@@ -116,10 +118,12 @@ func comparator(p *phrase) *ast.Node {
 }
 
 func comparison(p *phrase) *ast.Node {
-	sign, subject := p.nodes[0], &ast.Node{}
+	sign := p.nodes[0]
+	subject := &ast.Node{}
 	if p.has(grammar.HiveLexerQUERY_OPEN) {
 		made := node(ast.AnySubquery, sign.Pos, p.nodes[1], subject)
-		if made.Text = sign.Text; p.has(grammar.HiveLexerALL) {
+		made.Text = sign.Text
+		if p.has(grammar.HiveLexerALL) {
 			made.Kind = ast.AllSubquery
 		}
 		return p.test(made, subject)
@@ -133,7 +137,8 @@ func comparison(p *phrase) *ast.Node {
 }
 
 func isTest(p *phrase) *ast.Node {
-	subject, negated := &ast.Node{}, p.has(grammar.HiveLexerNOT)
+	subject := &ast.Node{}
+	negated := p.has(grammar.HiveLexerNOT)
 	if p.has(grammar.HiveLexerDISTINCT) {
 		made := operator("<=>", p.first.pos, subject, p.nodes[0])
 		if !negated {
@@ -170,22 +175,23 @@ func likeTest(p *phrase) *ast.Node {
 		}
 		return p.test(p.callOnSubject("like"))
 	}
-	name, kind, subject := "rlike", ast.Or, &ast.Node{}
+	name := "rlike"
 	if p.has(grammar.HiveLexerLIKE) {
 		name = "like"
 	}
-	if p.has(grammar.HiveLexerALL) {
-		kind = ast.And
-	}
+	subject := &ast.Node{}
 	var terms []*ast.Node
 	for _, pattern := range p.nodes {
 		terms = append(terms, operator(name, p.first.pos, subject, pattern))
 	}
-	return p.test(connect(kind, terms), subject)
+	if p.has(grammar.HiveLexerALL) {
+		return p.test(connect(ast.And, terms), subject)
+	}
+	return p.test(connect(ast.Or, terms), subject)
 }
 
-// tightness is Hive's order of the binary operators.
-func tightness(operator string) int {
+// precedence is Hive's order of the binary operators.
+func precedence(operator string) int {
 	switch operator {
 	case "^":
 		return 6
@@ -202,18 +208,18 @@ func tightness(operator string) int {
 }
 
 func arithmetic(p *phrase) *ast.Node {
-	made, _ := climb(p.nodes, 0)
+	made, _ := climbPrecedence(p.nodes, 0)
 	return made
 }
 
-// climb takes operands and operators in turn for as long as the operators bind more tightly than floor.
-func climb(nodes []*ast.Node, floor int) (left *ast.Node, rest []*ast.Node) {
+// climbPrecedence takes operands and operators in turn for as long as the operators bind more tightly than floor.
+func climbPrecedence(nodes []*ast.Node, floor int) (left *ast.Node, rest []*ast.Node) {
 	left, rest = nodes[0], nodes[1:]
 	concatenating := false
-	for len(rest) > 0 && tightness(rest[0].Text) > floor {
+	for len(rest) > 0 && precedence(rest[0].Text) > floor {
 		sign := rest[0]
 		var right *ast.Node
-		right, rest = climb(rest[1:], tightness(sign.Text))
+		right, rest = climbPrecedence(rest[1:], precedence(sign.Text))
 		switch {
 		case sign.Text != "||":
 			left = operator(sign.Text, sign.Pos, left, right)

@@ -2,7 +2,6 @@ package build
 
 import (
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/minihive/minihive/internal/base/diag"
@@ -20,8 +19,12 @@ type phrase struct {
 // action makes a rule's node. If it returns nil, the phrase leaves no trace in the tree.
 type action func(p *phrase) *ast.Node
 
+// maxRules is more than the grammar has.
+const maxRules = 512
+
 // actions is indexed by rule.
-var actions = sync.OnceValue(func() (all [512]action) {
+var actions = sync.OnceValue(func() *[maxRules]action {
+	all := new([maxRules]action)
 	for _, part := range []map[int]action{queryActions(), clauseActions(), operatorActions(), termActions(), commandActions()} {
 		for rule, act := range part {
 			all[rule] = act
@@ -64,12 +67,12 @@ func (p *phrase) has(kind int) bool { return p.token(kind) != nil }
 
 // source is the phrase as written.
 func (p *phrase) source() string {
-	return p.builder.text[p.first.offset : p.last.offset+len(p.last.text)]
+	return p.builder.text[p.first.offset:p.last.end()]
 }
 
 func (p *phrase) madeUpAlias() *ast.Node {
 	p.builder.madeUpAliases++
-	return leaf(ast.Identifier, p.first.pos, "_u"+strconv.Itoa(p.builder.madeUpAliases))
+	return leaf(ast.Identifier, p.first.pos, ast.MadeUpAlias(p.builder.madeUpAliases))
 }
 
 // refuse ends the parse with an error that the grammar alone does not find.

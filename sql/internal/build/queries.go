@@ -40,15 +40,12 @@ func toClient(pos diag.Pos) *ast.Node {
 
 func isDestination(n *ast.Node) bool { return n.Is(ast.Destination) || n.Is(ast.InsertInto) }
 
-// writes reports whether q is a FROM-first insert.
-func writes(q *ast.Node) bool {
-	insert := q.Find(ast.Insert)
-	return insert != nil && !insert.Child(0).Child(0).Has(ast.TmpFile)
-}
+func goesToClient(insert *ast.Node) bool { return insert.Child(0).Child(0).Has(ast.TmpFile) }
 
+// mustOnlyRead refuses a FROM-first insert.
 func mustOnlyRead(q *ast.Node) {
-	if writes(q) {
-		refuse(diag.At(q.Find(ast.Insert).Pos, "INSERT cannot be inside another query or INSERT"))
+	if insert := q.Find(ast.Insert); insert != nil && !goesToClient(insert) {
+		refuse(diag.At(insert.Pos, "INSERT cannot be inside another query or INSERT"))
 	}
 }
 
@@ -95,7 +92,8 @@ func queryStatement(p *phrase) *ast.Node {
 			made = p.wrap(made)
 		}
 		insert := made.Find(ast.Insert)
-		insert.Children[0], insert.Pos = part, part.Pos
+		insert.Children[0] = part
+		insert.Pos = part.Pos
 	}
 	made.Pos = p.first.pos
 	return made
@@ -106,7 +104,7 @@ func commonTable(p *phrase) *ast.Node {
 	return node(ast.Subquery, p.first.pos, append([]*ast.Node{p.nodes[last]}, p.nodes[:last]...)...)
 }
 
-var setOperators = map[int][2]ast.Kind{
+var setOperators = map[int]struct{ distinct, all ast.Kind }{
 	grammar.HiveLexerUNION:     {ast.UnionDistinct, ast.UnionAll},
 	grammar.HiveLexerINTERSECT: {ast.IntersectDistinct, ast.IntersectAll},
 	grammar.HiveLexerEXCEPT:    {ast.ExceptDistinct, ast.ExceptAll},
@@ -114,9 +112,9 @@ var setOperators = map[int][2]ast.Kind{
 
 func setOperator(p *phrase) *ast.Node {
 	if p.has(grammar.HiveLexerALL) {
-		return p.whole(setOperators[p.first.kind][1])
+		return p.whole(setOperators[p.first.kind].all)
 	}
-	return p.whole(setOperators[p.first.kind][0])
+	return p.whole(setOperators[p.first.kind].distinct)
 }
 
 // union combines terms from the left. As in Hive, INTERSECT binds no more tightly than UNION and EXCEPT.
@@ -155,7 +153,8 @@ func splitFinalClauses(term *ast.Node) (q *ast.Node, final []*ast.Node) {
 	}
 	insert := term.Find(ast.Insert)
 	if first := slices.IndexFunc(insert.Children, isFinalClause); first >= 0 {
-		insert.Children, final = insert.Children[:first:first], insert.Children[first:]
+		final = insert.Children[first:]
+		insert.Children = insert.Children[:first:first]
 	}
 	return term, final
 }
@@ -181,7 +180,8 @@ func (p *phrase) finish(term *ast.Node) *ast.Node {
 }
 
 func selectQuery(p *phrase) *ast.Node {
-	made, insert := node(ast.Query, p.first.pos), node(ast.Insert, p.first.pos, toClient(p.first.pos))
+	made := node(ast.Query, p.first.pos)
+	insert := node(ast.Insert, p.first.pos, toClient(p.first.pos))
 	for _, clause := range p.nodes {
 		if clause.Is(ast.From) {
 			made.Children = append(made.Children, clause)
@@ -204,7 +204,7 @@ func branch(p *phrase) *ast.Node {
 func fromQuery(p *phrase) *ast.Node {
 	from, branches := p.nodes[0], p.nodes[1:]
 	for _, insert := range branches {
-		if len(branches) > 1 && insert.Child(0).Child(0).Has(ast.TmpFile) {
+		if len(branches) > 1 && goesToClient(insert) {
 			refuse(diag.At(insert.Pos, "each SELECT of a multi-insert needs its own INSERT"))
 		}
 		for len(branches) == 1 && isLateralView(insert.Child(2)) {

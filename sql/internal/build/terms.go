@@ -114,7 +114,8 @@ func arguments(p *phrase) *ast.Node {
 	if len(p.tokens) > 0 && p.tokens[0].kind != grammar.HiveLexerCOMMA && p.tokens[0].kind != grammar.HiveLexerALL {
 		made.Text = p.tokens[0].lower()
 	}
-	if (made.Text == "distinct" || p.has(grammar.HiveLexerALL)) && (p.has(grammar.HiveLexerFROM) || p.has(grammar.HiveLexerTO)) {
+	quantified := made.Text == "distinct" || p.has(grammar.HiveLexerALL)
+	if quantified && (p.has(grammar.HiveLexerFROM) || p.has(grammar.HiveLexerTO)) {
 		refuse(diag.At(made.Pos, "%s does not go with these arguments", p.first.text))
 	}
 	return made
@@ -122,11 +123,14 @@ func arguments(p *phrase) *ast.Node {
 
 // functionCall joins a name and the group of all that follows it.
 func functionCall(name, rest *ast.Node) *ast.Node {
-	made, clauses := node(ast.Function, name.Pos, name), rest.Children
+	made := node(ast.Function, name.Pos, name)
+	clauses := rest.Children
 	if len(clauses) > 0 && clauses[0].Kind == group {
-		switch args := clauses[0]; {
+		args := clauses[0]
+		switch {
 		case args.Text == "distinct":
-			made.Kind, made.Children = ast.FunctionDistinct, append(made.Children, args.Children...)
+			made.Kind = ast.FunctionDistinct
+			made.Children = append(made.Children, args.Children...)
 		case args.Text != "":
 			made = keywordCall(name, args.Text, args.Children)
 		case len(args.Children) == 1 && args.Child(0).Is(ast.AllColRef) && args.Child(0).Child(0) == nil:
@@ -150,7 +154,8 @@ var trimmers = map[string]string{"from": "trim", "both": "trim", "leading": "ltr
 
 // keywordCall rewrites standard SQL's calls with keywords between the arguments as plain ones.
 func keywordCall(function *ast.Node, keyword string, args []*ast.Node) *ast.Node {
-	switch name := function.Name(); {
+	name := function.Name()
+	switch {
 	case name == "extract" && keyword == "from" && len(args) == 2:
 		extractor, ok := extractors[args[0].Child(0).Name()]
 		if !ok || !args[0].Is(ast.TableOrCol) {
@@ -177,14 +182,14 @@ func nullTreatment(p *phrase) *ast.Node {
 }
 
 func frame(p *phrase) *ast.Node {
-	made := p.whole(ast.WindowRange)
+	bounds := p.nodes
+	if len(bounds) == 1 {
+		bounds = []*ast.Node{bounds[0], node(ast.Current, p.first.pos)}
+	}
 	if p.first.kind == grammar.HiveLexerROWS {
-		made.Kind = ast.WindowRows
+		return node(ast.WindowRows, p.first.pos, bounds...)
 	}
-	if len(made.Children) == 1 {
-		made.Children = append(made.Children, node(ast.Current, p.first.pos))
-	}
-	return made
+	return node(ast.WindowRange, p.first.pos, bounds...)
 }
 
 func bound(p *phrase) *ast.Node {

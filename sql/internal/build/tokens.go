@@ -1,6 +1,7 @@
 package build
 
 import (
+	"context"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,8 @@ func (t *token) GetTokenType() int { return t.kind }
 
 func (t *token) lower() string { return strings.ToLower(t.text) }
 
+func (t *token) end() int { return t.offset + len(t.text) }
+
 // cursor turns the lexer's character indexes, which only grow, into byte offsets.
 type cursor struct {
 	text          string
@@ -37,32 +40,49 @@ func (c *cursor) seek(index int) int {
 	return c.offset
 }
 
-// tokenize returns the statement's tokens, ending with EOF. Semicolons at the end are dropped.
-func tokenize(text string, pos diag.Pos) ([]*token, error) {
+// tokenize returns the statement's tokens as the parser wants them.
+func tokenize(ctx context.Context, text string, pos diag.Pos) ([]*token, error) {
+	tokens, err := lex(ctx, text, pos)
+	if err != nil {
+		return nil, err
+	}
+	tokens = joinCharsetLiterals(tokens, text)
+	markKeywords(tokens)
+	tokens = spellIntervals(tokens)
+	return tokens, markParentheses(tokens)
+}
+
+// lex returns the lexer's tokens, ending with EOF. Semicolons at the end are dropped.
+func lex(ctx context.Context, text string, pos diag.Pos) ([]*token, error) {
 	lexer := grammar.NewHiveLexer(antlr.NewInputStream(text))
+	at := cursor{text: text}
+	previousStart := 0
 	var tokens []*token
-	at, previous := cursor{text: text}, 0
-	for {
+	for ctx.Err() == nil {
 		raw := lexer.NextToken()
 		start := at.seek(raw.GetStart())
-		pos, previous = pos.Advance(text[previous:start]), start
-		next := &token{Token: raw, kind: raw.GetTokenType(), text: text[start:at.seek(raw.GetStop()+1)], offset: start, pos: pos}
-		switch next.kind {
-		case grammar.HiveLexerSTRAY:
+		end := at.seek(raw.GetStop() + 1)
+		pos = pos.Advance(text[previousStart:start])
+		previousStart = start
+		next := &token{Token: raw, kind: raw.GetTokenType(), text: text[start:end], offset: start, pos: pos}
+		switch {
+		case next.kind == grammar.HiveLexerSTRAY:
 			return nil, strayError(next, text[start:])
-		case antlr.TokenEOF:
-			for len(tokens) > 0 && tokens[len(tokens)-1].kind == grammar.HiveLexerSEMICOLON {
-				tokens = tokens[:len(tokens)-1]
-			}
-			tokens = append(tokens, next)
-			markKeywords(tokens)
-			tokens = spellIntervals(tokens)
-			return tokens, markParentheses(tokens)
-		}
-		if tokens = append(tokens, next); len(tokens) > maxTokens {
+		case next.kind == antlr.TokenEOF:
+			return append(withoutFinalSemicolons(tokens), next), nil
+		case len(tokens) == maxTokens:
 			return nil, diag.At(pos, "the statement has more than %d tokens", maxTokens).Hint("load the data from a file")
 		}
+		tokens = append(tokens, next)
 	}
+	return nil, ctx.Err()
+}
+
+func withoutFinalSemicolons(tokens []*token) []*token {
+	for len(tokens) > 0 && tokens[len(tokens)-1].kind == grammar.HiveLexerSEMICOLON {
+		tokens = tokens[:len(tokens)-1]
+	}
+	return tokens
 }
 
 // markParentheses marks those that open a query, and refuses nesting so deep that recursion would be costly.
@@ -81,7 +101,8 @@ func markParentheses(tokens []*token) error {
 		case grammar.HiveLexerEND:
 			open = closeIf(tokens, open, grammar.HiveLexerCASE)
 		case grammar.HiveLexerCLOSE, grammar.HiveLexerCLOSE_BRACKET:
-			if open = closeIf(tokens, open, grammar.HiveLexerLESS); len(open) > 0 {
+			open = closeIf(tokens, open, grammar.HiveLexerLESS)
+			if len(open) > 0 {
 				markEnclosing(tokens, open[len(open)-1], tokens[i+1].kind)
 				open = open[:len(open)-1]
 			}
