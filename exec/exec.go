@@ -65,7 +65,7 @@ func explained(ctx context.Context, stmt *ir.Statement, graph *task.Graph) (meta
 			return nil, err
 		}
 	}
-	lines, err := explain.Render(stmt)
+	lines, err := explain.Render(ctx, stmt)
 	return meta.TextRows("Explain", lines), err
 }
 

@@ -39,7 +39,8 @@ func TestGoldenPlans(t *testing.T) {
 			for _, c := range readCases(t, file) {
 				got := c.want
 				t.Run("", func(t *testing.T) {
-					if got = c.run(t, f); got != c.want && !*update {
+					got = c.run(t, f)
+					if got != c.want && !*update {
 						t.Errorf("%s\ngot:\n%s\nwant:\n%s\nIf that is right, run go test ./optimizer -update.", c.head, got, c.want)
 					}
 				})
@@ -81,5 +82,6 @@ func (c goldenCase) run(t *testing.T, f *fixture) string {
 		options[key] = value
 	}
 	stmt := f.optimize(t, "EXPLAIN "+query, options)
-	return strings.Join(explain.Outline(stmt, strings.Split(options["hide"], ","), strings.Split(options["show"], ",")), "\n")
+	lines := explain.Outline(stmt, strings.Split(options["hide"], ","), strings.Split(options["show"], ","))
+	return strings.Join(lines, "\n")
 }

@@ -1,11 +1,17 @@
 package optimizer
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 func repeat(n int, format, separator string) string {
@@ -19,22 +25,80 @@ func repeat(n int, format, separator string) string {
 // Either query would double a predicate at each of its 20 levels, if the rules let it.
 func TestRewritesDoNotDoubleExpressions(t *testing.T) {
 	const levels, mostNodes = 20, 50_000
-	nested, chained := "a", "WITH c0 AS (SELECT k, x FROM a)"
+	nested := "a"
+	chained := "WITH c0 AS (SELECT k, x FROM a)"
 	for i := range levels {
 		nested = "(SELECT x + x AS x FROM " + nested + ") t"
-		chained += fmt.Sprintf(", c%d AS (SELECT k, x FROM c%d WHERE k > %[1]d UNION ALL SELECT x, k FROM c%[2]d WHERE x < %[1]d)", i+1, i)
+		const both = "SELECT k, x FROM c%[2]d WHERE k > %[1]d UNION ALL SELECT x, k FROM c%[2]d WHERE x < %[1]d"
+		chained += fmt.Sprintf(", c%[1]d AS ("+both+")", i+1, i)
 	}
 	f := newFixture(t)
-	for _, query := range []string{"SELECT x FROM " + nested + " WHERE x > 0", fmt.Sprintf("%s SELECT * FROM c%d", chained, levels)} {
-		nodes := 0
-		for _, op := range f.optimize(t, query, nil).Graph.Ops() {
-			for _, e := range op.Exprs() {
-				e.Any(func(*expr.Expr) bool { nodes++; return nodes > mostNodes })
-			}
+	checkSize(t, f, "SELECT x FROM "+nested+" WHERE x > 0", mostNodes)
+	checkSize(t, f, fmt.Sprintf("%s SELECT * FROM c%d", chained, levels), mostNodes)
+}
+
+// Each filter would take in the additions of all the levels below it, if it sank to the scan.
+func TestFiltersInAChainGrowLinearly(t *testing.T) {
+	const levels, mostNodesPerLevel = 300, 100
+	query := "a"
+	for i := range levels {
+		query = fmt.Sprintf("(SELECT x + 1 AS x FROM %s WHERE x > %d) t", query, i)
+	}
+	checkSize(t, newFixture(t), "SELECT x FROM "+query, levels*mostNodesPerLevel)
+}
+
+func checkSize(t *testing.T, f *fixture, query string, mostNodes int) {
+	t.Helper()
+	nodes := 0
+	exceeds := func(*expr.Expr) bool {
+		nodes++
+		return nodes > mostNodes
+	}
+	for _, op := range f.optimize(t, query, nil).Graph.Ops() {
+		if slices.ContainsFunc(op.Exprs(), func(e *expr.Expr) bool { return e.Any(exceeds) }) {
+			t.Fatalf("%.40s: the plan's expressions have over %d nodes", query, mostNodes)
 		}
-		if nodes > mostNodes {
-			t.Errorf("%.40s: the plan's expressions have over %d nodes", query, mostNodes)
+	}
+}
+
+func TestManyAggregatesAreSharedInPairs(t *testing.T) {
+	const pairs = 50
+	query := repeat(pairs, "SELECT min(x) FROM a WHERE k > %[1]d UNION ALL SELECT max(x) FROM a WHERE k > %[1]d", " UNION ALL ")
+	scans := 0
+	for _, op := range newFixture(t).optimize(t, query, nil).Graph.Ops() {
+		if op.Kind() == ir.TS {
+			scans++
 		}
+	}
+	if scans < pairs || scans > pairs+inliningTrials {
+		t.Errorf("the plan has %d scans for %d pairs", scans, pairs)
+	}
+}
+
+// inliningTrials is how many shared operators the CBO may take apart again.
+const inliningTrials = 6
+
+// Wherever an interrupt lands, the optimizer either finishes or reports it, and never goes on with half a rewrite.
+func TestInterruptsLeaveNoBrokenPlan(t *testing.T) {
+	const branch = `SELECT a.k, sum(y) FROM a JOIN b ON a.k = b.k LEFT JOIN c ON b.y = c.k WHERE x > %d GROUP BY a.k`
+	f := newFixture(t)
+	interrupted := 0
+	for delay := time.Microsecond; ; delay += delay / 4 {
+		p := f.build(t, "EXPLAIN "+repeat(20, branch, " UNION ALL "), map[string]string{conf.ValidatePlans.Key: "true"})
+		ctx, stop := context.WithTimeout(t.Context(), delay)
+		err := Optimize(ctx, p)
+		stop()
+		p.Close()
+		if err == nil {
+			break
+		}
+		if !errors.Is(err, context.DeadlineExceeded) {
+			t.Fatalf("interrupted after %s: %v", delay, err)
+		}
+		interrupted++
+	}
+	if interrupted == 0 {
+		t.Error("no run was interrupted")
 	}
 }
 

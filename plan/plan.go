@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"context"
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/seal"
@@ -21,7 +22,7 @@ func (p *Plan) Explain() (string, error) {
 	} else {
 		shown.Explain = &ir.Explain{Form: ir.ExplainUnoptimized}
 	}
-	lines, err := explain.Render(&shown)
+	lines, err := explain.Render(context.Background(), &shown)
 	return strings.Join(lines, "\n") + "\n", err
 }
 

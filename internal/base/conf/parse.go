@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/minihive/minihive/internal/base/resource"
 )
@@ -85,6 +86,18 @@ func strictness(s string) (string, error) {
 		return "strict", nil
 	}
 	return "nonstrict", nil
+}
+
+// wallClock reads a date and time that have no zone. The empty text gives the zero Time.
+func wallClock(s string) (time.Time, error) {
+	if s == "" {
+		return time.Time{}, nil
+	}
+	moment, err := time.Parse(time.DateTime, strings.TrimSpace(s))
+	if err != nil {
+		return moment, errors.New("use a timestamp such as 2024-03-01 12:00:00")
+	}
+	return moment, nil
 }
 
 const maxThreads = 1024

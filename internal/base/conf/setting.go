@@ -28,7 +28,11 @@ type Setting[T any] struct {
 var (
 	declarations = map[string]Declaration{}
 	// aliases maps other spellings to declared keys.
-	aliases = map[string]string{"hive.ppd.recognizetransitivity": "hive.ppd.recognizetransivity"}
+	aliases = map[string]string{
+		"hive.ppd.recognizetransitivity":       "hive.ppd.recognizetransivity",
+		"hive.limit.query.max.table.partition": "hive.metastore.limit.partition.request",
+		"metastore.limit.partition.request":    "hive.metastore.limit.partition.request",
+	}
 )
 
 func declare[T any](key, fallback string, parse func(string) (T, error), doc string) Setting[T] {
@@ -55,12 +59,6 @@ func (setting Setting[T]) Get(s Settings) T {
 	}
 	value, _ := setting.parse(setting.Default) // a test parses every default
 	return value
-}
-
-// IsSet reports whether s gives the setting a value, even if that is the default.
-func (setting Setting[T]) IsSet(s Settings) bool {
-	_, set := s[setting.Key]
-	return set
 }
 
 // Settings holds the keys that have been set, declared or not. Change it only through its methods.

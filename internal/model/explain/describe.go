@@ -31,9 +31,11 @@ var hiveNames = map[ir.Kind]string{
 	ir.SCR: "Transform Operator", ir.UNION: "Union", ir.FS: "File Output Operator",
 }
 
+const mapJoinName = "Map Join Operator"
+
 func hiveName(op *ir.Op) string {
 	if join, ok := op.Desc.(*ir.Join); ok && join.Broadcast {
-		return "Map Join Operator"
+		return mapJoinName
 	}
 	return hiveNames[op.Kind()]
 }
@@ -52,11 +54,11 @@ func describe(g *ir.Graph, op *ir.Op) description {
 	case *ir.Join:
 		return p.join(op, desc)
 	case *ir.ReduceSink:
-		return description{TopN: desc.TopN, Summary: words(
-			clause("distribute by", p.exprs(desc.Partition)), clause("sort by", p.sortKeys(desc.Order)), top(desc.TopN))}
+		keys := words(clause("distribute by", p.exprs(desc.Partition)), clause("sort by", p.sortKeys(desc.Order)))
+		return description{TopN: desc.TopN, Summary: words(keys, top(desc.TopN))}
 	case *ir.Window:
-		return description{TopN: desc.TopN, Summary: words(list(desc.Calls, p.windowCall),
-			clause("partition by", p.exprs(desc.Partition)), clause("order by", p.sortKeys(desc.Order)), top(desc.TopN))}
+		keys := words(clause("partition by", p.exprs(desc.Partition)), clause("order by", p.sortKeys(desc.Order)))
+		return description{TopN: desc.TopN, Summary: words(list(desc.Calls, p.windowCall), keys, top(desc.TopN))}
 	default:
 		return description{Summary: p.summary(op)}
 	}
@@ -108,13 +110,17 @@ func (p printer) scan(scan *ir.TableScan) description {
 		d.PartitionFilter = p.expr(expr.And(scan.Partitions.Conjuncts...))
 	}
 	for _, filter := range scan.Runtime {
-		key, test := newPrinter(p.g, filter.Join).expr(filter.Key), "IN"
-		if filter.Compare != expr.OpEq {
-			test = filter.Compare.Symbol() + " ANY"
-		}
-		d.RuntimeFilters = append(d.RuntimeFilters, fmt.Sprintf("%s %s (%s of %s)", p.column(filter.Column), test, key, filter.Join))
+		d.RuntimeFilters = append(d.RuntimeFilters, p.runtimeFilter(filter))
 	}
 	return d
+}
+
+func (p printer) runtimeFilter(filter ir.RuntimeFilter) string {
+	keys := fmt.Sprintf("(%s of %s)", newPrinter(p.g, filter.Join).expr(filter.Key), filter.Join)
+	if filter.Compare == expr.OpEq {
+		return words(p.column(filter.Column), "IN", keys)
+	}
+	return words(p.column(filter.Column), filter.Compare.Symbol(), "ANY", keys)
 }
 
 func (p printer) join(op *ir.Op, join *ir.Join) description {
@@ -130,11 +136,13 @@ func (p printer) join(op *ir.Op, join *ir.Join) description {
 }
 
 func (p printer) groupBy(group *ir.GroupBy) string {
-	aggs := list(group.Aggs, func(agg ir.AggCall) string { return p.named(p.call(agg.Fn.Name, agg.Distinct, agg.Args), agg.ID) })
+	aggs := list(group.Aggs, func(agg ir.AggCall) string {
+		return p.named(p.call(agg.Fn.Name, agg.Distinct, agg.Args), agg.ID)
+	})
 	sets := list(group.Sets, func(set uint64) string {
 		var keys []expr.ColID
 		for i, key := range group.Keys {
-			if set>>(len(group.Keys)-1-i)&1 == 0 {
+			if !group.LeavesOut(set, i) {
 				keys = append(keys, key.ID)
 			}
 		}
@@ -169,7 +177,8 @@ func bound(b ir.Bound) string {
 }
 
 func destination(sink *ir.FileSink) string {
-	switch target := sink.Target; {
+	target := sink.Target
+	switch {
 	case target == nil:
 		return ""
 	case target.Directory:

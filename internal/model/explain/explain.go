@@ -2,6 +2,7 @@
 package explain
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -10,28 +11,34 @@ import (
 )
 
 // Render shows a statement in the form that its Explain asks for.
-func Render(stmt *ir.Statement) (lines []string, err error) {
+func Render(ctx context.Context, stmt *ir.Statement) (lines []string, err error) {
 	form := stmt.Explain.Form
-	if form == ir.ExplainAST {
-		return splitLines(stmt.Explain.AST), nil
-	}
-	r := newReport(stmt)
 	switch form {
-	case ir.ExplainFormatted:
-		return formatted(r)
-	case ir.ExplainHTML:
+	case ir.ExplainAST:
+		return splitLines(stmt.Explain.AST), nil
+	case ir.ExplainDependency:
+		return asJSON(newDependencies(stmt.Graph), "")
+	}
+	r := newReport(ctx, stmt)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case form == ir.ExplainFormatted:
+		return asJSON(r, "  ")
+	case form == ir.ExplainHTML:
 		return splitLines(page(r)), nil
 	default:
 		return text(r, form), nil
 	}
 }
 
-func formatted(r *report) ([]string, error) {
+// asJSON gives one line if indent is empty.
+func asJSON(value any, indent string) ([]string, error) {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
 		return nil, fmt.Errorf("writing the plan as JSON: %w", err)
 	}
 	return splitLines(out.String()), nil

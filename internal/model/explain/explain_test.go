@@ -33,7 +33,7 @@ func render(t *testing.T, form ir.ExplainForm) string {
 	scan.Actual.Scan.Bytes.Read.Store(312)
 	scan.Actual.Scan.RowGroups.Skipped.Store(7)
 	first := &ir.Stage{Name: "Stage-1", Work: "Map", Ops: []*ir.Op{scan, filter}}
-	lines, err := Render(&ir.Statement{
+	lines, err := Render(t.Context(), &ir.Statement{
 		Env: &access.Env{}, Graph: g, Explain: &ir.Explain{Form: form},
 		Stages:     []*ir.Stage{first, {Name: "Stage-2", Work: "Fetch", Ops: []*ir.Op{sink}, DependsOn: []*ir.Stage{first}}},
 		Placements: []ir.Placement{{Conjunct: pred, Op: filter, Reason: "reached TS[0]"}},

@@ -37,26 +37,39 @@ func page(r *report) string {
 	if r.Command != "" {
 		m.add(`<p>%s</p>`, r.Command)
 	} else {
-		m.add(`<p>%s. Rows flow upward, and a thicker line carries more of them; ~ marks an estimate.`, count(len(r.Operators), "operator"))
+		operators := count(len(r.Operators), "operator")
+		m.add(`<p>%s. Rows flow upward, and a thicker line carries more of them; ~ marks an estimate.`, operators)
 		m.add(`Point at an operator for its whole text.</p>`)
 		m.drawing(r)
 	}
-	var predicates, stages [][]string
-	for _, p := range r.Predicates {
-		if last := len(predicates) - 1; last >= 0 && predicates[last][1] == p.Operator && predicates[last][2] == p.Reason {
-			predicates[last][0] += "\n" + abridged(p.Predicate)
-			continue
-		}
-		predicates = append(predicates, []string{abridged(p.Predicate), p.Operator, p.Reason})
-	}
-	for _, s := range r.Stages {
-		operators := list(s.operators, func(o *operator) string { return o.ID })
-		stages = append(stages, []string{s.Name, s.Work, strings.Join(s.DependsOn, ", "), words(operators, s.Detail)})
-	}
-	m.table("Predicates", []string{"Predicate", "Tested in", "Why there"}, predicates)
-	m.table("Stages", []string{"Stage", "Work", "After", "Operators"}, stages)
+	m.table("Predicates", []string{"Predicate", "Tested in", "Why there"}, predicateRows(r.Predicates))
+	m.table("Stages", []string{"Stage", "Work", "After", "Operators"}, stageRows(r.Stages))
 	m.add(`</body></html>`)
 	return m.String()
+}
+
+// predicateRows puts in one row the predicates that are in the same operator for the same reason.
+func predicateRows(predicates []predicate) [][]string {
+	var rows [][]string
+	var previous predicate
+	for _, p := range predicates {
+		if p.Operator == previous.Operator && p.Reason == previous.Reason {
+			rows[len(rows)-1][0] += "\n" + abridged(p.Predicate)
+		} else {
+			rows = append(rows, []string{abridged(p.Predicate), p.Operator, p.Reason})
+		}
+		previous = p
+	}
+	return rows
+}
+
+func stageRows(stages []stage) [][]string {
+	var rows [][]string
+	for _, s := range stages {
+		operators := list(s.operators, func(o *operator) string { return o.ID })
+		rows = append(rows, []string{s.Name, s.Work, strings.Join(s.DependsOn, ", "), words(operators, s.Detail)})
+	}
+	return rows
 }
 
 func (m *markup) table(title string, header []string, rows [][]string) {
@@ -79,8 +92,9 @@ func (m *markup) table(title string, header []string, rows [][]string) {
 func (m *markup) drawing(r *report) {
 	l := newLayout(r)
 	// The drawing shrinks to fit the window while its text stays legible; after that it scrolls.
-	m.add(`<figure><svg role="img" aria-label="The operators" viewBox="-2 -2 %d %d" style="max-width:%dpx;min-width:%dpx">`,
-		l.width+4, l.height+4, l.width+4, l.width*2/3)
+	width := l.width + 2*margin
+	m.add(`<figure><svg role="img" aria-label="The operators" viewBox="%d %d %d %d" style="max-width:%dpx;min-width:%dpx">`,
+		-margin, -margin, width, l.height+2*margin, width, l.width*2/3)
 	for _, o := range r.Operators {
 		for _, input := range o.inputs {
 			m.edge(l.boxes[input], l.boxes[o], input.rows())
@@ -93,12 +107,14 @@ func (m *markup) drawing(r *report) {
 }
 
 func (m *markup) edge(from, to *box, rows float64) {
-	fromX, toX, toY := from.x+boxWidth/2, to.x+boxWidth/2, to.y+to.height
+	fromX := from.x + boxWidth/2
+	toX := to.x + boxWidth/2
+	toY := to.y + to.height
 	// An edge meets its consumer on the side that it comes from.
 	toX += max(-boxWidth/4, min(boxWidth/4, fromX-toX))
 	middle := from.y - rowGap/2
-	m.add(`<path d="M%d %dV%dH%dV%d" stroke-linejoin="round" stroke-width="%.1f"/>`,
-		fromX, from.y, middle, toX, toY, min(9, 1+0.8*math.Log10(1+rows)))
+	thickness := min(thickestEdge, 1+edgePerDigit*math.Log10(1+rows))
+	m.add(`<path d="M%d %dV%dH%dV%d" stroke-linejoin="round" stroke-width="%.1f"/>`, fromX, from.y, middle, toX, toY, thickness)
 }
 
 func (m *markup) box(o *operator, b *box) {
@@ -111,7 +127,7 @@ func (m *markup) box(o *operator, b *box) {
 	}
 	m.add(`<g class="%s" transform="translate(%d %d)"><title>%s</title>`, string(o.Kind), b.x, b.y, strings.Join(tip, "\n"))
 	m.add(`<rect width="%d" height="%d" rx="5"/>`, boxWidth, b.height)
-	y := boxPadding + lineHeight - 3
+	y := boxPadding + lineHeight - descent
 	m.add(`<text class="id" x="%d" y="%d">%s</text>`, boxPadding, y, o.ID)
 	m.add(`<text class="rows" x="%d" y="%d">%s</text>`, boxWidth-boxPadding, y, figures)
 	for i, line := range append(b.summary, b.notes...) {

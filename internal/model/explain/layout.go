@@ -9,12 +9,16 @@ import (
 
 // Sizes in the drawing, in pixels, for text of 11 pixels in a fixed-width font.
 const (
-	boxWidth   = 232
-	boxPadding = 7
-	lineHeight = 14
-	lineRunes  = 32
-	columnGap  = 18
-	rowGap     = 22
+	boxWidth     = 232
+	boxPadding   = 7
+	lineHeight   = 14
+	lineRunes    = 32
+	columnGap    = 18
+	rowGap       = 22
+	margin       = 2
+	descent      = 3 // of letters below their baseline
+	thickestEdge = 9
+	edgePerDigit = 0.8 // of the number of rows
 	// mostLines is how many lines one text may take in a box. The box's tooltip has the rest.
 	mostLines = 4
 )
@@ -53,7 +57,8 @@ func (l *layout) placeAcross(o *operator) int {
 		b.notes = append(b.notes, wrap(note)...)
 	}
 	if o.scanned() {
-		b.notes = append(b.notes, fmt.Sprintf("read %sB, skipped %sB", brief(float64(o.BytesRead)), brief(float64(o.BytesSkipped))))
+		bytes := fmt.Sprintf("read %sB, skipped %sB", brief(float64(o.BytesRead)), brief(float64(o.BytesSkipped)))
+		b.notes = append(b.notes, bytes)
 	}
 	b.height = 2*boxPadding + lineHeight*(1+len(b.summary)+len(b.notes))
 	l.boxes[o] = b
@@ -75,7 +80,8 @@ func (l *layout) placeAcross(o *operator) int {
 // wrap breaks text into lines that fit a box, at spaces where it can.
 func wrap(text string) []string {
 	var lines []string
-	for rest := []rune(abridged(text)); len(rest) > 0; {
+	rest := []rune(abridged(text))
+	for len(rest) > 0 {
 		if len(lines) == mostLines-1 && len(rest) > lineRunes {
 			return append(lines, string(rest[:lineRunes-1])+"…")
 		}
@@ -83,7 +89,8 @@ func wrap(text string) []string {
 		if space := strings.LastIndexByte(line, ' '); len(rest) > lineRunes && space > 0 {
 			line = line[:space+1]
 		}
-		lines, rest = append(lines, line), rest[utf8.RuneCountInString(line):]
+		lines = append(lines, line)
+		rest = rest[utf8.RuneCountInString(line):]
 	}
 	return lines
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 // Outline shows a statement's operators with no figures, for plans that are kept and compared. hide may hold "ids" and
 // kinds of operator. show may hold "columns", "reader", "build", "runtime", "predicates", "warnings" and "transforms".
 func Outline(stmt *ir.Statement, hide, show []string) []string {
-	r := newReport(stmt)
+	r := newReport(context.Background(), stmt)
 	o := outliner{writer{printed: map[*operator]bool{}}, hide, show}
 	for _, sink := range r.sinks {
 		o.tree(sink, 0)
@@ -75,12 +76,9 @@ func (w *outliner) extras(o *operator) string {
 }
 
 func buildSide(join *operator) string {
-	side, exchange := "right", "partitioned"
-	if join.Build == join.Inputs[0] {
-		side = "left"
+	side := [...]string{"left", "right"}[slices.Index(join.Inputs, join.Build)]
+	if join.Name == mapJoinName {
+		return "(builds " + side + ", broadcast)"
 	}
-	if strings.HasPrefix(join.Name, "Map") {
-		exchange = "broadcast"
-	}
-	return "(builds " + side + ", " + exchange + ")"
+	return "(builds " + side + ", partitioned)"
 }

@@ -29,12 +29,14 @@ func newPrinter(g *ir.Graph, op *ir.Op) printer {
 
 func (p printer) column(id expr.ColID) string {
 	column := p.g.Column(id)
-	namesakes, name := p.namesakes[column.Name], column.Name
+	namesakes := p.namesakes[column.Name]
+	name := column.Name
 	if len(namesakes) > 1 && column.Table != "" {
 		name = column.Table + "." + name
 	}
-	twins := slices.DeleteFunc(slices.Clone(namesakes), func(other expr.ColID) bool { return p.g.Column(other).Table != column.Table })
-	if place := slices.Index(twins, id); place > 0 {
+	ofOtherTable := func(other expr.ColID) bool { return p.g.Column(other).Table != column.Table }
+	alike := slices.DeleteFunc(slices.Clone(namesakes), ofOtherTable)
+	if place := slices.Index(alike, id); place > 0 {
 		name += "#" + strconv.Itoa(place+1)
 	}
 	return name

@@ -1,8 +1,9 @@
 package explain
 
 import (
+	"context"
 	"math"
-	"slices"
+	"time"
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -76,7 +77,8 @@ type predicate struct {
 	Reason    string `json:"reason"`
 }
 
-func newReport(stmt *ir.Statement) *report {
+// newReport leaves the report unfinished if ctx ends.
+func newReport(ctx context.Context, stmt *ir.Statement) *report {
 	r := &report{Operators: []*operator{}, Transforms: stmt.Transforms, costBased: conf.CBO.Get(stmt.Env.Settings)}
 	for _, warning := range stmt.Warnings {
 		text := warning.Text
@@ -89,17 +91,31 @@ func newReport(stmt *ir.Statement) *report {
 		r.Command = stmt.Command.String()
 		return r
 	}
-	r.addStages(stmt.Stages, r.addOperators(stmt.Graph))
-	for _, placement := range stmt.Placements {
-		text := newPrinter(stmt.Graph, placement.Op).expr(placement.Conjunct)
-		r.Predicates = append(r.Predicates, predicate{text, placement.Op.String(), placement.Reason})
+	shown := r.addOperators(ctx, stmt.Graph)
+	if ctx.Err() != nil {
+		return r
 	}
+	r.addStages(stmt.Stages, shown)
+	r.addPredicates(stmt.Graph, stmt.Placements)
 	return r
 }
 
-func (r *report) addOperators(g *ir.Graph) map[*ir.Op]*operator {
+func (r *report) addPredicates(g *ir.Graph, placements []ir.Placement) {
+	var p printer
+	for i, placement := range placements {
+		if i == 0 || placement.Op != placements[i-1].Op {
+			p = newPrinter(g, placement.Op)
+		}
+		r.Predicates = append(r.Predicates, predicate{p.expr(placement.Conjunct), placement.Op.String(), placement.Reason})
+	}
+}
+
+func (r *report) addOperators(ctx context.Context, g *ir.Graph) map[*ir.Op]*operator {
 	shown := map[*ir.Op]*operator{}
 	for _, op := range g.Ops() {
+		if ctx.Err() != nil {
+			break
+		}
 		o := &operator{
 			ID: op.String(), Kind: op.Kind(), Name: hiveName(op), Inputs: []string{}, description: describe(g, op),
 			EstimatedRows: rounded(op.Est.Rows), EstimatedCost: rounded(op.Est.Cost), EstimateBasis: op.Est.Basis,
@@ -107,11 +123,12 @@ func (r *report) addOperators(g *ir.Graph) map[*ir.Op]*operator {
 		}
 		for _, input := range op.Inputs {
 			shown[input].consumers++
-			o.Inputs, o.inputs = append(o.Inputs, input.String()), append(o.inputs, shown[input])
+			o.Inputs = append(o.Inputs, input.String())
+			o.inputs = append(o.inputs, shown[input])
 		}
 		shown[op] = o
 		r.Operators = append(r.Operators, o)
-		if slices.Contains(g.Sinks, op) {
+		if op.Kind() == ir.FS {
 			r.sinks = append(r.sinks, o)
 		}
 	}
@@ -137,7 +154,7 @@ func newActual(op *ir.Op) *actual {
 		return nil
 	}
 	a := &actual{
-		ActualRows: op.Actual.Rows.Load(), Millis: float64(op.Actual.Nanos.Load()/1e3) / 1e3,
+		ActualRows: op.Actual.Rows.Load(), Millis: float64(time.Duration(op.Actual.Nanos.Load()).Microseconds()) / 1000,
 		SpilledBytes: op.Actual.SpilledBytes.Load(),
 	}
 	load := func(t *meta.Counter) tally { return tally{t.Read.Load(), t.Skipped.Load()} }

@@ -32,7 +32,8 @@ func text(r *report, form ir.ExplainForm) []string {
 	}
 	if form == ir.ExplainLogical && len(r.Transforms) > 0 {
 		w.heading("TRANSFORMS:")
-		for names := range slices.Chunk(r.Transforms, 4) {
+		const namesPerLine = 4
+		for names := range slices.Chunk(r.Transforms, namesPerLine) {
 			w.line(1, strings.Join(names, " "))
 		}
 	}
@@ -159,29 +160,30 @@ func (o *operator) notes() []string {
 	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
-// allNotes adds a scan's columns, and its full account of what it read.
+// allNotes adds a scan's columns, and all its counts of what it read and skipped.
 func (o *operator) allNotes() []string {
 	notes := o.notes()
 	if len(o.Columns) > 0 {
 		notes = slices.Insert(notes, 0, "columns: "+strings.Join(o.Columns, ", "))
 	}
 	if o.scanned() {
-		notes = append(notes, o.account("read", func(t tally) int64 { return t.Read }, o.BytesRead),
-			o.account("skipped", func(t tally) int64 { return t.Skipped }, o.BytesSkipped))
+		notes = append(notes, o.summary("read", func(t tally) int64 { return t.Read }, o.BytesRead),
+			o.summary("skipped", func(t tally) int64 { return t.Skipped }, o.BytesSkipped))
 	}
 	return notes
 }
 
 func (o *operator) scanned() bool { return o.Table != "" && o.actual != nil }
 
-func (c *scanCounts) account(label string, pick func(tally) int64, bytes int64) string {
+func (c *scanCounts) summary(label string, pick func(tally) int64, bytes int64) string {
 	counted := func(t tally, noun string) string { return count(int(pick(t)), noun) }
 	return fmt.Sprintf("%s: %s, %s, %s, %s, %s", label, counted(c.Partitions, "partition"), counted(c.Files, "file"),
 		counted(c.RowGroups, "row group"), counted(c.Pages, "page"), count(int(bytes), "byte"))
 }
 
 func figure(n float64) string {
-	if n >= 1e15 {
+	const tooManyDigits = 1e15
+	if n >= tooManyDigits {
 		return fmt.Sprintf("%.3g", n)
 	}
 	return fmt.Sprintf("%.0f", n)

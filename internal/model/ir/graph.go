@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -9,15 +10,23 @@ import (
 
 // Graph is the operators of one statement.
 type Graph struct {
-	Sinks   []*Op // the FS operators
-	columns []Column
-	nextOp  int
+	Sinks []*Op // the FS operators
+	// Inputs lists the tables and views that the statement names, as binding met them.
+	Inputs []*Input
+	// Done is closed if optimization is interrupted. Rewrites then stop where they are, and the graph is of no more use.
+	Done <-chan struct{}
+
+	columns     []Column
+	inputByName map[string]*Input
+	nextOp      int
 }
 
 // Column is what is known of a column id. Names are only for printing.
 type Column struct {
 	Table, Name string // Table is an alias, or empty
 	Type        types.Type
+	// Origin is set for a column that a scan reads, and for copies of it. Lineage finds the origins of any other.
+	Origin *Origin
 }
 
 // NewColumn makes a fresh column id.
@@ -26,11 +35,23 @@ func (g *Graph) NewColumn(column Column) expr.ColID {
 	return expr.ColID(len(g.columns))
 }
 
+// CopyColumn makes a fresh id for what a column holds.
+func (g *Graph) CopyColumn(id expr.ColID) expr.ColID { return g.NewColumn(g.Column(id)) }
+
 // Column describes a column id.
 func (g *Graph) Column(id expr.ColID) Column { return g.columns[id-1] }
 
 // Ref is an expression for a column.
 func (g *Graph) Ref(id expr.ColID) *expr.Expr { return expr.Column(id, g.Column(id).Type) }
+
+// PassOn lists outputs that hand columns on unchanged.
+func (g *Graph) PassOn(ids []expr.ColID) []Output {
+	outputs := make([]Output, len(ids))
+	for i, id := range ids {
+		outputs[i] = Output{ID: id, Expr: g.Ref(id)}
+	}
+	return outputs
+}
 
 // Types lists the types of columns.
 func (g *Graph) Types(ids []expr.ColID) []types.Type {
@@ -47,6 +68,9 @@ func (g *Graph) NewOp(desc Desc, inputs ...*Op) *Op {
 	return &Op{ID: g.nextOp - 1, Inputs: inputs, Desc: desc}
 }
 
+// NewExchange puts a plain RS on an operator.
+func (g *Graph) NewExchange(input *Op) *Op { return g.NewOp(&ReduceSink{}, input) }
+
 // Renumber numbers the given operators, which are all of the graph's, from 0.
 func (g *Graph) Renumber(order []*Op) {
 	for i, op := range order {
@@ -58,10 +82,41 @@ func (g *Graph) Renumber(order []*Op) {
 // Ops lists every operator once, each after its inputs.
 func (g *Graph) Ops() []*Op { return Below(g.Sinks...) }
 
+// Interrupted reports whether Done is closed.
+func (g *Graph) Interrupted() bool {
+	select {
+	case <-g.Done:
+		return true
+	default:
+		return false
+	}
+}
+
+// BottomUp yields every operator after its inputs, until the statement is interrupted.
+func (g *Graph) BottomUp() iter.Seq[*Op] { return g.untilInterrupted(g.Ops()) }
+
+// TopDown yields every operator before its inputs, until the statement is interrupted.
+func (g *Graph) TopDown() iter.Seq[*Op] {
+	ops := g.Ops()
+	slices.Reverse(ops)
+	return g.untilInterrupted(ops)
+}
+
+func (g *Graph) untilInterrupted(ops []*Op) iter.Seq[*Op] {
+	return func(yield func(*Op) bool) {
+		for _, op := range ops {
+			if g.Interrupted() || !yield(op) {
+				return
+			}
+		}
+	}
+}
+
 // Below lists roots and every operator that they depend on once, each after its inputs.
 func Below(roots ...*Op) []*Op {
 	const usual = 48 // operators in a statement; growing a map costs more than the walk
-	ops, seen := make([]*Op, 0, usual), make(map[*Op]bool, usual)
+	ops := make([]*Op, 0, usual)
+	seen := make(map[*Op]bool, usual)
 	var visit func(*Op)
 	visit = func(op *Op) {
 		if seen[op] {
@@ -98,15 +153,6 @@ func ConsumersAmong(ops []*Op) Consumers {
 
 // Shared reports whether op runs once for several consumers. The two branches of a lateral view count as one.
 func (c Consumers) Shared(op *Op) bool { return len(c[op]) > 1 && op.Kind() != LVF }
-
-// Replace makes every consumer of old, other than replacement itself, read replacement.
-func (g *Graph) Replace(old, replacement *Op) {
-	for _, op := range g.Ops() {
-		if i := slices.Index(op.Inputs, old); i >= 0 && op != replacement {
-			op.Inputs[i] = replacement
-		}
-	}
-}
 
 // Format spells e with the columns' bare names.
 func (g *Graph) Format(e *expr.Expr) string {

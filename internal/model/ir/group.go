@@ -5,6 +5,9 @@ import (
 	"github.com/minihive/minihive/internal/lang/fn"
 )
 
+// MaxGroupingKeys bounds the keys of grouping sets. Hive's GROUPING__ID is a BIGINT, with a bit for each.
+const MaxGroupingKeys = 64
+
 // GroupBy yields its keys, its aggregates and then any GroupingID. Without keys or sets it always yields one row.
 type GroupBy struct {
 	Keys []Output

@@ -58,17 +58,52 @@ func (j *Join) exprs(visit func(**expr.Expr)) {
 	visitList(j.In, visit)
 }
 
+// Yields reports whether the columns of one side are among the join's.
+func (j *Join) Yields(side int) bool {
+	return side == 0 || j.Type != SemiJoin && j.Type != AntiJoin && j.Type != MarkJoin
+}
+
+// Pads reports whether the join may put NULLs in place of one side's columns.
+func (j *Join) Pads(side int) bool {
+	if side == 0 {
+		return j.Type == RightJoin || j.Type == FullJoin
+	}
+	return j.Type == LeftJoin || j.Type == SingleJoin || j.Type == FullJoin
+}
+
+// DropsUnmatched reports whether a row of one side that matches nothing by On has no effect on the result.
+func (j *Join) DropsUnmatched(side int) bool {
+	if side == 0 {
+		return j.Type == InnerJoin || j.Type == RightJoin || j.Type == SemiJoin
+	}
+	return j.Type != RightJoin && j.Type != FullJoin
+}
+
+// Narrowable reports whether one side may be filtered by what is known of the other's keys. The subquery of a NOT IN
+// or of a mark join never is, as its NULLs matter.
+func (j *Join) Narrowable(side int) bool {
+	return j.DropsUnmatched(side) && len(j.In) == 0 && j.Type != MarkJoin
+}
+
 // JoinKey is an equality between an expression of each input.
 type JoinKey struct {
 	Sides    [2]*expr.Expr
 	NullSafe bool
 }
 
+// Equality is the key as a conjunct.
+func (k JoinKey) Equality() *expr.Expr {
+	if k.NullSafe {
+		return expr.Compare(expr.OpNullSafeEq, k.Sides[0], k.Sides[1])
+	}
+	return expr.Compare(expr.OpEq, k.Sides[0], k.Sides[1])
+}
+
 // SplitKeys sorts conjuncts into the keys between two sets of columns and the rest.
 func SplitKeys(conjuncts []*expr.Expr, left, right expr.ColSet) (keys []JoinKey, rest []*expr.Expr) {
 	over := func(e *expr.Expr, side expr.ColSet) bool {
-		columns := expr.Columns(e)
-		return !columns.Empty() && columns.SubsetOf(side)
+		isConstant := e.Over(nil)
+		return !isConstant && e.Over(side)
 	}
 	for _, e := range conjuncts {
 		nullSafe := e.Op == expr.OpNullSafeEq

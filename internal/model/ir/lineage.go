@@ -1,86 +1,194 @@
 package ir
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
-// Definitions maps the outputs of a SEL or UNION, or the keys of a GBY, to their expressions over one input. It is nil
-// for the other operators.
-func (op *Op) Definitions(input int) map[expr.ColID]*expr.Expr {
-	var outputs []Output
+// Origin is a column of a table, or a member of a struct within one.
+type Origin struct {
+	Table  string // its full name
+	Column string
+	Fields []string // the path to the member; empty for the whole column
+}
+
+// String gives a name such as shop.orders.address.city.
+func (o Origin) String() string {
+	return strings.Join(append([]string{o.Table, o.Column}, o.Fields...), ".")
+}
+
+// Lineage traces a column back to the tables, through any views, CTEs and subqueries. It must be asked before
+// optimization, which replaces columns by constants and by their equals.
+//
+// The column is computed from values. The conditions decide which rows there are where it is last seen: they are read
+// by filters, joins, grouping keys, table functions, and sorts whose order matters. Both lists are sorted.
+func (g *Graph) Lineage(id expr.ColID) (values, conditions []Origin) {
+	t := newTracer(g)
+	for _, op := range slices.Backward(g.Ops()) {
+		if slices.Contains(op.Cols(), id) {
+			return t.origins(g.Ref(id)), t.origins(rowDeciders(op)...)
+		}
+	}
+	return nil, nil
+}
+
+// SinkLineage is Lineage for each column that a sink delivers. They all have the same conditions.
+func (g *Graph) SinkLineage(sink *Op) (values [][]Origin, conditions []Origin) {
+	t := newTracer(g)
+	for _, value := range sink.Exprs() {
+		values = append(values, t.origins(value))
+	}
+	return values, t.origins(rowDeciders(sink)...)
+}
+
+// rowDeciders lists the expressions, at or below top, that decide which rows it yields.
+func rowDeciders(top *Op) []*expr.Expr {
+	var deciders []*expr.Expr
+	orderMatters := map[*Op]bool{}
+	for _, op := range slices.Backward(Below(top)) {
+		switch desc := op.Desc.(type) {
+		case *Filter, *Join, *TableFunction, *Script:
+			deciders = append(deciders, op.Exprs()...)
+		case *GroupBy:
+			deciders = append(deciders, OutputExprs(desc.Keys)...)
+		case *ReduceSink:
+			if orderMatters[op] {
+				deciders = append(deciders, op.Exprs()...)
+			}
+		}
+		if orderMatters[op] || op.DependsOnOrder() {
+			for _, input := range op.Inputs {
+				orderMatters[input] = true
+			}
+		}
+	}
+	return deciders
+}
+
+// DependsOnOrder reports whether the order of op's input can decide which rows it yields.
+func (op *Op) DependsOnOrder() bool {
 	switch desc := op.Desc.(type) {
-	case *Select:
-		outputs = desc.Outputs
+	case *Limit, *Script, *Window:
+		return true
 	case *GroupBy:
-		outputs = desc.Keys
-	case *Union:
-		outputs = desc.Outputs(input)
+		return slices.ContainsFunc(desc.Aggs, func(agg AggCall) bool { return !agg.Fn.Has(fn.IgnoresOrder) })
 	default:
-		return nil
+		return false
 	}
-	definitions := make(map[expr.ColID]*expr.Expr, len(outputs))
+}
+
+// tracer knows how each column of a graph is made.
+type tracer struct {
+	scanned map[expr.ColID]*Origin
+	// copied holds the expressions whose value a column takes as it is, and computed those that it is a function of.
+	copied, computed map[expr.ColID][]*expr.Expr
+}
+
+func newTracer(g *Graph) *tracer {
+	t := &tracer{
+		scanned:  map[expr.ColID]*Origin{},
+		copied:   map[expr.ColID][]*expr.Expr{},
+		computed: map[expr.ColID][]*expr.Expr{},
+	}
+	for _, op := range g.Ops() {
+		t.addOperator(g, op)
+	}
+	return t
+}
+
+func (t *tracer) addOperator(g *Graph, op *Op) {
+	switch desc := op.Desc.(type) {
+	case *TableScan:
+		for _, id := range op.Cols() {
+			t.scanned[id] = g.Column(id).Origin
+		}
+	case *Select:
+		t.addCopies(desc.Outputs)
+	case *Union:
+		for branch := range desc.Branches {
+			t.addCopies(desc.Outputs(branch))
+		}
+	case *GroupBy:
+		t.addCopies(desc.Keys)
+		for _, agg := range desc.Aggs {
+			t.computed[agg.ID] = agg.Args
+		}
+	case *Window:
+		keys := (&Op{Desc: &Window{Partition: desc.Partition, Order: desc.Order}}).Exprs()
+		for _, call := range desc.Calls {
+			t.computed[call.ID] = slices.Concat(call.Args, keys)
+		}
+	case *Join, *TableFunction, *Script:
+		for _, id := range op.DefinedColumns() {
+			t.computed[*id] = op.Exprs()
+		}
+	}
+}
+
+func (t *tracer) addCopies(outputs []Output) {
 	for _, output := range outputs {
-		definitions[output.ID] = output.Expr
-	}
-	return definitions
-}
-
-// Outputs pairs the union's columns with what one branch puts in them.
-func (u *Union) Outputs(branch int) []Output {
-	outputs := make([]Output, len(u.Columns))
-	for i, id := range u.Columns {
-		outputs[i] = Output{id, u.Branches[branch][i]}
-	}
-	return outputs
-}
-
-// StableKeys is the keys that no grouping set leaves out.
-func (g *GroupBy) StableKeys() expr.ColSet {
-	var stable expr.ColSet
-	for i, key := range g.Keys {
-		if !slices.ContainsFunc(g.Sets, func(set uint64) bool { return set>>(len(g.Keys)-1-i)&1 != 0 }) {
-			stable.Add(key.ID)
+		if output.Expr.Col != output.ID {
+			t.copied[output.ID] = append(t.copied[output.ID], output.Expr)
 		}
 	}
-	return stable
 }
 
-// PartitionColumns is the partition keys that are just columns.
-func (w *Window) PartitionColumns() expr.ColSet { return BareColumns(w.Partition) }
+// origins lists the columns of tables that exprs are computed from.
+func (t *tracer) origins(exprs ...*expr.Expr) []Origin {
+	search := &originSearch{tracer: t, visited: map[memberOf]bool{}, found: map[string]Origin{}}
+	search.followAll(exprs, nil)
+	var origins []Origin
+	for _, name := range slices.Sorted(maps.Keys(search.found)) {
+		origins = append(origins, search.found[name])
+	}
+	return origins
+}
 
-// BareColumns is the set of those of exprs that are just columns.
-func BareColumns(exprs []*expr.Expr) expr.ColSet {
-	var columns expr.ColSet
+// originSearch is one walk from expressions down to the scans.
+type originSearch struct {
+	*tracer
+	visited map[memberOf]bool
+	found   map[string]Origin // by name
+}
+
+type memberOf struct {
+	column expr.ColID
+	path   string
+}
+
+func (s *originSearch) followAll(exprs []*expr.Expr, fields []string) {
 	for _, e := range exprs {
-		if e.Op == expr.OpColumn {
-			columns.Add(e.Col)
-		}
+		s.follow(e, fields)
 	}
-	return columns
 }
 
-// Yields reports whether the columns of one side are among the join's.
-func (j *Join) Yields(side int) bool {
-	return side == 0 || j.Type != SemiJoin && j.Type != AntiJoin && j.Type != MarkJoin
-}
-
-// Pads reports whether the join may put NULLs in place of one side's columns.
-func (j *Join) Pads(side int) bool {
-	return j.Type == FullJoin || side == 0 && j.Type == RightJoin || side == 1 && (j.Type == LeftJoin || j.Type == SingleJoin)
-}
-
-// DropsUnmatched reports whether a row of one side that matches nothing by On has no effect on the result.
-func (j *Join) DropsUnmatched(side int) bool {
-	if side == 0 {
-		return j.Type == InnerJoin || j.Type == RightJoin || j.Type == SemiJoin
+// follow finds the origins of the member of e that fields lead to. Past a function, all of each argument counts.
+func (s *originSearch) follow(e *expr.Expr, fields []string) {
+	switch e.Op {
+	case expr.OpColumn:
+		s.followColumn(e.Col, fields)
+	case expr.OpField:
+		name := strings.ToLower(e.Args[0].Type.Fields()[e.Index].Name)
+		s.follow(e.Args[0], append([]string{name}, fields...))
+	default:
+		s.followAll(e.Args, nil)
 	}
-	return j.Type != RightJoin && j.Type != FullJoin
 }
 
-// Narrowable reports whether one side may be filtered by what is known of the other's keys. The subquery of a NOT IN
-// or of a mark join never is, as its NULLs matter.
-func (j *Join) Narrowable(side int) bool {
-	return j.DropsUnmatched(side) && len(j.In) == 0 && j.Type != MarkJoin
+func (s *originSearch) followColumn(id expr.ColID, fields []string) {
+	member := memberOf{id, strings.Join(fields, ".")}
+	if s.visited[member] {
+		return
+	}
+	s.visited[member] = true
+	if column := s.scanned[id]; column != nil {
+		origin := Origin{Table: column.Table, Column: column.Column, Fields: fields}
+		s.found[origin.String()] = origin
+	}
+	s.followAll(s.copied[id], fields)
+	s.followAll(s.computed[id], nil)
 }

@@ -5,6 +5,7 @@ package ir
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -91,6 +92,9 @@ func (op *Op) Exprs() []*expr.Expr {
 	op.Desc.exprs(func(e **expr.Expr) { list = append(list, *e) })
 	return list
 }
+
+// Volatile reports whether any of the operator's expressions is.
+func (op *Op) Volatile() bool { return slices.ContainsFunc(op.Exprs(), (*expr.Expr).Volatile) }
 
 // RewriteExprs replaces each of the operator's expressions, in place.
 func (op *Op) RewriteExprs(change func(*expr.Expr) *expr.Expr) {

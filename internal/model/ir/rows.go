@@ -48,6 +48,12 @@ func (*ReduceSink) Kind() Kind { return RS }
 // Plain reports whether the exchange only serves the operator above it.
 func (r *ReduceSink) Plain() bool { return len(r.Partition)+len(r.Order) == 0 }
 
+// IsPlainExchange reports whether op is an RS that only serves the operator above it.
+func (op *Op) IsPlainExchange() bool {
+	exchange, ok := op.Desc.(*ReduceSink)
+	return ok && exchange.Plain()
+}
+
 func (r *ReduceSink) exprs(visit func(**expr.Expr)) {
 	visitList(r.Partition, visit)
 	visitKeys(r.Order, visit)

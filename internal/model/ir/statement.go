@@ -46,6 +46,7 @@ const (
 	ExplainFormatted
 	ExplainHTML
 	ExplainUnoptimized // ExplainLogical for a graph that has no estimates yet
+	ExplainDependency
 )
 
 // Explain says how to show a statement.

@@ -20,17 +20,13 @@ func (g *Graph) Validate() error {
 	return nil
 }
 
-func (g *Graph) validateColumns(op *Op) (err error) {
+func (g *Graph) validateColumns(op *Op) error {
 	var available expr.ColSet
 	for _, input := range op.Inputs {
 		available.Add(input.Cols()...)
 	}
 	for _, e := range op.Exprs() {
-		e.Any(func(node *expr.Expr) bool {
-			err = g.validateNode(node, available)
-			return err != nil
-		})
-		if err != nil {
+		if err := g.validateExpr(e, available); err != nil {
 			return err
 		}
 	}
@@ -44,7 +40,7 @@ func (g *Graph) validateColumns(op *Op) (err error) {
 	return nil
 }
 
-func (g *Graph) validateNode(e *expr.Expr, available expr.ColSet) error {
+func (g *Graph) validateExpr(e *expr.Expr, available expr.ColSet) error {
 	switch {
 	case e.Op == expr.OpColumn && !available.Has(e.Col):
 		return fmt.Errorf("no input has the column %s", g.Format(e))
@@ -53,6 +49,11 @@ func (g *Graph) validateNode(e *expr.Expr, available expr.ColSet) error {
 	case e.Op.IsComparison() || e.Op == expr.OpNullSafeEq || e.Op == expr.OpIn:
 		if slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return !types.Alike(arg.Type, e.Args[0].Type) }) {
 			return fmt.Errorf("%s compares unlike types", g.Format(e))
+		}
+	}
+	for _, arg := range e.Args {
+		if err := g.validateExpr(arg, available); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -8,10 +8,13 @@ import (
 )
 
 const (
-	// An early aggregate is tried only if it leaves this share of its rows, and kept only if it saves this share of the work
-	// above the relations.
-	earlyRowsShare, earlyMargin = 0.5, 0.1
-	maxEarlyTrials              = 3
+	// An early aggregate is tried only if it leaves at most this share of its rows.
+	earlyRowsShare = 0.5
+	// It is kept only if it saves this share of the work above the relations.
+	earlyMargin = 0.1
+	// That work counts as at least this share of the whole.
+	leastWorkAbove = 0.25
+	maxEarlyTrials = 3
 )
 
 // aggregateOverJoins plans an aggregate and the joins below it. Part of the aggregate moves below some of the joins if
@@ -27,30 +30,43 @@ const (
 func (s *searcher) aggregateOverJoins(original *ir.GroupBy, input *ir.Op) *ir.Op {
 	r := s.newRegion(s.belowExchange(input))
 	root := r.search()
-	resolved := ir.Op{Desc: copyDesc(original)}
+	resolved := ir.Op{Desc: ir.CopyDesc(original)}
 	resolved.RewriteExprs(r.resolve)
 	whole := resolved.Desc.(*ir.GroupBy)
 	best := s.aggregate(whole, root.emit())
-	if !splittable(whole) || slices.ContainsFunc(r.relations, func(rel *relation) bool { return len(rel.after) > 0 }) {
+	orderIsFixed := slices.ContainsFunc(r.relations, func(rel *relation) bool { return len(rel.after) > 0 })
+	if orderIsFixed || !splittable(whole) {
 		return best
 	}
-	bound, trials := s.profile(best).cost, 0
-	bound -= earlyMargin * max(bound-root.memo.leafCost, bound/4)
-	for _, below := range root.memo.earlyPlaces(whole) {
-		if plan := root.memo.aggregateEarly(whole, below); plan != nil {
-			if cost := s.profile(plan).cost; cost < bound {
-				best, bound = plan, cost
-			}
-			if trials++; trials == maxEarlyTrials {
-				break
-			}
+	return root.memo.cheapestAggregation(whole, best)
+}
+
+// cheapestAggregation tries aggregating early in a few places. It returns late, the plan that does not, unless one beats it.
+func (m *memo) cheapestAggregation(whole *ir.GroupBy, late *ir.Op) *ir.Op {
+	lateCost := m.profile(late).cost
+	workAbove := max(lateCost-m.leafCost, lateCost*leastWorkAbove)
+	costToBeat := lateCost - earlyMargin*workAbove
+	best := late
+	trials := 0
+	for _, below := range m.earlyPlaces(whole) {
+		plan := m.aggregateEarly(whole, below)
+		if plan == nil {
+			continue
+		}
+		if cost := m.profile(plan).cost; cost < costToBeat {
+			best = plan
+			costToBeat = cost
+		}
+		trials++
+		if trials == maxEarlyTrials {
+			break
 		}
 	}
 	return best
 }
 
 func (s *searcher) aggregate(group *ir.GroupBy, input *ir.Op) *ir.Op {
-	return s.graph.NewOp(group, s.exchange(input))
+	return s.graph.NewOp(group, s.graph.NewExchange(input))
 }
 
 // earlyPlaces lists groups worth aggregating: all but one relation that gives keys, and just the relations that give arguments.
@@ -60,12 +76,15 @@ func (m *memo) earlyPlaces(whole *ir.GroupBy) []*group {
 		arguments |= m.over(agg.Args...)
 	}
 	var sets []set
-	for i := range (m.over(ir.OutputExprs(whole.Keys)...) &^ arguments).members() {
+	givesOnlyKeys := m.over(ir.OutputExprs(whole.Keys)...) &^ arguments
+	for i := range givesOnlyKeys.members() {
 		sets = append(sets, m.all()&^(1<<i))
 	}
+	sets = append(sets, max(arguments, 1)) // for count(*) alone, the first relation
 	var places []*group
-	for _, s := range append(sets, max(arguments, 1)) {
-		if g := m.groups[s]; g != nil && s != m.all() && !slices.Contains(places, g) && m.canAggregate(whole, s) {
+	for _, s := range sets {
+		g := m.groups[s]
+		if g != nil && s != m.all() && !slices.Contains(places, g) && m.canAggregate(whole, s) {
 			places = append(places, g)
 		}
 	}
@@ -75,9 +94,11 @@ func (m *memo) earlyPlaces(whole *ir.GroupBy) []*group {
 // canAggregate reports whether s may be aggregated. If s is padded with NULLs later, they must count for nothing.
 func (m *memo) canAggregate(whole *ir.GroupBy, s set) bool {
 	n := m.dependent(s)
-	return n == nil || n.join.Type == ir.LeftJoin && !slices.ContainsFunc(whole.Aggs, func(agg ir.AggCall) bool {
-		return len(agg.Args) != 1 || agg.Args[0].Op != expr.OpColumn
-	})
+	if n == nil {
+		return true
+	}
+	mayCountPadding := func(agg ir.AggCall) bool { return len(agg.Args) != 1 || agg.Args[0].Op != expr.OpColumn }
+	return n.join.Type == ir.LeftJoin && !slices.ContainsFunc(whole.Aggs, mayCountPadding)
 }
 
 // aggregateEarly plans the whole aggregate with a partial one on below, or returns nil if that has no promise.
@@ -85,22 +106,15 @@ func (m *memo) aggregateEarly(whole *ir.GroupBy, below *group) *ir.Op {
 	rest := &region{searcher: m.searcher, conjuncts: m.outside(below.over)}
 	early := &relation{position: below.position}
 	if n := m.dependent(below.over); n != nil {
-		early.join, early.wasLeft = n.join, n.wasLeft
+		early.join = n.join
+		early.wasLeft = n.wasLeft
 	}
 	for i := range (m.all() &^ below.over).members() {
 		rest.relations = append(rest.relations, m.nodes[i].relation)
 	}
 	rest.relations = append(rest.relations, early)
-
-	partial := &ir.GroupBy{}
-	for _, id := range rest.columnsRead().Union(expr.Columns(ir.OutputExprs(whole.Keys)...)).List() {
-		if key := m.graph.Ref(id); m.over(key).within(below.over) {
-			if key.Type.IsFloating() || key.Type.IsNested() { // grouping would merge 0.0 with -0.0
-				return nil
-			}
-			partial.Keys = append(partial.Keys, ir.Output{ID: id, Expr: key})
-		}
-	}
+	readLater := rest.columnsRead().Union(expr.Columns(ir.OutputExprs(whole.Keys)...))
+	partial := &ir.GroupBy{Keys: m.partialKeys(readLater, below.over)}
 	if len(partial.Keys) == 0 { // it would make a row out of none
 		return nil
 	}
@@ -110,6 +124,22 @@ func (m *memo) aggregateEarly(whole *ir.GroupBy, below *group) *ir.Op {
 		return nil
 	}
 	return m.graph.NewOp(&ir.Select{Outputs: outputs}, m.aggregate(final, rest.search().emit()))
+}
+
+// partialKeys lists those of the columns that s yields. It returns none if s cannot be grouped by them.
+func (m *memo) partialKeys(columns expr.ColSet, s set) []ir.Output {
+	var keys []ir.Output
+	for _, id := range columns.List() {
+		key := m.graph.Ref(id)
+		if !m.over(key).within(s) {
+			continue
+		}
+		if key.Type.IsFloating() || key.Type.IsNested() { // grouping would merge 0.0 with -0.0
+			return nil
+		}
+		keys = append(keys, ir.Output{ID: id, Expr: key})
+	}
+	return keys
 }
 
 // columnsRead is the columns in the region's conditions.

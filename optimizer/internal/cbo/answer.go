@@ -37,7 +37,8 @@ func AnswerFromStatistics(ctx context.Context, statement *ir.Statement) error {
 			continue
 		}
 		if row := answers(group, indexes, scan.Table, *stats); row != nil {
-			op.Desc, op.Inputs = &ir.Values{Columns: op.Cols(), Rows: [][]*expr.Expr{row}}, nil
+			op.Desc = &ir.Values{Columns: op.Cols(), Rows: [][]*expr.Expr{row}}
+			op.Inputs = nil
 		}
 	}
 	return nil
@@ -50,17 +51,21 @@ const allRows = -1
 func wholeColumns(group *ir.GroupBy, input *ir.Op) (*ir.TableScan, []int) {
 	args := make([]*expr.Expr, len(group.Aggs))
 	for i, agg := range group.Aggs {
-		if id := agg.Fn.ID; len(agg.Args) > 1 || id != fn.Min && id != fn.Max && (id != fn.Count || agg.Distinct) {
+		switch {
+		case !inStatistics(agg):
 			return nil, nil
+		case len(agg.Args) == 0:
+			args[i] = expr.True // count(*) counts any constant
+		default:
+			args[i] = agg.Args[0]
 		}
-		args[i] = append(agg.Args[:len(agg.Args):len(agg.Args)], expr.True)[0]
 	}
-	for ; input.Kind() == ir.SEL || isPlainExchange(input); input = input.Inputs[0] {
-		if input.Kind() == ir.SEL {
-			for i := range args {
-				args[i] = args[i].Substitute(input.Definitions(0))
-			}
+	for input.Kind() == ir.SEL || input.IsPlainExchange() {
+		definitions := input.Definitions(0)
+		for i := range args {
+			args[i] = args[i].Substitute(definitions)
 		}
+		input = input.Inputs[0]
 	}
 	scan, ok := input.Desc.(*ir.TableScan)
 	if !ok || scan.SamplePercent > 0 {
@@ -68,9 +73,9 @@ func wholeColumns(group *ir.GroupBy, input *ir.Op) (*ir.TableScan, []int) {
 	}
 	indexes := make([]int, len(args))
 	for i, arg := range args {
-		at := slices.IndexFunc(scan.Columns, func(c meta.ScanColumn) bool { return c.ID == arg.Col && c.Index != meta.FileNameColumn })
+		at := slices.IndexFunc(scan.Columns, func(c meta.ScanColumn) bool { return c.ID == arg.Col })
 		switch {
-		case at >= 0:
+		case at >= 0 && scan.Columns[at].Index != meta.FileNameColumn:
 			indexes[i] = scan.Columns[at].Index
 		case arg.Op == expr.OpLiteral && !arg.IsNull() && group.Aggs[i].Fn.ID == fn.Count:
 			indexes[i] = allRows
@@ -81,28 +86,42 @@ func wholeColumns(group *ir.GroupBy, input *ir.Op) (*ir.TableScan, []int) {
 	return scan, indexes
 }
 
+// inStatistics reports whether a call is one that statistics can answer.
+func inStatistics(agg ir.AggCall) bool {
+	id := agg.Fn.ID
+	return len(agg.Args) <= 1 && (id == fn.Min || id == fn.Max || id == fn.Count && !agg.Distinct)
+}
+
 // answers returns the result of each aggregate, or nil if stats lack one.
 func answers(group *ir.GroupBy, indexes []int, table *meta.Table, stats meta.Statistics) []*expr.Expr {
 	var row []*expr.Expr
 	for i, agg := range group.Aggs {
-		column := &meta.ColStatistics{}
-		if indexes[i] != allRows {
-			column = stats.ColumnStats[table.AllColumns()[indexes[i]].Name]
+		if indexes[i] == allRows {
+			row = append(row, expr.Literal(agg.Bound.Result, types.IntValue(stats.NumRows)))
+			continue
 		}
-		if column == nil {
+		value, ok := answer(agg.Fn.ID, stats.NumRows, stats.ColumnStats[table.AllColumns()[indexes[i]].Name])
+		if !ok {
 			return nil
-		}
-		value := types.IntValue(stats.NumRows - column.NumNulls)
-		if agg.Fn.ID != fn.Count {
-			if value = column.Min; agg.Fn.ID == fn.Max {
-				value = column.Max
-			}
-			// Nested values have no bounds, and a bound does not say which of 0.0 and -0.0 a scan would keep.
-			if column.ColType.IsNested() || column.ColType.IsFloating() && value.Valid && value.Float == 0 {
-				return nil
-			}
 		}
 		row = append(row, expr.Literal(agg.Bound.Result, value))
 	}
 	return row
+}
+
+// answer is the count, min or max of a column, whose statistics may be nil.
+func answer(function fn.ID, rows int64, column *meta.ColStatistics) (value types.Value, ok bool) {
+	switch {
+	case column == nil:
+		return value, false
+	case function == fn.Count:
+		return types.IntValue(rows - column.NumNulls), true
+	case function == fn.Min:
+		value = column.Min
+	default:
+		value = column.Max
+	}
+	// Nested values have no bounds, and a bound does not say which of 0.0 and -0.0 a scan would keep.
+	isFloatingZero := column.ColType.IsFloating() && value.Valid && value.Float == 0
+	return value, !column.ColType.IsNested() && !isFloatingZero
 }

@@ -43,7 +43,8 @@ func Optimize(ctx context.Context, statement *ir.Statement, normalize func() err
 	graph.Sinks = best.sinks
 	for _, op := range graph.Ops() {
 		if join, ok := op.Desc.(*ir.Join); ok {
-			join.Build, join.Settled = best.builds[op], true
+			join.Build = best.builds[op]
+			join.Settled = true
 		}
 	}
 	return nil
@@ -60,13 +61,16 @@ const maxInliningTrials = 6
 // Estimate gives every operator its estimate, and every join its build side and its kind of exchange.
 func Estimate(ctx context.Context, statement *ir.Statement) error {
 	e := newEstimator(ctx, statement)
-	for _, op := range statement.Graph.Ops() {
+	for op := range statement.Graph.BottomUp() {
 		p := e.profile(op)
 		op.Est = ir.Estimate{Rows: p.rows, Cost: p.cost, Basis: p.basis, Missing: p.missing}
 		if join, ok := op.Desc.(*ir.Join); ok {
 			join.Build = e.builds[op]
 			join.Broadcast = conf.BroadcastJoins.Get(e.env.Settings) && e.broadcasts(op, join)
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	if sinks := statement.Graph.Sinks; len(sinks) == 1 {
 		sinks[0].Est.Cost = e.total(sinks)
@@ -80,8 +84,10 @@ func (e *estimator) broadcasts(op *ir.Op, join *ir.Join) bool {
 	if keys, _ := op.JoinKeys(); len(keys) == 0 {
 		return true
 	}
-	build, probe := e.profile(op.Inputs[join.Build]), e.profile(op.Inputs[1-join.Build])
-	buildBytes, probeBytes := build.rows*build.width(), probe.rows*probe.width()
+	build := e.profile(op.Inputs[join.Build])
+	probe := e.profile(op.Inputs[1-join.Build])
+	buildBytes := build.rows * build.width()
+	probeBytes := probe.rows * probe.width()
 	waitsForAll := preserves(join.Type, join.Build) || join.Type == ir.SemiJoin && join.Build == 0
 	movesLess := buildBytes*broadcastCopies <= buildBytes+probeBytes
 	return !waitsForAll && (buildBytes <= cacheBytes || buildBytes <= maxBroadcastBytes && movesLess)

@@ -18,7 +18,8 @@ func (h *hypergraph) between(left, right set) condition {
 		}
 	}
 	for _, p := range h.predicates {
-		switch nullSafe := p.Op == expr.OpNullSafeEq; {
+		nullSafe := p.Op == expr.OpNullSafeEq
+		switch {
 		case !p.over.within(left|right) || p.testedIn(left) || p.testedIn(right):
 		case p.sides[0] != 0 && p.sides[0].within(left) && p.sides[1].within(right):
 			on.keys = append(on.keys, ir.JoinKey{Sides: [2]*expr.Expr{p.Args[0], p.Args[1]}, NullSafe: nullSafe})
@@ -37,7 +38,8 @@ func (h *hypergraph) withCompositeKeys(left, right set) set {
 	var once, twice set
 	for _, c := range h.classes {
 		if c.over&left != 0 && c.over&right != 0 {
-			once, twice = once|c.over, twice|once&c.over
+			twice |= once & c.over
+			once |= c.over
 		}
 	}
 	return twice
@@ -48,7 +50,8 @@ func (p *predicate) testedIn(s set) bool { return p.over.within(s) && !s.single(
 
 // appendKeys equates the terms in left with those in right.
 func (c *class) appendKeys(keys []ir.JoinKey, left, right, favoured set) []ir.JoinKey {
-	a, b := c.delegate(cmp.Or(left&favoured&c.over, left)), c.delegate(cmp.Or(right&favoured&c.over, right))
+	a := c.representative(cmp.Or(left&favoured&c.over, left))
+	b := c.representative(cmp.Or(right&favoured&c.over, right))
 	keys = append(keys, ir.JoinKey{Sides: [2]*expr.Expr{a, b}})
 	for _, t := range c.terms {
 		switch {
@@ -62,19 +65,15 @@ func (c *class) appendKeys(keys []ir.JoinKey, left, right, favoured set) []ir.Jo
 	return keys
 }
 
-// delegate is the term that stands for all those in s. They are equal by now, unless they are all in one relation.
-func (c *class) delegate(s set) *expr.Expr {
+// representative is the term that stands for all those in s. They are equal by now, unless they are all in one relation.
+func (c *class) representative(s set) *expr.Expr {
 	return c.terms[slices.IndexFunc(c.terms, func(t term) bool { return t.over.within(s) })].Expr
 }
 
 func (c condition) conjuncts() []*expr.Expr {
 	var list []*expr.Expr
 	for _, key := range c.keys {
-		op := expr.OpEq
-		if key.NullSafe {
-			op = expr.OpNullSafeEq
-		}
-		list = append(list, expr.Compare(op, key.Sides[0], key.Sides[1]))
+		list = append(list, key.Equality())
 	}
 	return append(list, c.residual...)
 }
@@ -86,8 +85,9 @@ func (h *hypergraph) attachment(left, self set) *ir.Join {
 		return n.join
 	}
 	return rewriteJoin(n.join, func(e *expr.Expr) *expr.Expr {
-		key, args := h.outerKey(e, self), slices.Clone(e.Args)
-		args[slices.Index(args, key)] = h.classOf(key).delegate(left)
+		key := h.outerKey(e, self)
+		args := slices.Clone(e.Args)
+		args[slices.Index(args, key)] = h.classOf(key).representative(left)
 		return e.WithArgs(args)
 	})
 }
@@ -99,9 +99,11 @@ func (h *hypergraph) outside(s set) []*expr.Expr {
 		if c.over.within(s) {
 			continue
 		}
-		hub := c.delegate(^s)
+		hub := c.representative(^s)
 		for _, t := range c.terms {
-			if t.Expr != hub && (!t.over.within(s) || t.over == c.over&s || t.Expr == c.delegate(s)) {
+			// A term that a join within s has equated with the representative there needs no test of its own.
+			equatedWithin := t.over.within(s) && t.over != c.over&s && t.Expr != c.representative(s)
+			if t.Expr != hub && !equatedWithin {
 				conjuncts = append(conjuncts, expr.Compare(expr.OpEq, hub, t.Expr))
 			}
 		}

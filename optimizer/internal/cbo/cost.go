@@ -27,11 +27,20 @@ const (
 	scanReducible = 0.5
 	// filterLeak is the share of the work on dropped rows that a runtime filter fails to save.
 	filterLeak = 0.1
+	// A hash table gets dearer by this share each time that it doubles past the cache, for so many doublings.
+	missPerDoubling  = 0.6
+	maxMissDoublings = 6
+	slotBytes        = 8 // that a hash table adds to a row
+	// extraKeyShare is what each key after the first adds to the cost of a hash table.
+	extraKeyShare = 0.4
+	// copiedShare is the share of a build row's bytes that a joined row is charged for.
+	copiedShare = 0.25
 )
 
 // missFactor is how much dearer a hash table is to use than one that fits the cache.
 func missFactor(rows, width float64) float64 {
-	return 1 + 0.6*min(math.Log2(1+rows*(width+8)/cacheBytes), 6)
+	doublings := math.Log2(1 + rows*(width+slotBytes)/cacheBytes)
+	return 1 + missPerDoubling*min(doublings, maxMissDoublings)
 }
 
 func sortCost(rows, width float64) float64 {
@@ -80,13 +89,14 @@ func (s *joinShape) cheapest(runtimeFilters bool) joinPrice {
 func (s *joinShape) price(build int, runtimeFilters bool) joinPrice {
 	table, probe := s.sides[build], s.sides[1-build]
 	price := joinPrice{build: build}
-	miss := missFactor(table.rows, table.width) * (1 + 0.4*float64(max(s.keys-1, 0)))
+	miss := missFactor(table.rows, table.width) * (1 + extraKeyShare*float64(max(s.keys-1, 0)))
 	if runtimeFilters && probe.saving > 0 && !s.hasIn && !preserves(s.kind, 1-build) {
-		price.filtered, price.saving = true, probe.saving
+		price.filtered = true
+		price.saving = probe.saving
 		probe.rows *= afterFilter(probe.kept)
 	}
 	price.buildWork = table.rows * (buildCost*miss + copyByteCost*table.width)
-	price.rowWork = probe.rows*probeCost*miss + s.rows*(emitCost+copyByteCost*table.width*miss/4)
+	price.rowWork = probe.rows*probeCost*miss + s.rows*(emitCost+copyByteCost*table.width*miss*copiedShare)
 	if s.residual > 0 || s.keys == 0 {
 		price.rowWork += s.pairs * pairCost * float64(max(s.residual, 1))
 	}

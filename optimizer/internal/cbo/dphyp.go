@@ -1,7 +1,5 @@
 package cbo
 
-import "math/bits"
-
 // enumerator is Moerkotte and Neumann's DPhyp. It lists each pair of disjoint, connected sets that an edge joins, once,
 // and only after all the pairs that make up either.
 type enumerator struct {
@@ -12,9 +10,11 @@ type enumerator struct {
 	steps    int // left; sets that lead to no pair take time too
 }
 
+const stepsPerPair = 20
+
 // connectedPairs lists the joins that need no cross product, or none if there are more than maxPairs.
 func (h *hypergraph) connectedPairs(maxPairs int) [][2]set {
-	e := &enumerator{hypergraph: h, planned: map[set]bool{}, maxPairs: maxPairs, steps: 20 * maxPairs}
+	e := &enumerator{hypergraph: h, planned: map[set]bool{}, maxPairs: maxPairs, steps: stepsPerPair * maxPairs}
 	for i := len(h.nodes) - 1; i >= 0 && !e.exhausted(); i-- {
 		start := set(1) << i
 		e.planned[start] = true
@@ -48,13 +48,13 @@ func (e *enumerator) neighbourhood(s, excluded set) set {
 // grow visits each larger set that has a plan, holds s and avoids excluded.
 func (e *enumerator) grow(s, excluded set, visit func(set)) {
 	near := e.neighbourhood(s, excluded)
-	for more := near & -near; more != 0 && !e.exhausted(); more = (more - near) & near {
+	for more := near.lowest(); more != 0 && !e.exhausted(); more = near.subsetAfter(more) {
 		e.steps--
 		if e.planned[s|more] {
 			visit(s | more)
 		}
 	}
-	for more := near & -near; more != 0 && !e.exhausted(); more = (more - near) & near {
+	for more := near.lowest(); more != 0 && !e.exhausted(); more = near.subsetAfter(more) {
 		e.grow(s|more, excluded|near, visit)
 	}
 }
@@ -64,11 +64,12 @@ func (e *enumerator) pairWithComplements(s set) {
 	near := e.neighbourhood(s, excluded)
 	pair := func(other set) {
 		if e.connected(s, other) && e.canJoin(s, other) {
-			e.pairs, e.planned[s|other] = append(e.pairs, [2]set{s, other}), true
+			e.pairs = append(e.pairs, [2]set{s, other})
+			e.planned[s|other] = true
 		}
 	}
 	for rest := near; rest != 0; {
-		start := set(1) << (bits.Len64(uint64(rest)) - 1)
+		start := rest.highest()
 		rest &^= start
 		pair(start)
 		e.grow(start, excluded|near&upTo(start), pair)

@@ -15,7 +15,8 @@ func (m *memo) greedy() []set {
 		if joined == nil {
 			joined = m.smallestJoin(parts, considered, func(set, set) bool { return true })
 		}
-		parts = append(slices.DeleteFunc(parts, func(part *group) bool { return part.over.within(joined.over) }), joined)
+		parts = slices.DeleteFunc(parts, func(part *group) bool { return part.over.within(joined.over) })
+		parts = append(parts, joined)
 	}
 	return parts[0].leaves(nil)
 }
@@ -43,7 +44,10 @@ func (g *group) leaves(order []set) []set {
 	if g.over.single() {
 		return append(order, g.over)
 	}
-	return g.winner.inputs[1].leaves(g.winner.inputs[0].leaves(order))
+	for _, input := range g.winner.inputs {
+		order = input.leaves(order)
+	}
+	return order
 }
 
 // maxImproved is the most relations for which improve, which takes cubic time, is worth it.
@@ -59,9 +63,11 @@ func (m *memo) improve(order []set) {
 		before[i+1] = before[i] | leaf
 	}
 	for size := 2; size <= len(order); size++ {
-		for from, to := 0, size; to <= len(order); from, to = from+1, to+1 {
+		for from := 0; from+size <= len(order); from++ {
+			to := from + size
 			for cut := from + 1; cut < to; cut++ {
-				a, b := m.groups[before[cut]&^before[from]], m.groups[before[to]&^before[cut]]
+				a := m.groups[before[cut]&^before[from]]
+				b := m.groups[before[to]&^before[cut]]
 				if a != nil && b != nil && m.canJoin(a.over, b.over) && m.connected(a.over, b.over) {
 					m.consider(a, b)
 				}

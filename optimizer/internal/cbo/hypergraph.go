@@ -2,29 +2,11 @@ package cbo
 
 import (
 	"cmp"
-	"iter"
-	"math/bits"
 	"slices"
 
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
 )
-
-// set is a set of relations, by their indexes.
-type set uint64
-
-func (s set) within(other set) bool { return s&^other == 0 }
-func (s set) single() bool          { return s&(s-1) == 0 }
-func (s set) lowest() set           { return s & -s }
-func (s set) first() int            { return bits.TrailingZeros64(uint64(s)) }
-
-func (s set) members() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for rest := s; rest != 0 && yield(rest.first()); {
-			rest &= rest - 1
-		}
-	}
-}
 
 // hypergraph says how the conditions of a region connect its relations.
 type hypergraph struct {
@@ -80,18 +62,8 @@ func (r *region) newHypergraph() *hypergraph {
 	for _, conjunct := range r.conjuncts {
 		h.addConjunct(conjunct)
 	}
-	tableRows := func(t term) float64 {
-		c := r.profile(h.nodes[t.over.first()].op).derive(t.Expr)
-		return c.tableRows()
-	}
 	for _, c := range h.classes {
-		slices.SortStableFunc(c.terms, func(a, b term) int {
-			return cmp.Or(cmp.Compare(tableRows(b), tableRows(a)), cmp.Compare(a.over, b.over))
-		})
-		for _, t := range c.terms {
-			h.noteReaders(c.over, t.Expr)
-			h.nodes[t.over.first()].neighbours |= c.over &^ t.over
-		}
+		h.connectClass(c, r)
 	}
 	for i := range h.nodes {
 		if h.nodes[i].join != nil {
@@ -99,6 +71,21 @@ func (r *region) newHypergraph() *hypergraph {
 		}
 	}
 	return h
+}
+
+// connectClass sorts the terms of a class, and makes neighbours of their relations.
+func (h *hypergraph) connectClass(c *class, r *region) {
+	tableRows := func(t term) float64 {
+		column := r.profile(h.nodes[t.over.first()].op).derive(t.Expr)
+		return column.tableRows()
+	}
+	slices.SortStableFunc(c.terms, func(a, b term) int {
+		return cmp.Or(cmp.Compare(tableRows(b), tableRows(a)), cmp.Compare(a.over, b.over))
+	})
+	for _, t := range c.terms {
+		h.noteReaders(c.over, t.Expr)
+		h.nodes[t.over.first()].neighbours |= c.over &^ t.over
+	}
 }
 
 func (h *hypergraph) all() set { return set(1)<<len(h.nodes) - 1 }
@@ -119,16 +106,13 @@ func (h *hypergraph) noteReaders(over set, exprs ...*expr.Expr) {
 }
 
 func (h *hypergraph) addConjunct(e *expr.Expr) {
-	p := predicate{term: term{e, max(h.over(e), 1)}}
-	if e.Op == expr.OpEq || e.Op == expr.OpNullSafeEq {
-		if left, right := h.over(e.Args[0]), h.over(e.Args[1]); left != 0 && right != 0 && left&right == 0 {
-			if e.Op == expr.OpEq && left.single() && right.single() {
-				h.equate(term{e.Args[0], left}, term{e.Args[1], right})
-				return
-			}
-			p.sides = [2]set{left, right}
-		}
+	left, right := h.sidesOfEquality(e)
+	if e.Op == expr.OpEq && left != 0 && left.single() && right.single() {
+		h.equate(term{e.Args[0], left}, term{e.Args[1], right})
+		return
 	}
+	over := max(h.over(e), 1) // a constant is tested with the first relation
+	p := predicate{term{e, over}, [2]set{left, right}}
 	h.predicates = append(h.predicates, p)
 	if p.over.single() {
 		h.noteReaders(^set(0), e) // it waits for the relation's first join
@@ -142,6 +126,19 @@ func (h *hypergraph) addConjunct(e *expr.Expr) {
 	}
 }
 
+// sidesOfEquality returns the relations that the operands read, if e is an equality between different ones.
+func (h *hypergraph) sidesOfEquality(e *expr.Expr) (left, right set) {
+	if e.Op != expr.OpEq && e.Op != expr.OpNullSafeEq {
+		return 0, 0
+	}
+	left = h.over(e.Args[0])
+	right = h.over(e.Args[1])
+	if left == 0 || right == 0 || left&right != 0 {
+		return 0, 0
+	}
+	return left, right
+}
+
 func (h *hypergraph) classOf(e *expr.Expr) *class {
 	for _, c := range h.classes {
 		if slices.ContainsFunc(c.terms, func(t term) bool { return t.Col == e.Col && expr.Equal(t.Expr, e) }) {
@@ -151,18 +148,26 @@ func (h *hypergraph) classOf(e *expr.Expr) *class {
 	return nil
 }
 
+// equate merges the classes of two terms.
 func (h *hypergraph) equate(a, b term) {
-	var classes [2]*class
-	for i, t := range []term{a, b} {
-		if classes[i] = h.classOf(t.Expr); classes[i] == nil {
-			classes[i] = &class{[]term{t}, t.over}
-			h.classes = append(h.classes, classes[i])
-		}
+	kept := h.classFor(a)
+	merged := h.classFor(b)
+	if kept == merged {
+		return
 	}
-	if kept, gone := classes[0], classes[1]; kept != gone {
-		kept.terms, kept.over = append(kept.terms, gone.terms...), kept.over|gone.over
-		h.classes = slices.DeleteFunc(h.classes, func(c *class) bool { return c == gone })
+	kept.terms = append(kept.terms, merged.terms...)
+	kept.over |= merged.over
+	h.classes = slices.DeleteFunc(h.classes, func(c *class) bool { return c == merged })
+}
+
+// classFor returns the class of a term, and starts one if it has none.
+func (h *hypergraph) classFor(t term) *class {
+	c := h.classOf(t.Expr)
+	if c == nil {
+		c = &class{[]term{t}, t.over}
+		h.classes = append(h.classes, c)
 	}
+	return c
 }
 
 func (h *hypergraph) connect(a, b set) {
@@ -175,7 +180,8 @@ func (h *hypergraph) connect(a, b set) {
 }
 
 func (h *hypergraph) addDependent(i int) {
-	n, self := &h.nodes[i], set(1)<<i
+	n := &h.nodes[i]
+	self := set(1) << i
 	conjuncts := slices.Concat(n.join.On, n.join.In)
 	n.needs = h.over(conjuncts...) &^ self
 	for k, other := range h.nodes {
@@ -247,7 +253,10 @@ func (h *hypergraph) canJoin(a, b set) bool {
 		a, b = b, a
 	}
 	n := h.dependent(b)
-	return n == nil || h.dependent(a) == nil && (n.needs.within(a) || n.proxies&a != 0)
+	if n == nil {
+		return true
+	}
+	return h.dependent(a) == nil && (n.needs.within(a) || n.proxies&a != 0)
 }
 
 // adjacent is the union of the neighbours of s by simple edges.

@@ -3,7 +3,6 @@ package cbo
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 )
@@ -21,47 +20,45 @@ func inlineOneShared(graph *ir.Graph, tried map[int]bool) bool {
 			continue
 		}
 		tried[op.ID] = true
-		whole := &cloner{graph: graph, copies: map[*ir.Op]*ir.Op{}}
-		graph.Sinks = []*ir.Op{whole.clone(graph.Sinks[0])}
-		inline(graph, whole.copies[op])
+		whole := ir.NewCloner(graph)
+		graph.Sinks = []*ir.Op{whole.Clone(graph.Sinks[0])}
+		inline(graph, whole.Copies[op])
 		return true
 	}
 	return false
 }
 
+// inline gives a copy of a shared operator to each consumer but the first. What is shared below it stays so.
 func inline(graph *ir.Graph, shared *ir.Op) {
 	consumers := graph.Consumers()
+	sharedBelow := slices.DeleteFunc(ir.Below(shared.Inputs...), func(op *ir.Op) bool { return !consumers.Shared(op) })
 	for _, consumer := range consumers[shared][1:] {
-		c := &cloner{graph: graph, copies: map[*ir.Op]*ir.Op{}, columns: map[expr.ColID]*expr.Expr{}}
-		for _, op := range ir.Below(shared.Inputs...) {
-			if consumers.Shared(op) {
-				c.copies[op] = op
-			}
+		cloner := ir.NewRenamingCloner(graph)
+		for _, op := range sharedBelow {
+			cloner.Copies[op] = op
 		}
-		consumer.Inputs[0] = c.clone(shared)
-		consumer.RewriteExprs(c.rename)
+		consumer.Inputs[0] = cloner.Clone(shared)
+		consumer.RewriteExprs(cloner.Rename)
 	}
 }
 
 // repeatable reports whether op is sure to yield the same rows each time that it runs.
-func repeatable(op *ir.Op) bool {
-	return !slices.ContainsFunc(ir.Below(op), func(op *ir.Op) bool {
-		switch desc := op.Desc.(type) {
-		case *ir.Script, *ir.Limit:
-			return true
-		case *ir.TableScan:
-			return desc.SamplePercent > 0
-		case *ir.Window:
-			if slices.ContainsFunc(desc.Calls, dependsOnTies) {
-				return true
-			}
-		case *ir.GroupBy:
-			if slices.ContainsFunc(desc.Aggs, dependsOnOrder) {
-				return true
-			}
-		}
-		return slices.ContainsFunc(op.Exprs(), (*expr.Expr).Volatile)
-	})
+func repeatable(op *ir.Op) bool { return !slices.ContainsFunc(ir.Below(op), mayVary) }
+
+// mayVary reports whether op might make other rows of the same input when it runs again.
+func mayVary(op *ir.Op) bool {
+	switch desc := op.Desc.(type) {
+	case *ir.Script, *ir.Limit:
+		return true
+	case *ir.TableScan:
+		return desc.SamplePercent > 0
+	case *ir.Window:
+		return op.Volatile() || slices.ContainsFunc(desc.Calls, dependsOnTies)
+	case *ir.GroupBy:
+		return op.Volatile() || slices.ContainsFunc(desc.Aggs, dependsOnOrder)
+	default:
+		return op.Volatile()
+	}
 }
 
 func dependsOnTies(call ir.WindowCall) bool {

@@ -25,7 +25,9 @@ func (k *keyPair) reach(i int) float64 {
 // thinned independently. Two readings of one column may well have kept the same values, so there it splits the difference.
 func (k *keyPair) values() float64 {
 	reach := max(k.reach(0), k.reach(1))
-	if a, b := k[0].source, k[1].source; a != nil && b != nil && (a.stats.ColName != b.stats.ColName || a.scan.rows != b.scan.rows) {
+	a, b := k[0].source, k[1].source
+	differentColumns := a != nil && b != nil && (a.stats.ColName != b.stats.ColName || a.scan.rows != b.scan.rows)
+	if differentColumns {
 		return reach
 	}
 	return math.Sqrt(reach * min(reach, max(k[0].distinct, k[1].distinct)))
@@ -40,8 +42,8 @@ func (c *column) span(low, high float64) float64 {
 	return min(max((min(high, c.high)-max(low, c.low)+gap)/(c.high-c.low+gap), 0), 1)
 }
 
-// settle lowers a guessed domain to the other side's, where one is likely a foreign key to the other.
-func (k *keyPair) settle() {
+// narrowGuessedDomain lowers a guessed domain to the other side's, where one is likely a foreign key to the other.
+func (k *keyPair) narrowGuessedDomain() {
 	for i := range k {
 		c, other := &k[i], &k[1-i]
 		if !c.guessed || other.source == nil || other.guessed && !other.source.stats.IsPrimaryKey || c.isKey() {
@@ -51,8 +53,10 @@ func (k *keyPair) settle() {
 		if c.bounded && other.bounded {
 			values /= max(c.span(other.low, other.high), 1/c.domain) / (other.domain / max(values, 1))
 		}
-		if values = max(values, 1); values < c.domain {
-			c.distinct, c.domain = min(c.distinct, values), values
+		values = max(values, 1)
+		if values < c.domain {
+			c.distinct = min(c.distinct, values)
+			c.domain = values
 		}
 	}
 }
@@ -68,11 +72,14 @@ func (k *keyPair) merged() column {
 	c.distinct = max(1, min(k[0].distinct*k[1].distinct/k.values(), c.distinct, other.distinct))
 	if c.bounded && other.bounded {
 		c.domain = max(c.distinct, min(c.domain*c.span(other.low, other.high), other.domain*other.span(c.low, c.high)))
-		c.low, c.high = min(max(c.low, other.low), c.high), max(min(c.high, other.high), c.low)
+		low := min(max(c.low, other.low), c.high)
+		c.high = max(min(c.high, other.high), c.low)
+		c.low = low
 	} else {
 		c.domain = min(c.domain, other.domain)
 	}
-	c.nulls, c.guessed = 0, c.guessed && other.guessed
+	c.nulls = 0
+	c.guessed = c.guessed && other.guessed
 	return c
 }
 
@@ -98,42 +105,52 @@ func (c *column) scan() *scanned {
 	return c.source.scan
 }
 
-// matchChance is the chance that a row of each side agree on all keys. It settles the keys' domains.
-//
-// Keys between the same two tables are one composite key, which has no more values than a table has rows. That is the
-// smaller table if it holds all values of each column, as a parent does, and otherwise the larger.
+// matchChance is the chance that a row of each side agree on all keys. It narrows the keys' guessed domains first.
 func matchChance(keys []keyPair) float64 {
-	chance := 1.0
-	var done uint64
 	for i := range keys {
-		keys[i].settle()
+		keys[i].narrowGuessedDomain()
 	}
+	chance := 1.0
+	counted := make([]bool, len(keys))
 	for i := range keys {
-		if done>>i&1 != 0 {
-			continue
-		}
-		if extreme := max(keys[i][0].extreme, keys[i][1].extreme); extreme > 0 && len(keys) > 1 {
+		extreme := max(keys[i][0].extreme, keys[i][1].extreme)
+		switch {
+		case counted[i]:
+		case extreme > 0 && len(keys) > 1:
 			chance *= extreme // rows are being compared with the min or max of their own group
-			continue
-		}
-		values, most, covers := 1.0, 1.0, true
-		a, b := keys[i][0].tableRows(), keys[i][1].tableRows()
-		for j := i; j < len(keys); j++ {
-			if k := &keys[j]; j == i || j < 64 && sameTables(k, &keys[i]) {
-				reach := k.values()
-				values, most, covers = values*reach, max(most, reach), covers && k.sameValues()
-				chance *= (1 - k[0].nulls) * (1 - k[1].nulls)
-				a, b = a*k[0].domainLeft(), b*k[1].domainLeft()
-				done |= 1 << j
-			}
-		}
-		if covers {
-			chance /= min(values, max(most, min(a, b)))
-		} else {
-			chance /= min(values, max(most, a, b))
+		default:
+			chance *= compositeChance(keys[i:], counted[i:])
 		}
 	}
 	return chance
+}
+
+// compositeChance is matchChance for the first key and the others between the same two tables, which it marks as counted.
+//
+// They are one composite key, which has no more values than a table has rows. That is the smaller table if it holds all
+// values of each column, as a parent does, and otherwise the larger.
+func compositeChance(keys []keyPair, counted []bool) float64 {
+	notNull, combinations, mostOfOneKey := 1.0, 1.0, 1.0
+	leftRows, rightRows := keys[0][0].tableRows(), keys[0][1].tableRows()
+	holdSameValues := true
+	for i := range keys {
+		k := &keys[i]
+		if i > 0 && !sameTables(k, &keys[0]) {
+			continue
+		}
+		counted[i] = true
+		values := k.values()
+		combinations *= values
+		mostOfOneKey = max(mostOfOneKey, values)
+		holdSameValues = holdSameValues && k.sameValues()
+		notNull *= (1 - k[0].nulls) * (1 - k[1].nulls)
+		leftRows *= k[0].domainLeft()
+		rightRows *= k[1].domainLeft()
+	}
+	if holdSameValues {
+		return notNull / min(combinations, max(mostOfOneKey, min(leftRows, rightRows)))
+	}
+	return notNull / min(combinations, max(mostOfOneKey, leftRows, rightRows))
 }
 
 func sameTables(a, b *keyPair) bool {
@@ -145,7 +162,8 @@ func (k *keyPair) sameValues() bool {
 		return false
 	}
 	a, b := float64(k[0].source.stats.CountDistinct), float64(k[1].source.stats.CountDistinct)
-	return math.Abs(a-b) <= 0.1*max(a, b)
+	const tolerance = 0.1
+	return math.Abs(a-b) <= tolerance*max(a, b)
 }
 
 // found is the share of side i's rows whose value of this key occurs on the other side.
@@ -163,7 +181,8 @@ func matched(keys []keyPair, i int, perRow, rest float64) float64 {
 		}
 	}
 	if len(keys) > 1 {
-		share = min(share, -math.Expm1(-perRow)*1.5) // the matches of a composite key fall almost at random
+		const evenness = 1.5 // the matches of a composite key fall almost at random, but a little more evenly
+		share = min(share, -math.Expm1(-perRow)*evenness)
 	}
 	share = min(share, perRow)
 	if rest < 1 && share > 0 {

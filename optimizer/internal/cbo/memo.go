@@ -38,8 +38,9 @@ type alternative struct {
 
 // Exhaustive search may take a small share of the time that the query will, within these bounds.
 const (
-	minPairs, maxPairs = 1000, 10_000
-	costPerPair        = 100_000
+	minPairs    = 1000
+	maxPairs    = 10_000
+	costPerPair = 100_000
 )
 
 // search finds the cheapest plan for the whole region.
@@ -52,7 +53,8 @@ func (r *region) search() *group {
 		m.groups[leaf.over] = leaf
 		m.leafCost += in.cost
 	}
-	for _, pair := range m.connectedPairs(int(min(max(m.leafCost/costPerPair, minPairs), maxPairs))) {
+	affordable := int(min(max(m.leafCost/costPerPair, minPairs), maxPairs))
+	for _, pair := range m.connectedPairs(affordable) {
 		m.consider(m.groups[pair[0]], m.groups[pair[1]])
 	}
 	if m.groups[m.all()] == nil {
@@ -68,13 +70,7 @@ func (m *memo) consider(a, b *group) *group {
 	if m.dependent(a.over) != nil || m.dependent(b.over) == nil && b.over.lowest() < a.over.lowest() {
 		a, b = b, a
 	}
-	choice := alternative{inputs: [2]*group{a, b}}
-	join, on := innerJoin, m.between(a.over, b.over)
-	if m.dependent(b.over) != nil {
-		join, choice.above = m.attachment(a.over, b.over), on.conjuncts()
-		on = splitCondition(join, a.describe(), b.describe())
-	}
-	choice.estimate = m.pairUp(join, on, a.describe(), b.describe())
+	choice := m.newAlternative(a, b)
 	g, known := m.groups[a.over|b.over]
 	if !known {
 		g = &group{memo: m, over: a.over | b.over, position: min(a.position, b.position), cost: math.Inf(1)}
@@ -84,12 +80,29 @@ func (m *memo) consider(a, b *group) *group {
 	}
 	choice.price = choice.estimate.cheapest(m.runtimeFilters)
 	if cost := choice.estimate.cost(choice.price); cost < g.cost || !known {
-		g.cost, g.winner, g.profile = cost, choice, nil
+		g.cost = cost
+		g.winner = choice
+		g.profile = nil
 	}
 	if !known {
 		g.rows = choice.rows()
 	}
 	return g
+}
+
+// newAlternative estimates the join of a and b, of which only b may be a dependent relation.
+func (m *memo) newAlternative(a, b *group) alternative {
+	choice := alternative{inputs: [2]*group{a, b}}
+	between := m.between(a.over, b.over)
+	if m.dependent(b.over) == nil {
+		choice.estimate = m.pairUp(innerJoin, between, a.describe(), b.describe())
+		return choice
+	}
+	join := m.attachment(a.over, b.over)
+	on := splitCondition(join, a.describe(), b.describe())
+	choice.estimate = m.pairUp(join, on, a.describe(), b.describe())
+	choice.above = between.conjuncts()
+	return choice
 }
 
 func (a *alternative) rows() float64 {
@@ -116,7 +129,8 @@ func (g *group) describe() *profile {
 // trim drops from p the columns that no join above will read.
 func (g *group) trim(p *profile) *profile {
 	p.columns = slices.DeleteFunc(p.columns, func(c column) bool {
-		done := g.memo.readers[c.id].within(g.over) && g.memo.dependent(g.over) == nil || g.memo.readers[c.id] == 0
+		readers := g.memo.readers[c.id]
+		done := readers == 0 || readers.within(g.over) && g.memo.dependent(g.over) == nil
 		if done && g.memo.carried.Has(c.id) {
 			p.unlisted += c.width
 		}
@@ -130,22 +144,29 @@ func (g *group) emit() *ir.Op {
 	if g.op != nil {
 		return g.op
 	}
-	m, left, right := g.memo, g.winner.inputs[0], g.winner.inputs[1]
-	join := &ir.Join{Type: ir.InnerJoin}
-	if n := m.dependent(right.over); n != nil {
-		join = copyDesc(m.attachment(left.over, right.over)).(*ir.Join)
-		if n.wasLeft {
-			join.Type, left, right = ir.RightJoin, right, left
-		}
-	} else {
+	graph := g.memo.graph
+	join, left, right := g.winningJoin()
+	g.op = graph.NewOp(join, graph.NewExchange(left.emit()), graph.NewExchange(right.emit()))
+	if len(g.winner.above) > 0 {
+		g.op = graph.NewOp(&ir.Filter{Pred: expr.And(g.winner.above...)}, g.op)
+	}
+	return g.op
+}
+
+func (g *group) winningJoin() (join *ir.Join, left, right *group) {
+	m := g.memo
+	left, right = g.winner.inputs[0], g.winner.inputs[1]
+	dependent := m.dependent(right.over)
+	if dependent == nil {
 		if right.position < left.position {
 			left, right = right, left
 		}
-		join.On = m.between(left.over, right.over).conjuncts()
+		return &ir.Join{Type: ir.InnerJoin, On: m.between(left.over, right.over).conjuncts()}, left, right
 	}
-	g.op = m.graph.NewOp(join, m.exchange(left.emit()), m.exchange(right.emit()))
-	if len(g.winner.above) > 0 {
-		g.op = m.graph.NewOp(&ir.Filter{Pred: expr.And(g.winner.above...)}, g.op)
+	join = ir.CopyDesc(m.attachment(left.over, right.over)).(*ir.Join)
+	if dependent.wasLeft {
+		join.Type = ir.RightJoin
+		return join, right, left
 	}
-	return g.op
+	return join, left, right
 }

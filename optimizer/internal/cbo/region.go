@@ -50,7 +50,7 @@ func (s *searcher) newRegion(root *ir.Op) *region {
 
 // startsRegion reports whether op is a join that may move, or is only filters and renames away from one.
 func (s *searcher) startsRegion(op *ir.Op) bool {
-	if slices.ContainsFunc(op.Exprs(), (*expr.Expr).Volatile) {
+	if op.Volatile() {
 		return false
 	}
 	switch desc := op.Desc.(type) {
@@ -62,7 +62,7 @@ func (s *searcher) startsRegion(op *ir.Op) bool {
 		computes := slices.ContainsFunc(desc.Outputs, func(output ir.Output) bool { return len(output.Expr.Args) > 0 })
 		return !computes && s.leadsToJoin(op.Inputs[0])
 	default:
-		return isPlainExchange(op) && s.leadsToJoin(op.Inputs[0])
+		return op.IsPlainExchange() && s.leadsToJoin(op.Inputs[0])
 	}
 }
 
@@ -70,12 +70,14 @@ func (s *searcher) leadsToJoin(input *ir.Op) bool { return !s.shared[input] && s
 
 // dissolve adds op's relations, no more than room of them.
 func (r *region) dissolve(op *ir.Op, room int) {
-	switch desc := op.Desc.(type) {
-	case *ir.Join:
-		r.dissolveJoin(op, desc, room)
+	if join, ok := op.Desc.(*ir.Join); ok {
+		r.dissolveJoin(op, join, room)
 		return
+	}
+	r.dissolve(op.Inputs[0], room)
+	switch desc := op.Desc.(type) {
 	case *ir.Filter:
-		defer func() { r.conjuncts = append(r.conjuncts, desc.Pred.Conjuncts()...) }()
+		r.conjuncts = append(r.conjuncts, desc.Pred.Conjuncts()...)
 	case *ir.Select:
 		for _, output := range desc.Outputs {
 			if output.Expr.Col != output.ID {
@@ -83,7 +85,6 @@ func (r *region) dissolve(op *ir.Op, room int) {
 			}
 		}
 	}
-	r.dissolve(op.Inputs[0], room)
 }
 
 func (r *region) dissolveJoin(op *ir.Op, join *ir.Join, room int) {
@@ -95,7 +96,8 @@ func (r *region) dissolveJoin(op *ir.Op, join *ir.Join, room int) {
 		r.conjuncts = append(r.conjuncts, join.On...)
 	case ir.RightJoin:
 		dependent := r.addRelation(op.Inputs[0])
-		dependent.join, dependent.wasLeft = &ir.Join{Type: ir.LeftJoin, On: join.On}, true
+		dependent.join = &ir.Join{Type: ir.LeftJoin, On: join.On}
+		dependent.wasLeft = true
 		r.addInput(op.Inputs[1], room-1)
 	default:
 		r.addInput(op.Inputs[0], room-1)
@@ -162,7 +164,7 @@ func (r *region) restore(joined, root *ir.Op) *ir.Op {
 }
 
 func rewriteJoin(join *ir.Join, change func(*expr.Expr) *expr.Expr) *ir.Join {
-	op := ir.Op{Desc: copyDesc(join)}
+	op := ir.Op{Desc: ir.CopyDesc(join)}
 	op.RewriteExprs(change)
 	return op.Desc.(*ir.Join)
 }

@@ -1,7 +1,6 @@
 package cbo
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/minihive/minihive/internal/model/ir"
@@ -27,20 +26,27 @@ func search(ctx context.Context, statement *ir.Statement) (candidate, error) {
 	for _, sink := range s.graph.Sinks {
 		plan.sinks = append(plan.sinks, s.best(sink))
 	}
+	if err := ctx.Err(); err != nil {
+		return plan, err
+	}
 	plan.cost = s.total(plan.sinks)
-	return plan, cmp.Or(s.err, ctx.Err())
+	return plan, s.err
 }
 
 func (s *searcher) best(op *ir.Op) *ir.Op {
 	winner := s.winners[op]
 	if winner == nil {
 		winner = s.explore(op)
-		s.winners[op], s.shared[winner] = winner, s.shared[op]
+		s.winners[op] = winner
+		s.shared[winner] = s.shared[op]
 	}
 	return winner
 }
 
 func (s *searcher) explore(op *ir.Op) *ir.Op {
+	if s.graph.Interrupted() {
+		return op
+	}
 	if group, ok := op.Desc.(*ir.GroupBy); ok && s.leadsToJoin(op.Inputs[0]) {
 		return s.aggregateOverJoins(group, op.Inputs[0])
 	}
@@ -55,18 +61,10 @@ func (s *searcher) explore(op *ir.Op) *ir.Op {
 	return s.graph.NewOp(op.Desc, inputs...)
 }
 
-// exchange puts a plain RS on op.
-func (s *searcher) exchange(op *ir.Op) *ir.Op { return s.graph.NewOp(&ir.ReduceSink{}, op) }
-
 // belowExchange looks through a plain RS.
 func (s *searcher) belowExchange(op *ir.Op) *ir.Op {
-	if isPlainExchange(op) && !s.shared[op] {
+	if op.IsPlainExchange() && !s.shared[op] {
 		return op.Inputs[0]
 	}
 	return op
-}
-
-func isPlainExchange(op *ir.Op) bool {
-	sink, ok := op.Desc.(*ir.ReduceSink)
-	return ok && sink.Plain()
 }

@@ -16,9 +16,10 @@ func (p *profile) testByTrial(e *expr.Expr, fallback float64) (float64, column) 
 	}
 	stats := c.source.stats
 	// The column may have been cast since it was read, and a user's function must not be called on made-up rows.
-	if e.Any(func(n *expr.Expr) bool {
+	preventsTrial := func(n *expr.Expr) bool {
 		return n.Op == expr.OpColumn && n.Type != stats.ColType || n.Op == expr.OpCall && n.Fn.Has(fn.UserDefined)
-	}) {
+	}
+	if e.Any(preventsTrial) {
 		return fallback, column{}
 	}
 	sample := &vec.Batch{Cols: []*vec.Vector{vec.Of(stats.ColType, stats.Histogram...)}, Len: len(stats.Histogram)}
@@ -28,8 +29,10 @@ func (p *profile) testByTrial(e *expr.Expr, fallback float64) (float64, column) 
 	if err != nil {
 		return fallback, column{}
 	}
-	hits := min(max(float64(len(passed)), 0.3), float64(sample.Len)-0.3) // the sample proves neither none nor all
-	share, left := hits/float64(sample.Len), *c
+	const doubt = 0.3 // in rows; a sample proves neither none nor all
+	hits := min(max(float64(len(passed)), doubt), float64(sample.Len)-doubt)
+	share := hits / float64(sample.Len)
+	left := *c
 	left.narrow(share)
 	left.source = &source{scan: c.source.scan, stats: new(*stats)}
 	left.source.stats.Histogram = nil

@@ -8,22 +8,27 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 )
 
-// tidy drops repeated conjuncts, and each "column IS NOT NULL" that another conjunct makes sure of.
-func tidy(conjuncts []*expr.Expr) []*expr.Expr {
+// withoutRedundant drops repeated conjuncts, and each "column IS NOT NULL" that another conjunct makes sure of.
+func withoutRedundant(conjuncts []*expr.Expr) []*expr.Expr {
 	if len(conjuncts) < 2 {
 		return conjuncts
 	}
 	conjuncts = expr.Distinct(conjuncts)
-	tested := func(e *expr.Expr) bool { return e.Op == expr.OpIsNotNull && e.Args[0].Op == expr.OpColumn }
+	if !slices.ContainsFunc(conjuncts, isNotNullTest) {
+		return conjuncts
+	}
+	others := slices.DeleteFunc(slices.Clone(conjuncts), isNotNullTest)
 	return slices.DeleteFunc(slices.Clone(conjuncts), func(test *expr.Expr) bool {
-		if !tested(test) {
-			return false
-		}
-		column := expr.Columns(test)
-		return slices.ContainsFunc(conjuncts, func(other *expr.Expr) bool {
-			return !tested(other) && other.Over(column) && eval.RejectsNulls(other, column)
-		})
+		return isNotNullTest(test) && anyRejectsNulls(others, expr.Columns(test))
 	})
+}
+
+func isNotNullTest(e *expr.Expr) bool {
+	return e.Op == expr.OpIsNotNull && e.Args[0].Op == expr.OpColumn
+}
+
+func anyRejectsNulls(conjuncts []*expr.Expr, column expr.ColSet) bool {
+	return slices.ContainsFunc(conjuncts, func(e *expr.Expr) bool { return e.Over(column) && eval.RejectsNulls(e, column) })
 }
 
 // implied lists what conjuncts that reach beyond cols still say about cols alone.
@@ -40,7 +45,8 @@ func implied(conjuncts []*expr.Expr, cols expr.ColSet) []*expr.Expr {
 // tellsEqualsApart reports whether e may differ for values that compare equal, as 1/x and CAST(x AS string) do for 0.0
 // and -0.0. Such a conjunct holds for one row of a group, or one side of a join key, and perhaps not for the other.
 func tellsEqualsApart(e *expr.Expr) bool {
-	compares := e.Op.IsComparison() || e.Op == expr.OpNullSafeEq || e.Op == expr.OpIn || e.Op == expr.OpIsNull || e.Op == expr.OpIsNotNull
+	testsNull := e.Op == expr.OpIsNull || e.Op == expr.OpIsNotNull
+	compares := testsNull || e.Op.IsComparison() || e.Op == expr.OpNullSafeEq || e.Op == expr.OpIn
 	return slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool {
 		if arg.Op == expr.OpColumn {
 			return !compares && holdsFloats(arg.Type)

@@ -18,11 +18,12 @@ func prepareExchange(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr
 
 // transferred is what op, if a join reads it, takes over from the join's other input.
 func (p *pusher) transferred(op *ir.Op) []*expr.Expr {
-	if join := p.consumers[op][0]; p.transitive && join.Kind() == ir.JOIN {
-		side := slices.Index(join.Inputs, op)
-		return Transfer(join, side, p.admitted[join][1-side])
+	join := p.consumers[op][0]
+	if !p.transitive || join.Kind() != ir.JOIN {
+		return nil
 	}
-	return nil
+	side := slices.Index(join.Inputs, op)
+	return Transfer(join, side, p.admitted[join][1-side])
 }
 
 func exchangeObstacle(_ *pusher, op *ir.Op, _ *expr.Expr) string {

@@ -30,7 +30,7 @@ func filterObstacle(p *pusher, op *ir.Op, _ *expr.Expr) string {
 }
 
 func (p *pusher) volatile(filter *ir.Op) bool {
-	return cached(p.volatility, filter, func(op *ir.Op) bool { return op.Desc.(*ir.Filter).Pred.Volatile() })
+	return cached(p.volatility, filter, (*ir.Op).Volatile)
 }
 
 func onScanOrWindow(filter *ir.Op) bool {

@@ -12,12 +12,9 @@ const splitsEqualValues = "it may tell 0.0 from -0.0, which are one key"
 // Without keys there is a row even for no input, and a grouping set turns NULL the keys that it leaves out.
 func groupByObstacle(p *pusher, op *ir.Op, conjunct *expr.Expr) string {
 	group := op.Desc.(*ir.GroupBy)
-	var keys expr.ColSet
-	for _, key := range group.Keys {
-		keys.Add(key.ID)
-	}
-	switch stable := group.StableKeys(); {
-	case !conjunct.Over(keys):
+	stable := group.StableKeys()
+	switch {
+	case !conjunct.Over(group.KeyColumns()):
 		return "it tests an aggregate"
 	case !conjunct.Over(stable):
 		return "it tests a key that a grouping set leaves out"
@@ -35,9 +32,7 @@ func prepareGroupBy(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr 
 }
 
 // withImplied adds what the candidates imply about cols, as far as that can pass op.
-func (p *pusher) withImplied(
-	op *ir.Op, candidates []*expr.Expr, cols expr.ColSet, obstacle func(*pusher, *ir.Op, *expr.Expr) string,
-) []*expr.Expr {
+func (p *pusher) withImplied(op *ir.Op, candidates []*expr.Expr, cols expr.ColSet, obstacle obstacleFunc) []*expr.Expr {
 	for _, weaker := range implied(candidates, cols) {
 		if obstacle(p, op, weaker) == "" {
 			candidates = append(candidates, weaker)

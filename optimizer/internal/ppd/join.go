@@ -93,7 +93,8 @@ func (p *pusher) rejectNulls(op *ir.Op, candidates []*expr.Expr) {
 	pads := func(side int) bool {
 		return join.Pads(side) && !eval.RejectsNulls(expr.And(candidates...), p.cols(op.Inputs[side]))
 	}
-	switch left, right := pads(0), pads(1); {
+	left, right := pads(0), pads(1)
+	switch {
 	case !left && !right:
 		join.Type = ir.InnerJoin
 	case !left:
@@ -108,24 +109,7 @@ func forwardJoin(p *pusher, op *ir.Op, conjuncts []*expr.Expr) {
 		return
 	}
 	join := op.Desc.(*ir.Join)
-	var admitted [2][]*expr.Expr
-	admit := func(conjunct *expr.Expr, allowed func(*ir.Join, int) bool) bool {
-		for side, input := range op.Inputs {
-			if allowed(join, side) && conjunct.Over(p.cols(input)) && !conjunct.Volatile() {
-				admitted[side] = append(admitted[side], conjunct)
-				return true
-			}
-		}
-		return false
-	}
-	on := expr.Factor(expr.And(join.On...))
-	for _, conjunct := range conjuncts {
-		mirrored := func(e *expr.Expr) bool { return isMirror(e, conjunct) }
-		if !admit(conjunct, admitsFromAbove) && !slices.ContainsFunc(on, mirrored) {
-			on = append(on, conjunct)
-		}
-	}
-	join.On = slices.DeleteFunc(expr.Distinct(on), func(e *expr.Expr) bool { return admit(e, (*ir.Join).DropsUnmatched) })
+	admitted := p.divideConjuncts(op, conjuncts)
 	for side, input := range op.Inputs {
 		if join.DropsUnmatched(side) {
 			admitted[side] = append(admitted[side], implied(join.On, p.cols(input))...)
@@ -143,6 +127,38 @@ func forwardJoin(p *pusher, op *ir.Op, conjuncts []*expr.Expr) {
 	}
 }
 
+// divideConjuncts sorts those from above and those of ON by the side that admits them. The rest become the join's condition.
+func (p *pusher) divideConjuncts(op *ir.Op, fromAbove []*expr.Expr) (admitted [2][]*expr.Expr) {
+	join := op.Desc.(*ir.Join)
+	on := expr.Factor(expr.And(join.On...))
+	for _, conjunct := range fromAbove {
+		if side, ok := p.sideFor(op, conjunct, admitsFromAbove); ok {
+			admitted[side] = append(admitted[side], conjunct)
+		} else if !slices.ContainsFunc(on, func(e *expr.Expr) bool { return isMirror(e, conjunct) }) {
+			on = append(on, conjunct)
+		}
+	}
+	join.On = nil
+	for _, conjunct := range expr.Distinct(on) {
+		if side, ok := p.sideFor(op, conjunct, (*ir.Join).DropsUnmatched); ok {
+			admitted[side] = append(admitted[side], conjunct)
+		} else {
+			join.On = append(join.On, conjunct)
+		}
+	}
+	return admitted
+}
+
+// sideFor finds the input of a join that has all the columns of a conjunct, and admits it.
+func (p *pusher) sideFor(op *ir.Op, conjunct *expr.Expr, admits func(*ir.Join, int) bool) (side int, ok bool) {
+	for side, input := range op.Inputs {
+		if admits(op.Desc.(*ir.Join), side) && conjunct.Over(p.cols(input)) && !conjunct.Volatile() {
+			return side, true
+		}
+	}
+	return 0, false
+}
+
 // isMirror reports whether a is b with its operands exchanged.
 func isMirror(a, b *expr.Expr) bool {
 	return (a.Op.IsComparison() || a.Op == expr.OpNullSafeEq) && a.Op.Mirror() == b.Op &&
@@ -151,8 +167,7 @@ func isMirror(a, b *expr.Expr) bool {
 
 // requireKeys adds IS NOT NULL for each column without which a key is NULL, and so matches nothing.
 func (p *pusher) requireKeys(op *ir.Op) {
-	keys, _ := ir.SplitKeys(op.Desc.(*ir.Join).On, p.cols(op.Inputs[0]), p.cols(op.Inputs[1]))
-	for _, key := range keys {
+	for _, key := range p.columns.JoinKeys(op) {
 		for side, operand := range key.Sides {
 			for _, id := range expr.Columns(operand).List() {
 				if !key.NullSafe && eval.NullWith(operand, expr.SetOf(id)) {

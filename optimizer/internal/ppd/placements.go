@@ -21,10 +21,11 @@ func Placements(g *ir.Graph, settings conf.Settings) []ir.Placement {
 			placements = append(placements, ir.Placement{Conjunct: conjunct, Op: op, Reason: reason(conjunct)})
 		}
 	}
-	for _, op := range g.Ops() {
+	for op := range g.BottomUp() {
 		switch desc := op.Desc.(type) {
 		case *ir.TableScan:
-			add(op, desc.Partitions.Conjuncts, func(*expr.Expr) string { return "picks the partitions of " + desc.Table.FullName() })
+			reason := "picks the partitions of " + desc.Table.FullName()
+			add(op, desc.Partitions.Conjuncts, func(*expr.Expr) string { return reason })
 		case *ir.Filter:
 			add(op, desc.Pred.Conjuncts(), func(e *expr.Expr) string { return p.whyInFilter(op, e, settings) })
 		case *ir.Join:
@@ -77,7 +78,7 @@ func whatScanDoes(op *ir.Op, settings conf.Settings) string {
 }
 
 func (p *pusher) whyInJoin(op *ir.Op, conjunct *expr.Expr) string {
-	join, read := op.Desc.(*ir.Join), expr.Columns(conjunct)
+	join := op.Desc.(*ir.Join)
 	const stays = "stays in the join's condition: "
 	if conjunct.Volatile() {
 		return stays + "it is not deterministic"
@@ -88,7 +89,7 @@ func (p *pusher) whyInJoin(op *ir.Op, conjunct *expr.Expr) string {
 		case join.DropsUnmatched(side):
 			return stays + "no rule that moves it has run"
 		default:
-			return stays + p.sideName(read) + " is the preserved side, so it only decides which rows match"
+			return stays + p.sideName(expr.Columns(conjunct)) + " is the preserved side, so it only decides which rows match"
 		}
 	}
 	return stays + "it reads both sides"

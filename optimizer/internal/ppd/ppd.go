@@ -17,12 +17,14 @@ type processor struct {
 	rule string // Hive's name for it; empty for the default processor
 	kind ir.Kind
 	// prepare sees the candidates first, and may change them and the operator.
-	prepare func(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr
-	// obstacle says why a conjunct cannot go below op, or nothing if it can.
-	obstacle func(p *pusher, op *ir.Op, conjunct *expr.Expr) string
+	prepare  func(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr
+	obstacle obstacleFunc
 	// forward hands on the conjuncts that met no obstacle. Without it they go to the first input as they are.
 	forward func(p *pusher, op *ir.Op, conjuncts []*expr.Expr)
 }
+
+// obstacleFunc says why a conjunct cannot go below op, or nothing if it can.
+type obstacleFunc func(p *pusher, op *ir.Op, conjunct *expr.Expr) string
 
 var processors = []processor{
 	{"R1", ir.FIL, prepareFilter, filterObstacle, nil},
@@ -50,7 +52,7 @@ func processorFor(kind ir.Kind) *processor {
 	return nil
 }
 
-func barrier(reason string) func(*pusher, *ir.Op, *expr.Expr) string {
+func barrier(reason string) obstacleFunc {
 	return func(*pusher, *ir.Op, *expr.Expr) string { return reason }
 }
 
@@ -73,7 +75,7 @@ type pusher struct {
 	transitive, removeDuplicates, readerFilters, topN, belowWindows bool
 
 	consumers  ir.Consumers
-	columns    map[*ir.Op]expr.ColSet
+	columns    ir.ColSets
 	definition map[*ir.Op][]map[expr.ColID]*expr.Expr
 	volatility map[*ir.Op]bool
 
@@ -105,19 +107,28 @@ func newPusher(g *ir.Graph, settings conf.Settings, m mode) *pusher {
 		topN:             !cbo && conf.LimitPushdownMemory.Get(settings) > 0,
 		belowWindows:     cbo && conf.PPDWindowing.Get(settings),
 
-		consumers: g.Consumers(), columns: map[*ir.Op]expr.ColSet{}, definition: map[*ir.Op][]map[expr.ColID]*expr.Expr{},
-		candidates: map[*ir.Op][]*expr.Expr{}, admitted: map[*ir.Op][2][]*expr.Expr{}, wanted: map[*ir.Op][]*expr.Expr{},
-		placed: map[*ir.Op]*ir.Op{}, dissolved: map[*ir.Op]bool{}, volatility: map[*ir.Op]bool{},
+		consumers:  g.Consumers(),
+		columns:    ir.ColSets{},
+		definition: map[*ir.Op][]map[expr.ColID]*expr.Expr{},
+		volatility: map[*ir.Op]bool{},
+
+		candidates: map[*ir.Op][]*expr.Expr{},
+		admitted:   map[*ir.Op][2][]*expr.Expr{},
+		wanted:     map[*ir.Op][]*expr.Expr{},
+		placed:     map[*ir.Op]*ir.Op{},
+		dissolved:  map[*ir.Op]bool{},
 	}
 }
 
 func (p *pusher) run() {
 	dispatcher := walk.Dispatcher{Default: func(op *ir.Op) { p.process(processorFor(op.Kind()), op) }}
 	for i := range processors {
-		if with := &processors[i]; with.rule != "" {
-			dispatcher.Rules = append(dispatcher.Rules,
-				walk.Rule{Name: with.rule, Pattern: string(with.kind) + "%", Process: func(op *ir.Op) { p.process(with, op) }})
+		with := &processors[i]
+		if with.rule == "" {
+			continue
 		}
+		process := func(op *ir.Op) { p.process(with, op) }
+		dispatcher.Rules = append(dispatcher.Rules, walk.Rule{Name: with.rule, Pattern: string(with.kind) + "%", Process: process})
 	}
 	walk.Walk(p.g, dispatcher)
 	walk.Rewrite(p.g, p.relink)
@@ -125,11 +136,12 @@ func (p *pusher) run() {
 
 func (p *pusher) process(with *processor, op *ir.Op) {
 	candidates := append(p.candidates[op], p.wantedByAny(op)...)
+	delete(p.candidates, op) // in a long chain, each level has a list of its own
 	if with.prepare != nil {
 		candidates = with.prepare(p, op, candidates)
 	}
 	var passing, stopped []*expr.Expr
-	for _, conjunct := range tidy(candidates) {
+	for _, conjunct := range withoutRedundant(candidates) {
 		if with.obstacle(p, op, conjunct) == "" {
 			passing = append(passing, conjunct)
 		} else {
@@ -161,7 +173,7 @@ func (p *pusher) relink(op *ir.Op, _ ir.Consumers) *ir.Op {
 	}
 }
 
-func (p *pusher) cols(op *ir.Op) expr.ColSet { return cached(p.columns, op, (*ir.Op).ColSet) }
+func (p *pusher) cols(op *ir.Op) expr.ColSet { return p.columns.Of(op) }
 
 // cached spares the rules from working out again, for each of thousands of conjuncts, what they know of an operator.
 func cached[T any](known map[*ir.Op]T, op *ir.Op, compute func(*ir.Op) T) T {

@@ -2,6 +2,7 @@ package ppd
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/minihive/minihive/internal/lang/eval"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -20,18 +21,32 @@ func selectObstacle(p *pusher, op *ir.Op, conjunct *expr.Expr) string {
 	return rewriteObstacle(p, op, conjunct)
 }
 
+// maxRewrittenDepth ends the growth of a conjunct that passes a long chain of subqueries, each of which computes from the last.
+const maxRewrittenDepth = 32
+
 func rewriteObstacle(p *pusher, op *ir.Op, conjunct *expr.Expr) string {
+	read := expr.Columns(conjunct).List()
 	for _, definitions := range p.definitions(op) {
-		for _, id := range expr.Columns(conjunct).List() {
+		readsComputed := false
+		for _, id := range read {
 			if definitions[id].Volatile() {
 				return p.g.Column(id).Name + " is not deterministic"
 			}
+			readsComputed = readsComputed || len(definitions[id].Args) > 0
 		}
-		if expr.Swells(definitions, conjunct) {
+		switch {
+		case !readsComputed:
+		case expr.Swells(definitions, conjunct):
 			return "it would compute the same columns too many times"
+		case deeperThan(conjunct, maxRewrittenDepth):
+			return "it would compute too long a chain of columns again"
 		}
 	}
 	return ""
+}
+
+func deeperThan(e *expr.Expr, depth int) bool {
+	return depth == 0 || slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return deeperThan(arg, depth-1) })
 }
 
 func forwardRewritten(p *pusher, op *ir.Op, conjuncts []*expr.Expr) {

@@ -22,7 +22,7 @@ func prepareSelect(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr {
 		return candidates
 	}
 	var wanted []*expr.Expr
-	for _, conjunct := range tidy(candidates) {
+	for _, conjunct := range withoutRedundant(candidates) {
 		if isSmall(conjunct) && rewriteObstacle(p, op, conjunct) == "" {
 			wanted = append(wanted, rewritten(conjunct, p.definitions(op)[0])...)
 		}
@@ -49,10 +49,12 @@ func (p *pusher) wantedByAny(op *ir.Op) []*expr.Expr {
 	if len(wanted) == 0 || len(wanted) < len(p.consumers[op]) {
 		return nil
 	}
-	lenient := func(branch *expr.Expr) bool {
-		return !slices.ContainsFunc(branch.Conjuncts(), func(e *expr.Expr) bool { return e.Op != expr.OpIsNotNull })
-	}
-	return slices.DeleteFunc(expr.Factor(expr.Or(expr.Distinct(wanted)...)), func(e *expr.Expr) bool {
-		return e.Op == expr.OpOr && slices.ContainsFunc(e.Args, lenient)
+	conjuncts := expr.Factor(expr.Or(expr.Distinct(wanted)...))
+	return slices.DeleteFunc(conjuncts, func(e *expr.Expr) bool {
+		return e.Op == expr.OpOr && slices.ContainsFunc(e.Args, onlyRefusesNulls)
 	})
+}
+
+func onlyRefusesNulls(pred *expr.Expr) bool {
+	return !slices.ContainsFunc(pred.Conjuncts(), func(e *expr.Expr) bool { return e.Op != expr.OpIsNotNull })
 }

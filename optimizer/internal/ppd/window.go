@@ -29,7 +29,8 @@ func windowObstacle(p *pusher, op *ir.Op, conjunct *expr.Expr) string {
 func prepareWindow(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr {
 	window := op.Desc.(*ir.Window)
 	for _, conjunct := range candidates {
-		if n := highestRank(window, conjunct); p.topN && n > 0 && (window.TopN == 0 || n < window.TopN) {
+		n := highestRank(window, conjunct)
+		if p.topN && n > 0 && (window.TopN == 0 || n < window.TopN) {
 			window.TopN = n
 		}
 	}
@@ -39,12 +40,16 @@ func prepareWindow(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr {
 // rankings are the functions that are never less than a row's dense rank.
 var rankings = []fn.ID{fn.Rank, fn.DenseRank, fn.RowNumber}
 
+func isRanking(window *ir.Window, e *expr.Expr) bool {
+	return e.Op == expr.OpColumn && slices.ContainsFunc(window.Calls, func(call ir.WindowCall) bool {
+		return call.ID == e.Col && slices.Contains(rankings, call.Fn.ID)
+	})
+}
+
 // highestRank is the bound that conjunct puts on a ranking of the window, or 0.
 func highestRank(window *ir.Window, conjunct *expr.Expr) int64 {
 	ranking, op, bound, ok := conjunct.AsBound()
-	if !ok || ranking.Op != expr.OpColumn || !slices.ContainsFunc(window.Calls, func(call ir.WindowCall) bool {
-		return call.ID == ranking.Col && call.Window != nil && slices.Contains(rankings, call.Fn.ID)
-	}) {
+	if !ok || !isRanking(window, ranking) {
 		return 0
 	}
 	switch op {

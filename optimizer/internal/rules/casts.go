@@ -24,13 +24,18 @@ func unwrapCast(e *expr.Expr) *expr.Expr {
 	}
 	operand := cast.Args[0]
 	floor, exact, ok := floorIn(operand.Type, literal, cast.Type)
-	switch {
-	case !ok, !exact && (op == expr.OpEq || op == expr.OpNe):
+	if !ok {
 		return e
-	case !exact && op == expr.OpLt:
-		op = expr.OpLe
-	case !exact && op == expr.OpGe:
-		op = expr.OpGt
+	}
+	if !exact {
+		switch op {
+		case expr.OpEq, expr.OpNe:
+			return e
+		case expr.OpLt:
+			op = expr.OpLe
+		case expr.OpGe:
+			op = expr.OpGt
+		}
 	}
 	return unwrapCast(expr.Compare(op, operand, floor))
 }
@@ -74,10 +79,8 @@ func keepsOrder(e *expr.Expr) bool {
 }
 
 func wholeDigits(t types.Type) int {
-	if t.IsInteger() {
-		return [...]int{3, 5, 10, 19}[t.Kind-types.KindTinyInt]
-	}
-	return int(t.Precision) - int(t.Scale)
+	decimal := t.AsDecimal()
+	return int(decimal.Precision) - int(decimal.Scale)
 }
 
 // floorIn finds the greatest value of type narrow whose cast to wide is at most literal, and says if it equals it.

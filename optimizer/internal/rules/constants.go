@@ -20,39 +20,63 @@ type constants map[expr.ColID]*expr.Expr
 //
 // A column is no longer constant once an outer join or a grouping set may have made it NULL.
 func PropagateConstants(g *ir.Graph, intoFilters bool) {
-	known := map[*ir.Op]constants{}
-	walk.Rewrite(g, func(op *ir.Op, _ ir.Consumers) *ir.Op {
-		below := constants{}
-		for _, input := range op.Inputs {
-			maps.Copy(below, known[input])
+	p := &propagation{g: g, intoFilters: intoFilters, known: map[*ir.Op]constants{}}
+	walk.Rewrite(g, p.rewrite)
+}
+
+// propagation is the state of one walk.
+type propagation struct {
+	g           *ir.Graph
+	intoFilters bool
+	known       map[*ir.Op]constants // of each operator's output
+}
+
+func (p *propagation) rewrite(op *ir.Op, _ ir.Consumers) *ir.Op {
+	below := constants{}
+	for _, input := range op.Inputs {
+		maps.Copy(below, p.known[input])
+	}
+	switch desc := op.Desc.(type) {
+	case *ir.Filter:
+		return p.filter(op, desc, below)
+	case *ir.GroupBy:
+		return p.groupBy(op, desc, below)
+	case *ir.Join:
+		p.known[op] = throughJoin(op, below, p.known)
+	case *ir.Select, *ir.Union:
+		op.RewriteExprs(below.apply)
+		p.known[op] = definedConstants(op, below)
+	default:
+		op.RewriteExprs(simplify)
+		if passesColumns(op) {
+			p.known[op] = below
 		}
-		switch desc := op.Desc.(type) {
-		case *ir.Filter:
-			if !intoFilters {
-				desc.Pred, known[op] = simplify(desc.Pred), below
-			} else {
-				desc.Pred, known[op] = fixColumns(below.apply(desc.Pred), below), below
-			}
-			if desc.Pred.IsTrue() {
-				return op.Inputs[0]
-			}
-		case *ir.Join:
-			known[op] = throughJoin(op, below, known)
-		case *ir.Select, *ir.Union:
-			op.RewriteExprs(below.apply)
-			known[op] = definedConstants(op, below)
-		default:
-			op.RewriteExprs(simplify)
-			if passesColumns(op) {
-				known[op] = below
-			} else if group, ok := desc.(*ir.GroupBy); ok && len(group.Sets) == 0 {
-				fixed := definedConstants(op, below)
-				op = dropConstantKeys(g, op, fixed)
-				known[op] = fixed
-			}
-		}
+	}
+	return op
+}
+
+func (p *propagation) filter(op *ir.Op, filter *ir.Filter, known constants) *ir.Op {
+	if p.intoFilters {
+		filter.Pred = fixColumns(known.apply(filter.Pred), known)
+	} else {
+		filter.Pred = simplify(filter.Pred)
+	}
+	if filter.Pred.IsTrue() {
+		return op.Inputs[0]
+	}
+	p.known[op] = known
+	return op
+}
+
+func (p *propagation) groupBy(op *ir.Op, group *ir.GroupBy, below constants) *ir.Op {
+	op.RewriteExprs(simplify)
+	if len(group.Sets) > 0 {
 		return op
-	})
+	}
+	fixed := definedConstants(op, below)
+	op = dropConstantKeys(p.g, op, fixed)
+	p.known[op] = fixed
+	return op
 }
 
 func (c constants) apply(e *expr.Expr) *expr.Expr {
@@ -76,7 +100,8 @@ func fixColumns(pred *expr.Expr, known constants) *expr.Expr {
 	found := constants{}
 	for i, conjunct := range conjuncts {
 		if id, literal := fixedColumn(conjunct); literal != nil && found[id] == nil {
-			found[id], fixing[i] = literal, true
+			found[id] = literal
+			fixing[i] = true
 		}
 	}
 	if len(found) == 0 {
@@ -94,8 +119,10 @@ func fixColumns(pred *expr.Expr, known constants) *expr.Expr {
 // fixedColumn reads "column = literal". A zero fixes no floating-point column, which may hold -0.0.
 func fixedColumn(conjunct *expr.Expr) (expr.ColID, *expr.Expr) {
 	column, op, literal, ok := conjunct.AsBound()
-	if !ok || op != expr.OpEq || column.Op != expr.OpColumn || column.Type.IsNested() ||
-		column.Type.IsFloating() && literal.Value.Float == 0 {
+	if !ok || op != expr.OpEq || column.Op != expr.OpColumn {
+		return 0, nil
+	}
+	if column.Type.IsNested() || column.Type.IsFloating() && literal.Value.Float == 0 {
 		return 0, nil
 	}
 	return column.Col, expr.Literal(column.Type, literal.Value)

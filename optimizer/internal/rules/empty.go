@@ -56,11 +56,15 @@ func dropEmptyBranches(op *ir.Op, union *ir.Union) {
 	var inputs []*ir.Op
 	var branches [][]*expr.Expr
 	for i, input := range op.Inputs {
-		if !isEmpty(input) || len(inputs) == 0 && i == len(op.Inputs)-1 {
-			inputs, branches = append(inputs, input), append(branches, union.Branches[i])
+		isLastChance := len(inputs) == 0 && i == len(op.Inputs)-1
+		if !isEmpty(input) || isLastChance {
+			inputs = append(inputs, input)
+			branches = append(branches, union.Branches[i])
 		}
 	}
-	if op.Inputs, union.Branches = inputs, branches; len(inputs) == 1 {
+	op.Inputs = inputs
+	union.Branches = branches
+	if len(inputs) == 1 {
 		op.Desc = &ir.Select{Outputs: union.Outputs(0)}
 	}
 }

@@ -14,15 +14,15 @@ import (
 //	  RS                  =>       JOIN a.k = b.k
 //	    JOIN a.k = b.k
 func RemoveDuplicateExchanges(g *ir.Graph) {
-	for _, op := range g.Ops() {
+	for op := range g.BottomUp() {
 		var keys expr.ColSet
 		switch desc := op.Desc.(type) {
 		case *ir.GroupBy:
-			keys = carriers(op, desc.StableKeys())
+			keys = inputColumnsOf(op, desc.StableKeys())
 		case *ir.Window:
 			keys = desc.PartitionColumns()
 		}
-		if !keys.Empty() && together(source(op, 0), keys) {
+		if !keys.Empty() && partitionedBy(source(op, 0), keys) {
 			op.Inputs[0] = source(op, 0)
 		}
 	}
@@ -30,41 +30,52 @@ func RemoveDuplicateExchanges(g *ir.Graph) {
 
 // MergeJoins lets a join share the exchange of a join below it that has the same keys.
 func MergeJoins(g *ir.Graph) {
-	for _, op := range g.Ops() {
+	for op := range g.BottomUp() {
+		if op.Kind() != ir.JOIN {
+			continue
+		}
 		for i := range op.Inputs {
-			if below := source(op, i); op.Kind() == ir.JOIN && below.Kind() == ir.JOIN && sameKeys(op, i, below) {
+			if below := source(op, i); below.Kind() == ir.JOIN && sameKeys(op, i, below) {
 				op.Inputs[i] = below
 			}
 		}
 	}
 }
 
+// sameKeys reports whether one side of upper, which is lower, is joined on the keys that lower itself has.
 func sameKeys(upper *ir.Op, side int, lower *ir.Op) bool {
+	join := lower.Desc.(*ir.Join)
 	keys, rest := lower.JoinKeys()
-	wanted, join := keySides(upper, side), lower.Desc.(*ir.Join)
-	missing := func(key ir.JoinKey) bool {
-		return (join.Pads(0) || expr.Index(wanted, key.Sides[0]) < 0) && (join.Pads(1) || expr.Index(wanted, key.Sides[1]) < 0)
+	wanted := keySides(upper, side)
+	if len(keys) == 0 || len(keys) != len(wanted) || join.Type != ir.InnerJoin && len(rest) > 0 {
+		return false
 	}
-	return len(keys) > 0 && len(keys) == len(wanted) && !slices.ContainsFunc(keys, missing) &&
-		(join.Type == ir.InnerJoin || len(rest) == 0)
+	for _, key := range keys {
+		isWanted := func(side int) bool { return !join.Pads(side) && expr.Index(wanted, key.Sides[side]) >= 0 }
+		if !isWanted(0) && !isWanted(1) {
+			return false
+		}
+	}
+	return true
 }
 
-// together reports whether an exchange at or below op has put rows that agree on cols in one place.
-func together(op *ir.Op, cols expr.ColSet) bool {
+// partitionedBy reports whether an exchange at or below op has put rows that agree on cols in one place.
+func partitionedBy(op *ir.Op, cols expr.ColSet) bool {
 	within := func(keys []*expr.Expr) bool {
-		return len(keys) > 0 && !slices.ContainsFunc(keys, func(key *expr.Expr) bool { return !key.Over(cols) || key.Volatile() })
+		needsMore := func(key *expr.Expr) bool { return !key.Over(cols) || key.Volatile() }
+		return len(keys) > 0 && !slices.ContainsFunc(keys, needsMore)
 	}
 	switch desc := op.Desc.(type) {
 	case *ir.Filter:
-		return together(op.Inputs[0], cols)
+		return partitionedBy(op.Inputs[0], cols)
 	case *ir.Select:
-		return together(op.Inputs[0], carriers(op, cols))
+		return partitionedBy(op.Inputs[0], inputColumnsOf(op, cols))
 	case *ir.ReduceSink:
 		return within(desc.Partition)
 	case *ir.Window:
 		return within(desc.Partition)
 	case *ir.GroupBy:
-		return len(desc.Sets) == 0 && keyColumns(desc).SubsetOf(cols)
+		return len(desc.Sets) == 0 && desc.KeyColumns().SubsetOf(cols)
 	case *ir.Join:
 		return !desc.Broadcast && (!desc.Pads(0) && within(keySides(op, 0)) || !desc.Pads(1) && within(keySides(op, 1)))
 	default:

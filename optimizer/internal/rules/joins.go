@@ -28,13 +28,19 @@ func SimplifyJoins(g *ir.Graph) {
 // simplifyLookup serves joins that yield each left row once. A single join that cannot meet two matches is a left join,
 // one that cannot miss is an inner join, and one whose result nobody reads is no join.
 func simplifyLookup(op *ir.Op, needed expr.ColSet) *ir.Op {
-	join, right := op.Desc.(*ir.Join), op.Inputs[1]
-	switch {
-	case join.Type == ir.InnerJoin && len(join.On) == 0 && isDummyRow(source(op, 0)):
+	join := op.Desc.(*ir.Join)
+	if join.Type == ir.InnerJoin && len(join.On) == 0 && isDummyRow(source(op, 0)) {
 		return source(op, 1)
-	case join.Type == ir.MarkJoin && !needed.Has(join.Mark):
+	}
+	if join.Type == ir.MarkJoin && !needed.Has(join.Mark) {
 		return source(op, 0)
-	case join.Type != ir.LeftJoin && join.Type != ir.SingleJoin, !uniqueOn(right, ir.BareColumns(keySides(op, 1))):
+	}
+	if join.Type != ir.LeftJoin && join.Type != ir.SingleJoin {
+		return op
+	}
+	right := op.Inputs[1]
+	switch {
+	case !uniqueOn(right, ir.BareColumns(keySides(op, 1))):
 	case !needed.Intersects(right.ColSet()):
 		return source(op, 0)
 	case len(join.On) == 0 && hasRow(right):
@@ -50,27 +56,35 @@ func simplifyLookup(op *ir.Op, needed expr.ColSet) *ir.Op {
 //	FIL b.id IS NULL
 //	  JOIN left a.id = b.id   =>   JOIN anti a.id = b.id
 func testExistence(op *ir.Op, neededAbove expr.ColSet) *ir.Op {
-	filter, below := op.Desc.(*ir.Filter), op.Inputs[0]
-	join, conjuncts := below.Desc.(*ir.Join), filter.Pred.Conjuncts()
+	filter := op.Desc.(*ir.Filter)
+	below := op.Inputs[0]
+	join := below.Desc.(*ir.Join)
 	left := below.Inputs[0].ColSet()
-	i := slices.IndexFunc(conjuncts, func(e *expr.Expr) bool { return !e.Over(left) })
-	if i < 0 {
+	conjuncts := filter.Pred.Conjuncts()
+	test := slices.IndexFunc(conjuncts, func(e *expr.Expr) bool { return !e.Over(left) })
+	if test < 0 {
 		return op
 	}
-	test, rest := conjuncts[i], expr.And(slices.Concat(conjuncts[:i], conjuncts[i+1:])...)
-	weaker := existenceTested(join, test)
-	if weaker == "" || !rest.Over(left) || !expr.SetOf(neededAbove.Keep(below.Cols())...).SubsetOf(left) {
+	weaker := existenceTested(join, conjuncts[test])
+	rest := expr.And(slices.Delete(conjuncts, test, test+1)...)
+	readAbove := expr.SetOf(neededAbove.Keep(below.Cols())...)
+	if weaker == "" || !rest.Over(left) || !readAbove.SubsetOf(left) {
 		return op
 	}
-	if join.Type, join.Mark = weaker, 0; weaker == ir.SemiJoin {
-		join.On, join.In = slices.Concat(join.On, join.In), nil
+	join.Type = weaker
+	join.Mark = 0
+	if weaker == ir.SemiJoin {
+		join.On = slices.Concat(join.On, join.In)
+		join.In = nil
 	}
-	if filter.Pred = rest; rest.IsTrue() {
+	if rest.IsTrue() {
 		return below
 	}
+	filter.Pred = rest
 	return op
 }
 
+// existenceTested is the type of join that keeps the same left rows as a test of this one does, or nothing.
 func existenceTested(join *ir.Join, test *expr.Expr) ir.JoinType {
 	ofColumn := len(test.Args) == 1 && test.Args[0].Op == expr.OpColumn
 	switch {
@@ -78,11 +92,12 @@ func existenceTested(join *ir.Join, test *expr.Expr) ir.JoinType {
 		return ir.SemiJoin
 	case join.Type == ir.MarkJoin && test.Op == expr.OpNot && ofColumn:
 		return ir.AntiJoin
-	case join.Type == ir.LeftJoin && test.Op == expr.OpIsNull && ofColumn && eval.RejectsNulls(expr.And(join.On...), expr.Columns(test)):
-		return ir.AntiJoin
-	default:
-		return ""
+	case join.Type == ir.LeftJoin && test.Op == expr.OpIsNull && ofColumn:
+		if eval.RejectsNulls(expr.And(join.On...), expr.Columns(test)) {
+			return ir.AntiJoin
+		}
 	}
+	return ""
 }
 
 // uniqueOn reports whether no two rows of op can agree on all of cols.
@@ -91,11 +106,11 @@ func uniqueOn(op *ir.Op, cols expr.ColSet) bool {
 	case *ir.Values:
 		return len(desc.Rows) <= 1
 	case *ir.GroupBy:
-		return len(desc.Sets) == 0 && keyColumns(desc).SubsetOf(cols)
+		return len(desc.Sets) == 0 && desc.KeyColumns().SubsetOf(cols)
 	case *ir.Limit:
 		return desc.Count <= 1 || uniqueOn(op.Inputs[0], cols)
 	case *ir.Select:
-		return uniqueOn(op.Inputs[0], carriers(op, cols))
+		return uniqueOn(op.Inputs[0], inputColumnsOf(op, cols))
 	case *ir.Filter, *ir.ReduceSink, *ir.Window:
 		return uniqueOn(op.Inputs[0], cols)
 	case *ir.Join:

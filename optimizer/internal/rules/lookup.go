@@ -10,7 +10,7 @@ import (
 //	x = 1 OR y > 0 OR x = 2   =>   x IN (1, 2) OR y > 0
 func MakePointLookups(g *ir.Graph, fewest int) {
 	gather := func(e *expr.Expr) *expr.Expr { return gatherEqualities(e, max(fewest, 2)) }
-	for _, op := range g.Ops() {
+	for op := range g.BottomUp() {
 		if op.Kind() == ir.FIL || op.Kind() == ir.JOIN {
 			op.RewriteExprs(func(e *expr.Expr) *expr.Expr { return e.Rewrite(gather) })
 		}
@@ -22,23 +22,26 @@ func gatherEqualities(or *expr.Expr, fewest int) *expr.Expr {
 		return or
 	}
 	var operands expr.Set
-	groups := make([]int, len(or.Args)) // the operand of each branch, or -1
-	literals := make([][]*expr.Expr, len(or.Args))
+	operandOf := map[int]int{}         // by branch, as a place in operands
+	literals := map[int][]*expr.Expr{} // by operand
 	for i, branch := range or.Args {
-		groups[i] = -1
-		if operand, op, literal, ok := branch.AsBound(); ok && op == expr.OpEq && !operand.Volatile() {
-			groups[i] = operands.Add(operand)
-			literals[groups[i]] = append(literals[groups[i]], literal)
+		operand, op, literal, ok := branch.AsBound()
+		if ok && op == expr.OpEq && !operand.Volatile() {
+			place := operands.Add(operand)
+			operandOf[i] = place
+			literals[place] = append(literals[place], literal)
 		}
 	}
 	var branches []*expr.Expr
-	done := make([]bool, len(or.Args))
-	for i, group := range groups {
+	gathered := map[int]bool{}
+	for i, branch := range or.Args {
+		place, isEquality := operandOf[i]
 		switch {
-		case group < 0 || len(literals[group]) < fewest:
-			branches = append(branches, or.Args[i])
-		case !done[group]:
-			branches, done[group] = append(branches, expr.In(operands.List()[group], literals[group]...)), true
+		case !isEquality || len(literals[place]) < fewest:
+			branches = append(branches, branch)
+		case !gathered[place]:
+			branches = append(branches, expr.In(operands.List()[place], literals[place]...))
+			gathered[place] = true
 		}
 	}
 	return expr.Or(branches...)

@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"hash/maphash"
+	"maps"
 	"slices"
 
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
@@ -16,13 +19,14 @@ type matcher struct {
 	original map[expr.ColID]*expr.Expr
 }
 
-// liftFilters returns the conjuncts of the FILs that only inner joins part from op's input. If remove is set it also
+// liftFilters returns the conjuncts of the FILs that only inner joins separate from op's input. If remove is set it also
 // takes those FILs out.
 func liftFilters(op *ir.Op, remove bool) []*expr.Expr {
 	var conjuncts []*expr.Expr
 	for i, input := range op.Inputs {
-		for ; liftable(input); input = input.Inputs[0] {
+		for liftable(input) {
 			conjuncts = append(conjuncts, input.Desc.(*ir.Filter).Pred.Conjuncts()...)
+			input = input.Inputs[0]
 		}
 		if remove {
 			op.Inputs[i] = input
@@ -41,7 +45,7 @@ func liftable(op *ir.Op) bool {
 
 func letsFiltersUp(op *ir.Op) bool {
 	join, ok := op.Desc.(*ir.Join)
-	return ok && join.Type == ir.InnerJoin || isPlainExchange(op)
+	return ok && join.Type == ir.InnerJoin || op.IsPlainExchange()
 }
 
 // match compares two operators and all below them. While lifting is set it looks past the FILs that liftFilters finds.
@@ -74,7 +78,7 @@ func (m *matcher) match(first, repeat *ir.Op, lifting bool) bool {
 }
 
 func (m *matcher) same(first, repeat []*expr.Expr) bool {
-	return !anyVolatile(first) && slices.EqualFunc(first, m.restate(repeat), expr.Equal)
+	return !slices.ContainsFunc(first, (*expr.Expr).Volatile) && slices.EqualFunc(first, m.restate(repeat), expr.Equal)
 }
 
 // restate spells expressions of the repeat in the columns of the first.
@@ -98,12 +102,59 @@ func alike(a, b *ir.Op) bool {
 	case *ir.Filter, *ir.Select:
 		return a.Kind() == b.Kind()
 	default:
-		return isPlainExchange(a) && isPlainExchange(b)
+		return a.IsPlainExchange() && b.IsPlainExchange()
 	}
 }
 
 func sameScan(a, b *ir.TableScan) bool {
 	whole := func(scan *ir.TableScan) bool { return scan.SamplePercent == 0 && len(scan.Partitions.Conjuncts) == 0 }
-	return a.Table.FullName() == b.Table.FullName() && whole(a) && whole(b) &&
+	sameTable := a.Table.FullName() == b.Table.FullName() && maps.Equal(a.Table.Properties, b.Table.Properties)
+	return sameTable && whole(a) && whole(b) &&
 		slices.EqualFunc(a.Columns, b.Columns, func(x, y meta.ScanColumn) bool { return x.Index == y.Index })
+}
+
+// shapeHasher gives equal numbers to the subplans that a matcher might find alike, so that it need not try every pair.
+type shapeHasher struct {
+	seed  maphash.Seed
+	known map[*ir.Op]uint64
+}
+
+// plan hashes op and all below it, leaving out their FILs.
+func (h shapeHasher) plan(op *ir.Op) uint64 {
+	if op.Kind() == ir.FIL {
+		return h.plan(op.Inputs[0])
+	}
+	if hash, ok := h.known[op]; ok {
+		return hash
+	}
+	hash := maphash.String(h.seed, string(op.Kind()))
+	if scan, ok := op.Desc.(*ir.TableScan); ok {
+		hash = maphash.String(h.seed, scan.Table.FullName())
+	}
+	for _, input := range op.Inputs {
+		hash = vec.Mix(hash, h.plan(input))
+	}
+	hash = vec.Mix(hash, hashWithoutColumns(op.Exprs()))
+	h.known[op] = hash
+	return hash
+}
+
+// hashWithoutColumns hashes a set of expressions, as if all their columns were one.
+func hashWithoutColumns(exprs []*expr.Expr) uint64 {
+	anyColumn := &expr.Expr{Op: expr.OpColumn}
+	blank := func(node *expr.Expr) *expr.Expr {
+		if node.Op == expr.OpColumn {
+			return anyColumn
+		}
+		return node
+	}
+	var hash uint64
+	seen := map[uint64]bool{}
+	for _, e := range exprs {
+		if one := e.Rewrite(blank).Hash(); !seen[one] {
+			seen[one] = true
+			hash += one
+		}
+	}
+	return hash
 }

@@ -13,7 +13,7 @@ import (
 //
 //	FIL (dt = 'a' AND x > 0) OR dt = 'b'   =>   partitions dt = 'a' OR dt = 'b'
 func PrunePartitions(g *ir.Graph) {
-	for _, op := range g.Ops() {
+	for op := range g.BottomUp() {
 		scan := filteredScan(op)
 		if scan == nil || len(scan.Table.PartitionKeys) == 0 {
 			continue
@@ -26,7 +26,8 @@ func PrunePartitions(g *ir.Graph) {
 			}
 		}
 		condition := expr.Implied(op.Desc.(*ir.Filter).Pred, expr.SetOf(keys...))
-		if conjuncts := expr.Distinct(slices.Concat(scan.Partitions.Conjuncts, condition.Conjuncts())); len(conjuncts) > 0 {
+		conjuncts := expr.Distinct(slices.Concat(scan.Partitions.Conjuncts, condition.Conjuncts()))
+		if len(conjuncts) > 0 {
 			scan.Partitions = meta.PartitionFilter{Keys: keys, Conjuncts: conjuncts}
 		}
 	}
@@ -40,7 +41,7 @@ func RemovePartitionConditions(g *ir.Graph) {
 			return op
 		}
 		filter := op.Desc.(*ir.Filter)
-		filter.Pred = expr.And(slices.DeleteFunc(filter.Pred.Conjuncts(), expr.NewSet(scan.Partitions.Conjuncts...).Has)...)
+		filter.Pred = expr.And(except(filter.Pred.Conjuncts(), scan.Partitions.Conjuncts)...)
 		if filter.Pred.IsTrue() {
 			return op.Inputs[0]
 		}

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
@@ -36,11 +34,10 @@ func PruneColumns(g *ir.Graph) {
 	})
 }
 
-// prune returns, for each operator, a set in which those of its columns are that something reads.
+// prune drops what nothing reads. It returns, for each operator, a set that holds those of its columns that are read.
 func prune(g *ir.Graph) map[*ir.Op]expr.ColSet {
-	ops := g.Ops()
-	needed := make(map[*ir.Op]expr.ColSet, len(ops))
-	for _, op := range slices.Backward(ops) {
+	needed := map[*ir.Op]expr.ColSet{}
+	for op := range g.TopDown() {
 		pruners[op.Kind()](op, needed[op])
 		reads := expr.Columns(op.Exprs()...)
 		if passesColumns(op) {
@@ -77,7 +74,8 @@ func pruneGroupBy(op *ir.Op, needed expr.ColSet) {
 
 func pruneWindow(op *ir.Op, needed expr.ColSet) {
 	window := op.Desc.(*ir.Window)
-	if window.Calls = without(window.Calls, func(call ir.WindowCall) bool { return !needed.Has(call.ID) }); len(window.Calls) == 0 {
+	window.Calls = without(window.Calls, func(call ir.WindowCall) bool { return !needed.Has(call.ID) })
+	if len(window.Calls) == 0 {
 		*window = ir.Window{}
 	}
 }
@@ -103,29 +101,17 @@ func pruneMatrix(columns []expr.ColID, rows [][]*expr.Expr, needed expr.ColSet) 
 	return kept, narrow
 }
 
-// without is slices.DeleteFunc for a list that another operator may also hold.
-func without[T any](list []T, unwanted func(T) bool) []T {
-	if !slices.ContainsFunc(list, unwanted) {
-		return list
-	}
-	return slices.DeleteFunc(slices.Clone(list), unwanted)
-}
-
 // NarrowJoinInputs puts a SEL over each table or subquery that brings to a join columns that only its own filters read.
 func NarrowJoinInputs(g *ir.Graph) {
 	needed := prune(g)
-	for _, op := range g.Ops() {
+	for op := range g.BottomUp() {
 		for i := range op.Inputs {
 			if op.Kind() != ir.JOIN || source(op, i).Kind() == ir.JOIN {
 				continue
 			}
 			all := op.Inputs[i].Cols()
 			if kept := needed[op.Inputs[i]].Keep(all); len(kept) < len(all) {
-				sel := &ir.Select{}
-				for _, id := range kept {
-					sel.Outputs = append(sel.Outputs, ir.Output{ID: id, Expr: g.Ref(id)})
-				}
-				putUnder(g, op, i, sel)
+				putUnder(g, op, i, &ir.Select{Outputs: g.PassOn(kept)})
 			}
 		}
 	}

@@ -8,15 +8,9 @@ import (
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
-// isPlainExchange reports whether op is an RS that only serves the operator above it.
-func isPlainExchange(op *ir.Op) bool {
-	exchange, ok := op.Desc.(*ir.ReduceSink)
-	return ok && exchange.Plain()
-}
-
 // source is an input of op, looking through any exchange that only serves op.
 func source(op *ir.Op, input int) *ir.Op {
-	if isPlainExchange(op.Inputs[input]) {
+	if op.Inputs[input].IsPlainExchange() {
 		return op.Inputs[input].Inputs[0]
 	}
 	return op.Inputs[input]
@@ -24,10 +18,12 @@ func source(op *ir.Op, input int) *ir.Op {
 
 // putUnder puts a new operator under an input of op, below any exchange that only serves op.
 func putUnder(g *ir.Graph, op *ir.Op, input int, desc ir.Desc) {
-	if isPlainExchange(op.Inputs[input]) {
-		op, input = op.Inputs[input], 0
+	if op.Inputs[input].IsPlainExchange() {
+		exchange := op.Inputs[input]
+		exchange.Inputs[0] = g.NewOp(desc, exchange.Inputs[0])
+	} else {
+		op.Inputs[input] = g.NewOp(desc, op.Inputs[input])
 	}
-	op.Inputs[input] = g.NewOp(desc, op.Inputs[input])
 }
 
 // passesColumns reports whether op's columns include those of its inputs, under the same ids.
@@ -35,8 +31,8 @@ func passesColumns(op *ir.Op) bool {
 	return !slices.Contains([]ir.Kind{ir.SEL, ir.GBY, ir.UNION, ir.SCR, ir.UDTF, ir.FS}, op.Kind())
 }
 
-// carriers is the columns of a SEL's or GBY's input that it hands on unchanged as one of cols.
-func carriers(op *ir.Op, cols expr.ColSet) expr.ColSet {
+// inputColumnsOf is the columns of a SEL's or GBY's input that it hands on unchanged as one of cols.
+func inputColumnsOf(op *ir.Op, cols expr.ColSet) expr.ColSet {
 	var below expr.ColSet
 	for id, definition := range op.Definitions(0) {
 		if cols.Has(id) && definition.Op == expr.OpColumn {
@@ -44,15 +40,6 @@ func carriers(op *ir.Op, cols expr.ColSet) expr.ColSet {
 		}
 	}
 	return below
-}
-
-// keyColumns is the set of a GBY's keys.
-func keyColumns(group *ir.GroupBy) expr.ColSet {
-	var keys expr.ColSet
-	for _, key := range group.Keys {
-		keys.Add(key.ID)
-	}
-	return keys
 }
 
 // keySides lists one side of each of a join's keys.
@@ -65,4 +52,15 @@ func keySides(join *ir.Op, side int) []*expr.Expr {
 	return operands
 }
 
-func anyVolatile(exprs []*expr.Expr) bool { return slices.ContainsFunc(exprs, (*expr.Expr).Volatile) }
+// without is slices.DeleteFunc for a list that another operator may also hold.
+func without[T any](list []T, unwanted func(T) bool) []T {
+	if !slices.ContainsFunc(list, unwanted) {
+		return list
+	}
+	return slices.DeleteFunc(slices.Clone(list), unwanted)
+}
+
+// except lists those of exprs that are not among others.
+func except(exprs, others []*expr.Expr) []*expr.Expr {
+	return without(exprs, expr.NewSet(others...).Has)
+}

@@ -12,26 +12,33 @@ import (
 // below that side may skip rows whose key is not on the build side, which is complete before they start. A join
 // without keys, such as that of "dt >= (SELECT max(dt) …)", gives them a bound in the same way.
 func AddRuntimeFilters(g *ir.Graph) {
-	consumers := g.Consumers()
-	for _, op := range g.Ops() {
+	t := tracer{consumers: g.Consumers(), columns: ir.ColSets{}}
+	for op := range g.BottomUp() {
 		join, ok := op.Desc.(*ir.Join)
-		if !ok || !join.Narrowable(1-join.Build) {
+		if ok && join.Narrowable(1-join.Build) {
+			t.addFiltersOfJoin(op, join)
+		}
+	}
+}
+
+func (t tracer) addFiltersOfJoin(op *ir.Op, join *ir.Join) {
+	keys := t.columns.JoinKeys(op)
+	build := t.columns.Of(op.Inputs[join.Build])
+	for _, conjunct := range join.On {
+		// An inequality is worth a pass over the build side only if no key does better.
+		isBound := conjunct.Op.IsComparison() && conjunct.Op != expr.OpNe && len(keys) == 0
+		if conjunct.Op != expr.OpEq && !isBound {
 			continue
 		}
-		keys, _ := op.JoinKeys()
-		probe, build := op.Inputs[1-join.Build], op.Inputs[join.Build].ColSet()
-		for _, conjunct := range join.On {
-			// An inequality is worth a pass over the build side only if no key does better.
-			if !conjunct.Op.IsComparison() || conjunct.Op == expr.OpNe || conjunct.Op != expr.OpEq && len(keys) > 0 {
-				continue
-			}
-			value, compare, built := conjunct.Args[0], conjunct.Op, conjunct.Args[1]
-			if value.Over(build) {
-				value, compare, built = built, compare.Mirror(), value
-			}
-			if built.Over(build) && !built.Over(nil) && !value.Over(build) && !built.Type.IsNested() && !built.Volatile() {
-				tracer{ir.RuntimeFilter{Join: op, Key: built, Compare: compare}, consumers, map[trail]bool{}}.follow(probe, value)
-			}
+		if conjunct.Args[0].Over(build) {
+			conjunct = expr.Compare(conjunct.Op.Mirror(), conjunct.Args[1], conjunct.Args[0])
+		}
+		probed, built := conjunct.Args[0], conjunct.Args[1]
+		comparesSides := built.Over(build) && !built.Over(nil) && !probed.Over(build)
+		if comparesSides && !built.Type.IsNested() && !built.Volatile() {
+			t.filter = ir.RuntimeFilter{Join: op, Key: built, Compare: conjunct.Op}
+			t.visited = map[columnAt]bool{}
+			t.follow(op.Inputs[1-join.Build], probed)
 		}
 	}
 }
@@ -43,10 +50,11 @@ func AddRuntimeFilters(g *ir.Graph) {
 type tracer struct {
 	filter    ir.RuntimeFilter
 	consumers ir.Consumers
-	visited   map[trail]bool
+	columns   ir.ColSets
+	visited   map[columnAt]bool
 }
 
-type trail struct {
+type columnAt struct {
 	op     *ir.Op
 	column expr.ColID
 }
@@ -55,10 +63,10 @@ func (t tracer) follow(op *ir.Op, value *expr.Expr) {
 	for value.Op == expr.OpCast && keepsOrder(value) && types.Alike(value.Type, value.Args[0].Type) {
 		value = value.Args[0]
 	}
-	if value.Op != expr.OpColumn || t.consumers.Shared(op) || t.visited[trail{op, value.Col}] {
+	if value.Op != expr.OpColumn || t.consumers.Shared(op) || t.visited[columnAt{op, value.Col}] {
 		return
 	}
-	t.visited[trail{op, value.Col}] = true
+	t.visited[columnAt{op, value.Col}] = true
 	switch desc := op.Desc.(type) {
 	case *ir.TableScan:
 		if desc.SamplePercent == 0 {
@@ -103,7 +111,7 @@ func passesRuntimeFilter(op *ir.Op, column expr.ColID) bool {
 // followJoin goes to the side that has the column, and to the other for each key that equates the two.
 func (t tracer) followJoin(op *ir.Op, column *expr.Expr) {
 	join := op.Desc.(*ir.Join)
-	side := slices.IndexFunc(op.Inputs, func(input *ir.Op) bool { return slices.Contains(input.Cols(), column.Col) })
+	side := slices.IndexFunc(op.Inputs, func(input *ir.Op) bool { return t.columns.Of(input).Has(column.Col) })
 	if side < 0 {
 		return
 	}
@@ -111,8 +119,7 @@ func (t tracer) followJoin(op *ir.Op, column *expr.Expr) {
 	if len(join.In) > 0 || join.Type == ir.MarkJoin {
 		return
 	}
-	keys, _ := op.JoinKeys()
-	for _, key := range keys {
+	for _, key := range t.columns.JoinKeys(op) {
 		if expr.Equal(key.Sides[side], column) {
 			t.follow(op.Inputs[1-side], key.Sides[1-side])
 		}
@@ -124,7 +131,7 @@ func (t tracer) followJoin(op *ir.Op, column *expr.Expr) {
 func RemoveRedundantRuntimeFilters(g *ir.Graph) {
 	const cheapBuildRows = 100_000
 	consumers := g.Consumers()
-	for _, op := range g.Ops() {
+	for op := range g.BottomUp() {
 		scan, ok := op.Desc.(*ir.TableScan)
 		if !ok || len(scan.Runtime) == 0 {
 			continue
@@ -133,15 +140,20 @@ func RemoveRedundantRuntimeFilters(g *ir.Graph) {
 		if filter, ok := consumers[op][0].Desc.(*ir.Filter); ok {
 			static = append(filter.Pred.Conjuncts(), static...)
 		}
-		var fixed expr.ColSet
-		for _, conjunct := range static {
-			if id, literal := fixedColumn(conjunct); literal != nil {
-				fixed.Add(id)
-			}
-		}
+		fixed := fixedColumns(static)
 		scan.Runtime = slices.DeleteFunc(scan.Runtime, func(filter ir.RuntimeFilter) bool {
 			build := filter.Join.Inputs[filter.Join.Desc.(*ir.Join).Build]
 			return fixed.Has(filter.Column) || build.Est.Rows > max(op.Est.Rows, cheapBuildRows)
 		})
 	}
+}
+
+func fixedColumns(conjuncts []*expr.Expr) expr.ColSet {
+	var fixed expr.ColSet
+	for _, conjunct := range conjuncts {
+		if id, literal := fixedColumn(conjunct); literal != nil {
+			fixed.Add(id)
+		}
+	}
+	return fixed
 }

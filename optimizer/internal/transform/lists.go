@@ -37,7 +37,7 @@ func withCBO() []transform {
 func finishing(runtimeFilters ...transform) []transform {
 	list := []transform{
 		columnPruner,
-		withSettings("NonBlockingOpDeDupProc", func(g *ir.Graph, s conf.Settings) { rules.MergeNeighbours(g, conf.RemoveDuplicateFilters.Get(s)) }),
+		withSettings("NonBlockingOpDeDupProc", mergeNeighbours),
 		rewrite("IdentityProjectRemover", rules.RemoveIdentityProjections).when(conf.RemoveIdentityProjections),
 		withSettings("LimitPushdownOptimizer", pushLimits),
 		withStatistics("StatsOptimizer", cbo.AnswerFromStatistics).when(conf.AnswerFromStats),
@@ -66,6 +66,10 @@ var (
 	redundantPredicates = rewrite("RedundantDynamicPruningConditionsRemoval", rules.RemoveRedundantRuntimeFilters).when(conf.PPD)
 )
 
+func mergeNeighbours(g *ir.Graph, settings conf.Settings) {
+	rules.MergeNeighbours(g, conf.RemoveDuplicateFilters.Get(settings))
+}
+
 func pushLimits(g *ir.Graph, settings conf.Settings) {
 	if conf.LimitPushdownMemory.Get(settings) > 0 {
 		rules.PushLimits(g)
@@ -82,7 +86,7 @@ func costBased(r *run) error {
 	sink := withSettings("SinkFilters", ppd.Sink)
 	projections := rewrite("RemoveProjections", rules.RemoveProjections)
 	joins := rewrite("SimplifyJoins", rules.SimplifyJoins)
-	distincts := rewrite("RemoveIdleDistincts", rules.RemoveIdleDistincts)
+	distincts := rewrite("RemoveRedundantDistincts", rules.RemoveRedundantDistincts)
 	normalize := func() error {
 		return r.applyAll(
 			columnPruner, projections, unseenSorts, pointLookups, constants, joins, sink,
@@ -93,7 +97,14 @@ func costBased(r *run) error {
 	shareWork := rewrite("SharedWorkOptimizer", rules.ShareWork).when(conf.ShareWork)
 	normalForm := transform{name: "normalizing", apply: func(*run) error { return normalize() }}
 	search := transform{name: "the search", apply: func(*run) error { return cbo.Optimize(r.ctx, r.stmt, normalize) }}
-	return r.applyAll(projections, shareWork, normalForm, search, columnPruner,
-		rewrite("MergeJoins", rules.MergeJoins).when(conf.MergeJoins), rewrite("NarrowJoinInputs", rules.NarrowJoinInputs),
-		rewrite("Renumber", rules.Renumber))
+	return r.applyAll(
+		projections,
+		shareWork,
+		normalForm,
+		search,
+		columnPruner,
+		rewrite("MergeJoins", rules.MergeJoins).when(conf.MergeJoins),
+		rewrite("NarrowJoinInputs", rules.NarrowJoinInputs),
+		rewrite("Renumber", rules.Renumber),
+	)
 }

@@ -31,8 +31,16 @@ func Run(ctx context.Context, stmt *ir.Statement) error {
 		return nil
 	}
 	r := &run{ctx: ctx, stmt: stmt, settings: stmt.Env.Settings}
+	stmt.Graph.Done = ctx.Done()
+	defer func() { stmt.Graph.Done = nil }()
 	if err := r.validate("binding"); err != nil {
 		return err
+	}
+	if err := r.checkStrictly(); err != nil {
+		return err
+	}
+	if stmt.Explain != nil && stmt.Explain.Form == ir.ExplainDependency {
+		return r.listPartitions()
 	}
 	for _, t := range r.list() {
 		if !r.enabled(t) {
@@ -46,7 +54,7 @@ func Run(ctx context.Context, stmt *ir.Statement) error {
 	if stmt.Explain != nil {
 		stmt.Placements = ppd.Placements(stmt.Graph, r.settings)
 	}
-	return nil
+	return ctx.Err()
 }
 
 func (r *run) list() []transform {
@@ -66,10 +74,10 @@ func (r *run) enabled(t transform) bool {
 }
 
 func (r *run) apply(t transform) error {
-	if err := r.ctx.Err(); err != nil {
+	if err := t.apply(r); err != nil {
 		return err
 	}
-	if err := t.apply(r); err != nil {
+	if err := r.ctx.Err(); err != nil { // the rule may have stopped halfway
 		return err
 	}
 	return r.validate(t.name)

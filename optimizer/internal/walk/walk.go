@@ -2,6 +2,7 @@
 package walk
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -26,7 +27,8 @@ func (r Rule) cost(stack []*ir.Op) int {
 		if rest[start:] != string(op.Kind()) {
 			break
 		}
-		if rest = rest[:start]; rest == "" {
+		rest = rest[:start]
+		if rest == "" {
 			return len(r.Pattern)
 		}
 	}
@@ -41,10 +43,12 @@ type Dispatcher struct {
 
 // Dispatch fires, for the operator on top of the stack, the cheapest rule that matches, or the later of two as cheap.
 func (d Dispatcher) Dispatch(stack []*ir.Op) {
-	process, least := d.Default, -1
+	process := d.Default
+	least := math.MaxInt
 	for _, rule := range d.Rules {
-		if cost := rule.cost(stack); cost >= 0 && (least < 0 || cost <= least) {
-			process, least = rule.Process, cost
+		if cost := rule.cost(stack); cost >= 0 && cost <= least {
+			process = rule.Process
+			least = cost
 		}
 	}
 	if process != nil {
@@ -53,10 +57,11 @@ func (d Dispatcher) Dispatch(stack []*ir.Op) {
 }
 
 // Walk starts at each scan in turn and goes depth first toward the sinks. It dispatches every operator once, after all
-// its consumers. It follows the links that the graph had at the start.
+// its consumers. It follows the links that the graph had at the start, and dispatches no more once the statement is interrupted.
 func Walk(g *ir.Graph, d Dispatcher) {
 	ops := g.Ops()
-	consumers, seen := ir.ConsumersAmong(ops), make(map[*ir.Op]bool, len(ops))
+	consumers := ir.ConsumersAmong(ops)
+	seen := make(map[*ir.Op]bool, len(ops))
 	var stack []*ir.Op
 	var visit func(op *ir.Op)
 	visit = func(op *ir.Op) {
@@ -67,7 +72,9 @@ func Walk(g *ir.Graph, d Dispatcher) {
 				visit(consumer)
 			}
 		}
-		d.Dispatch(stack)
+		if !g.Interrupted() {
+			d.Dispatch(stack)
+		}
 		stack = stack[:len(stack)-1]
 	}
 	for _, op := range ops {

@@ -36,7 +36,8 @@ func TestDispatcherFiresCheapestRule(t *testing.T) {
 		for i, pattern := range strings.Fields(patterns) {
 			d.Rules = append(d.Rules, Rule{Pattern: pattern, Process: func(*ir.Op) { fired = append(fired, i) }})
 		}
-		if Walk(joinOfTwoScans(), d); !slices.Equal(fired, want) {
+		Walk(joinOfTwoScans(), d)
+		if !slices.Equal(fired, want) {
 			t.Errorf("%s: fired %v, want %v", patterns, fired, want)
 		}
 	}
