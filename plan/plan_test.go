@@ -22,13 +22,7 @@ func newSession(t *testing.T, settings ...string) *Session {
 	}
 	session := NewSession(warehouse)
 	for _, table := range []string{"a", "b", "c"} {
-		create := build(t, session, "CREATE TABLE "+table+" (id INT, fruit STRING, price DECIMAL(7,2), sold DATE)")
-		if err := create.Env.Changes.Stage(t.Context(), create.Command.Action.(*ir.Edit).Edits...); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := create.Env.Changes.Commit(t.Context()); err != nil {
-			t.Fatal(err)
-		}
+		run(t, session, "CREATE TABLE "+table+" (id INT, fruit STRING, price DECIMAL(7,2), sold DATE)")
 	}
 	for _, setting := range settings {
 		key, value, _ := strings.Cut(setting, "=")
@@ -37,6 +31,18 @@ func newSession(t *testing.T, settings ...string) *Session {
 		}
 	}
 	return session
+}
+
+func run(t *testing.T, session *Session, command string) {
+	t.Helper()
+	statement := build(t, session, command)
+	changes := statement.Env.Changes
+	if err := changes.Stage(t.Context(), statement.Command.Action.(*ir.Edit).Edits...); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := changes.Commit(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func build(t *testing.T, session *Session, text string) *ir.Statement {
@@ -104,7 +110,8 @@ func TestShapes(t *testing.T) {
 			"anti[a, b where (id < 9) on ((id = id) and (id > 1))]"},
 		{"outer join filters off", "hive.outerjoin.supports.filters=false", "SELECT 1 FROM a FULL" + oneSided,
 			"full[a where (id > 1), b where (id < 9) on (id = id)]"},
-		{"NULL keys dropped without the CBO", "hive.cbo.enable=false", "SELECT 1 FROM a JOIN b ON a.id = b.id AND a.sold <=> b.sold",
+		{"NULL keys dropped without the CBO", "hive.cbo.enable=false",
+			"SELECT 1 FROM a JOIN b ON a.id = b.id AND a.sold <=> b.sold",
 			"inner[a where id is not null, b where id is not null on ((id = id) and (sold <=> sold))]"},
 		{"a table waits until it is connected", "", "SELECT 1 FROM a, b, c WHERE a.id = c.id AND b.id = c.id",
 			"inner[inner[a, c on (id = id)], b on (id = id)] where ((id = id) and (id = id))"},
@@ -161,6 +168,19 @@ func TestOuterJoinWarnings(t *testing.T) {
 		}
 		if want == "" || len(warnings) != 1 || warnings[0].Pos.Line != 2 || !strings.Contains(warnings[0].Text, want) {
 			t.Errorf("%s: got %v, want %q on line 2", query, warnings, want)
+		}
+	}
+}
+
+func TestQualifiedHeaders(t *testing.T) {
+	session := newSession(t, "hive.resultset.use.unique.column.names=true")
+	for query, want := range map[string]string{
+		"SELECT x.*, b.id, sold, b.id AS key, 1 FROM (SELECT fruit FROM a) x, b": "x.fruit b.id sold key _c4",
+		"SELECT id FROM a UNION ALL SELECT id FROM b ORDER BY id":                "id",
+	} {
+		names := build(t, session, query).Graph.Sinks[0].Desc.(*ir.FileSink).Names
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s: got %s, want %s", query, got, want)
 		}
 	}
 }

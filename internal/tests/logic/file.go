@@ -2,6 +2,7 @@
 package logic
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ type Block struct {
 	Expected []string
 }
 
-var modes = []string{"rows", "ordered", "unordered", "error", "warning", "contains", "file"}
+var modes = []string{"rows", "ordered", "unordered", "error", "warning", "quiet", "contains", "file"}
 
 // Parse cuts a file at its empty lines.
 func Parse(text string) ([]*Block, error) {
@@ -34,21 +35,29 @@ func Parse(text string) ([]*Block, error) {
 			block = &Block{Line: i + 1}
 			blocks = append(blocks, block)
 		}
-		switch rest, separates := strings.CutPrefix(line, separator); {
-		case block.Mode != "":
-			block.Expected = append(block.Expected, line)
-		case separates:
-			if block.Mode, block.Argument, _ = strings.Cut(strings.TrimSpace(rest), " "); block.Mode == "" {
-				block.Mode = "rows"
-			}
-			if !slices.Contains(modes, block.Mode) {
-				return nil, fmt.Errorf("line %d: %q is not one of %v", i+1, block.Mode, modes)
-			}
-		default:
-			block.Input = append(block.Input, line)
+		if err := block.addLine(line); err != nil {
+			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
 	}
 	return blocks, nil
+}
+
+func (b *Block) addLine(line string) error {
+	rest, separates := strings.CutPrefix(line, separator)
+	switch {
+	case b.Mode != "":
+		b.Expected = append(b.Expected, line)
+	case separates:
+		mode, argument, _ := strings.Cut(strings.TrimSpace(rest), " ")
+		b.Mode = cmp.Or(mode, "rows")
+		b.Argument = argument
+		if !slices.Contains(modes, b.Mode) {
+			return fmt.Errorf("%q is not one of %v", b.Mode, modes)
+		}
+	default:
+		b.Input = append(b.Input, line)
+	}
+	return nil
 }
 
 // SQL is the block's input without its comments.

@@ -1,7 +1,7 @@
 package logic
 
 import (
-	"errors"
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -97,7 +97,8 @@ func newRun(t *testing.T, settings string) *run {
 		r.warnings = append(r.warnings, warning.Text)
 	}
 	absolute, _ := filepath.Abs(testdata)
-	s.Variables["dir"], s.Variables["testdata"] = r.dir, filepath.ToSlash(absolute)
+	s.Variables["dir"] = r.dir
+	s.Variables["testdata"] = filepath.ToSlash(absolute)
 	for _, setting := range append(strings.Fields(settings), "hive.local.time.zone=UTC", "minihive.plan.validate=true") {
 		key, value, _ := strings.Cut(setting, "=")
 		if err := s.Configure(key, value); err != nil {
@@ -116,8 +117,7 @@ type outcome struct {
 
 func (r *run) check(block *Block, update bool) error {
 	if block.Mode == "file" {
-		file, text := filepath.Join(r.dir, block.Argument), strings.Join(block.Expected, "\n")+"\n"
-		return errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644))
+		return writeFile(filepath.Join(r.dir, block.Argument), block.Expected)
 	}
 	last, err := r.execute(block.SQL())
 	switch {
@@ -133,9 +133,23 @@ func (r *run) check(block *Block, update bool) error {
 		return r.checkText(block, r.warnings, update)
 	case block.Mode == "contains":
 		return r.checkText(block, last.rows, update)
+	case block.Mode == "quiet" && len(r.warnings) > 0:
+		return fmt.Errorf("got the warnings %q", r.warnings)
+	default:
+		return checkRows(block, last, update)
 	}
+}
+
+func writeFile(path string, lines []string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o644)
+}
+
+func checkRows(block *Block, last outcome, update bool) error {
 	want := slices.Clone(block.Expected)
-	if block.Mode == "unordered" || block.Mode == "rows" && !last.ordered {
+	if block.Mode == "unordered" || block.Mode != "ordered" && !last.ordered {
 		slices.Sort(last.rows)
 		slices.Sort(want)
 	}
@@ -173,7 +187,8 @@ func (r *run) execute(text string) (last outcome, err error) {
 		if last.err != nil {
 			return last.err
 		}
-		if last = (outcome{err: err}); err == nil {
+		last = outcome{err: err}
+		if err == nil {
 			last.rows, last.err = r.rows(statement)
 			last.ordered = isOrdered(statement)
 		}
@@ -192,9 +207,7 @@ func (r *run) rows(statement engine.Statement) (rows []string, err error) {
 		for row := range batch.Len {
 			cells := make([]string, len(batch.Cols))
 			for i, v := range batch.Cols {
-				if cells[i] = visible.Replace(types.Text(v.Type, v.Value(row))); cells[i] == "" {
-					cells[i] = "(empty)"
-				}
+				cells[i] = cmp.Or(visible.Replace(types.Text(v.Type, v.Value(row))), "(empty)")
 			}
 			rows = append(rows, strings.TrimRight(strings.Join(cells, " | "), " "))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -20,13 +21,17 @@ func (b *binder) aggregate(function *fn.Function, n *ast.Node, s *scope) *expr.E
 	if !owner.aggregates {
 		return b.fail(misplacedAggregate(function.Name, n.Pos, s.clause))
 	}
-	return b.addAggregate(&owner.selection.group.GroupBy, function, args, n.Is(ast.FunctionDistinct), n)
+	call := ir.AggCall{Fn: function, Args: args, Distinct: n.Is(ast.FunctionDistinct)}
+	return b.addAggregate(&owner.selection.group.GroupBy, call, n)
 }
 
 func (s *scope) insideAggregate(name string) *scope {
 	inside := *s
-	inside.aggregates, inside.windows, inside.window = false, false, nil
-	inside.clause, inside.aliases = "the argument of "+name, min(s.aliases, aliasesLast)
+	inside.clause = "the argument of " + name
+	inside.aliases = min(s.aliases, aliasesLast)
+	inside.aggregates = false
+	inside.windows = false
+	inside.window = nil
 	return &inside
 }
 
@@ -53,7 +58,8 @@ func (b *binder) aggregateArguments(function *fn.Function, n *ast.Node, s *scope
 		return args
 	}
 	key := order.Child(0)
-	if args = []*expr.Expr{b.expr(key.Child(0), s), args[0]}; key.Is(ast.Desc) {
+	args = []*expr.Expr{b.expr(key.Child(0), s), args[0]}
+	if key.Is(ast.Desc) {
 		args = append(args, expr.True)
 	}
 	return args
@@ -66,30 +72,50 @@ func aggregateOwner(args []*expr.Expr, s *scope) *scope {
 	}
 	read := expr.Columns(args...)
 	for level := s; level != nil; level = level.outer {
-		if own := expr.Columns(valuesOf(level.columns)...); read.Intersects(own) {
-			if level.aggregates {
-				return level
-			}
-			break
+		if !read.Intersects(expr.Columns(valuesOf(level.columns)...)) {
+			continue
 		}
+		if level.aggregates {
+			return level
+		}
+		break
 	}
 	return s
 }
 
-// addAggregate adds a call to a GBY, unless it has an equal one, and returns its result.
-func (b *binder) addAggregate(group *ir.GroupBy, function *fn.Function, args []*expr.Expr, distinct bool, at *ast.Node) *expr.Expr {
-	bound, args := b.bindAggregate(function, args, at)
+// callKey is the same for equal calls in one GBY or PTF.
+type callKey struct {
+	operator ir.Desc
+	function *fn.Function
+	argsHash uint64
+}
+
+func newCallKey(operator ir.Desc, function *fn.Function, args []*expr.Expr) callKey {
+	return callKey{operator, function, (&expr.Expr{Args: args}).Hash()}
+}
+
+// addAggregate binds a call and adds it to a GBY, unless that has an equal one. It returns the call's result.
+func (b *binder) addAggregate(group *ir.GroupBy, call ir.AggCall, at *ast.Node) *expr.Expr {
+	call.Bound, call.Args = b.bindAggregate(call.Fn, call.Args, at)
 	if b.failed() {
 		return placeholder()
 	}
-	for _, other := range group.Aggs {
-		if other.Fn == function && other.Distinct == distinct && sameValues(other.Args, args) {
+	key := newCallKey(group, call.Fn, call.Args)
+	for _, place := range b.callPlaces[key] {
+		if other := group.Aggs[place]; other.Distinct == call.Distinct && sameValues(other.Args, call.Args) {
 			return b.g.Ref(other.ID)
 		}
 	}
-	result := b.newColumn("", "_"+function.Name+strconv.Itoa(len(group.Aggs)), bound.Result)
-	group.Aggs = append(group.Aggs, ir.AggCall{ID: result.Col, Fn: function, Bound: bound, Args: args, Distinct: distinct})
-	return result
+	place := len(group.Aggs)
+	call.ID = b.newColumn("", "_"+call.Fn.Name+strconv.Itoa(place), call.Bound.Result).Col
+	group.Aggs = append(group.Aggs, call)
+	b.callPlaces[key] = append(b.callPlaces[key], place)
+	return b.g.Ref(call.ID)
+}
+
+// builtinAggregate is a call of an aggregate that the statement needs but does not spell out.
+func builtinAggregate(id fn.ID, args ...*expr.Expr) ir.AggCall {
+	return ir.AggCall{Fn: builtin.ByID(id), Args: args}
 }
 
 func (b *binder) bindAggregate(function *fn.Function, args []*expr.Expr, at *ast.Node) (*fn.Aggregate, []*expr.Expr) {

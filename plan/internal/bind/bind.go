@@ -6,14 +6,9 @@ package bind
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
-	"time"
 
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
@@ -30,13 +25,16 @@ import (
 func Statement(ctx context.Context, session *state.State, env *access.Env, n *ast.Node) (*ir.Statement, error) {
 	statement := &ir.Statement{Env: env}
 	if n.Is(ast.Explain) {
-		statement.Explain, n = explainOptions(n), n.Child(0)
+		statement.Explain = explainOptions(n)
+		n = n.Child(0)
 		if statement.Explain.Form == ir.ExplainAST {
 			statement.Command = &ir.Command{Description: "Show the syntax tree"}
 			return statement, nil
 		}
 	}
 	b := newBinder(ctx, session, env)
+	b.readsDefaultNames = namesDefaultPartition(n)
+	b.checkNewName(n)
 	switch {
 	case n.IsQuery():
 		b.deliver(n)
@@ -45,10 +43,12 @@ func Statement(ctx context.Context, session *state.State, env *access.Env, n *as
 	default:
 		statement.Command = b.command(n, statement.Explain != nil)
 	}
+	b.checkDestinations(n)
 	if b.failed() || statement.Command != nil {
 		return statement, diag.Locate(b.err, n.Pos)
 	}
-	statement.Graph, statement.Warnings = b.g, b.warnings
+	statement.Graph = b.g
+	statement.Warnings = b.warnings
 	if statement.Explain != nil && !statement.Explain.Analyze {
 		b.writes = nil // nothing is written, not even the warehouse's folder
 	}
@@ -58,6 +58,7 @@ func Statement(ctx context.Context, session *state.State, env *access.Env, n *as
 var explainForms = map[string]ir.ExplainForm{
 	"ast": ir.ExplainAST, "logical": ir.ExplainLogical, "cbo": ir.ExplainCBO, "cost": ir.ExplainCBOCost,
 	"joincost": ir.ExplainCBOCost, "formatted": ir.ExplainFormatted, "html": ir.ExplainHTML,
+	"dependency": ir.ExplainDependency,
 }
 
 // explainOptions reads the words after EXPLAIN. Those that only add detail in Hive, such as EXTENDED, change nothing.
@@ -67,8 +68,11 @@ func explainOptions(n *ast.Node) *ir.Explain {
 		explain.Form = max(explain.Form, explainForms[option.Text])
 		explain.Analyze = explain.Analyze || option.Text == "analyze"
 	}
+	if explain.Form == ir.ExplainAST || explain.Form == ir.ExplainDependency {
+		explain.Analyze = false
+	}
 	if explain.Form == ir.ExplainAST {
-		explain.Analyze, explain.AST = false, n.Child(0).Indented()
+		explain.AST = n.Child(0).Indented()
 	}
 	return explain
 }
@@ -82,7 +86,8 @@ type binder struct {
 	g       *ir.Graph
 
 	err           error
-	warnings      []diag.Warning
+	warnings      []diag.Warning        // for EXPLAIN and check
+	warned        map[diag.Warning]bool // those that every run gives
 	reads, writes []*meta.Table
 
 	// subqueries holds, by the columns that answer them, those that no operator has needed yet.
@@ -90,12 +95,21 @@ type binder struct {
 	// mentions tells where a reference to a column was written.
 	mentions map[*expr.Expr]diag.Pos
 	// aliasOf tells under which name in FROM a column was last seen.
-	aliasOf       map[expr.ColID]string
-	partitionKeys expr.ColSet
+	aliasOf map[expr.ColID]string
+	// callPlaces finds the calls in a GBY or PTF that may equal a new one.
+	callPlaces map[callKey][]int
+
+	partitionKeys expr.ColSet // as their scans yield them
+	keyReadings   map[*ir.Origin]keyReading
+	// readsDefaultNames is set if the statement, or the view being expanded, spells out the default partition's name.
+	readsDefaultNames bool
+
 	// outermost is the least depth of a scope in which a subquery has looked for a name.
 	outermost int
-	// expanding lists the views and macros being expanded, to catch one that is defined by itself.
-	expanding []string
+	// expansion is nil outside views and macros.
+	expansion *expansion
+	// enclosingView is the innermost view that is being expanded, if any.
+	enclosingView *ir.Input
 	// viewSources belongs to the view that is being made or expanded, if any.
 	viewSources meta.ViewSources
 	// valueTypes gives the types of the columns into which a VALUES list is inserted.
@@ -103,31 +117,28 @@ type binder struct {
 }
 
 func newBinder(ctx context.Context, session *state.State, env *access.Env) *binder {
-	calls := &fn.Context{Now: time.Now(), Database: env.Database, Settings: env.Settings, Planning: ctx}
-	calls.Zone = sync.OnceValue(func() *time.Location { return zone(env) })
-	return &binder{
-		ctx: ctx, session: session, env: env, g: &ir.Graph{}, calls: calls,
-		subqueries: map[expr.ColID]*decorrelate.Subquery{},
-		mentions:   map[*expr.Expr]diag.Pos{},
-		aliasOf:    map[expr.ColID]string{},
-		valueTypes: map[*ast.Node][]meta.Column{},
+	b := &binder{
+		ctx: ctx, session: session, env: env, g: &ir.Graph{},
+		warned:      map[diag.Warning]bool{},
+		subqueries:  map[expr.ColID]*decorrelate.Subquery{},
+		mentions:    map[*expr.Expr]diag.Pos{},
+		aliasOf:     map[expr.ColID]string{},
+		callPlaces:  map[callKey][]int{},
+		keyReadings: map[*ir.Origin]keyReading{},
+		valueTypes:  map[*ast.Node][]meta.Column{},
 	}
+	b.calls = &fn.Context{Database: env.Database, Settings: env.Settings, Planning: ctx, Zone: sync.OnceValue(b.zone)}
+	b.calls.Now = b.now()
+	return b
 }
 
-func zone(env *access.Env) *time.Location {
-	name := conf.TimeZone.Get(env.Settings)
-	if strings.EqualFold(name, "local") {
-		return time.Local
+// failed reports whether binding has met an error, or has been interrupted.
+func (b *binder) failed() bool {
+	if b.err == nil {
+		b.err = b.ctx.Err()
 	}
-	location, err := time.LoadLocation(name)
-	if err != nil {
-		env.Warn(diag.Warning{Text: fmt.Sprintf("%s names no known zone: %q; UTC is used", conf.TimeZone.Key, name)})
-		return time.UTC
-	}
-	return location
+	return b.err != nil
 }
-
-func (b *binder) failed() bool { return b.err != nil }
 
 // fail records an error, and returns the placeholder for an expression.
 func (b *binder) fail(err error) *expr.Expr {
@@ -145,33 +156,12 @@ func (b *binder) ok(err error, n *ast.Node) bool {
 	return err == nil
 }
 
-// expand runs bind on the definition of a view or macro. Positions in that text mean nothing to the user, so an error is
-// reported at the place of use, and warnings are dropped.
-func (b *binder) expand(what string, use *ast.Node, bind func()) {
-	if slices.Contains(b.expanding, what) {
-		b.fail(diag.At(use.Pos, "%s is defined in terms of itself", what))
-	}
-	if b.failed() {
-		return
-	}
-	warnings := b.warnings
-	b.expanding = append(b.expanding, what)
-	bind()
-	b.expanding, b.warnings = b.expanding[:len(b.expanding)-1], warnings
-	if inner, ok := errors.AsType[*diag.Error](b.err); ok {
-		b.err = &diag.Error{Pos: use.Pos, File: inner.File, Cause: fmt.Errorf("in %s: %w", what, inner.Cause), Advice: inner.Advice}
-	}
-}
-
 func (b *binder) newColumn(table, name string, t types.Type) *expr.Expr {
 	return b.g.Ref(b.g.NewColumn(ir.Column{Table: table, Name: name, Type: t}))
 }
 
-// exchange puts a plain RS on an operator.
-func (b *binder) exchange(input *ir.Op) *ir.Op { return b.g.NewOp(&ir.ReduceSink{}, input) }
-
-// draft gives access to the expressions of an operator that is not in the graph yet.
-func draft(desc ir.Desc) *ir.Op { return &ir.Op{Desc: desc} }
+// detached gives access to the expressions of an operator that is not in the graph yet.
+func detached(desc ir.Desc) *ir.Op { return &ir.Op{Desc: desc} }
 
 // placeholder stands for an expression after an error.
 func placeholder() *expr.Expr { return expr.Null(types.Void) }

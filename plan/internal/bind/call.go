@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -65,15 +64,19 @@ func (b *binder) function(name string) *fn.Function {
 // findFunction returns the function that n calls.
 func (b *binder) findFunction(n *ast.Node) *fn.Function {
 	name := n.Child(0).Name()
-	function := b.function(name)
-	if class := b.session.JavaFunctions[name]; function == nil && class != "" {
+	if function := b.function(name); function != nil {
+		return function
+	}
+	if class := b.session.JavaFunctions[name]; class != "" {
 		b.fail(diag.At(n.Pos, "function %s is the Java class %s, which needs a JVM", name, class).
 			Hint("CREATE TEMPORARY MACRO %s(…) can stand in for it", name))
-	} else if function == nil {
-		known := slices.AppendSeq(slices.AppendSeq(builtin.Names(), maps.Keys(b.session.Macros)), maps.Keys(b.session.Functions))
-		b.fail(diag.At(n.Pos, "there is no function %s", name).Suggest(name, known))
+		return nil
 	}
-	return function
+	known := builtin.Names()
+	known = slices.AppendSeq(known, maps.Keys(b.session.Macros))
+	known = slices.AppendSeq(known, maps.Keys(b.session.Functions))
+	b.fail(diag.At(n.Pos, "there is no function %s", name).Suggest(name, known))
+	return nil
 }
 
 // apply calls a built-in scalar function.
@@ -104,7 +107,10 @@ func (b *binder) macroCall(name string, macro *state.Macro, n *ast.Node, s *scop
 	for i, param := range macro.Params {
 		args[i] = b.repeatable(b.convert(args[i], param.Type, n), 2, n, s)
 	}
-	value := expr.Null(types.Void)
-	b.expand("macro "+name, n, func() { value = b.expr(macro.Body, macroScope(macro, args)) })
+	value := placeholder()
+	b.expand("macro "+name, n, func() {
+		b.expansion.macros++
+		value = b.expr(macro.Body, macroScope(macro, args))
+	})
 	return value
 }

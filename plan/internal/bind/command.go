@@ -64,7 +64,7 @@ func (b *binder) partitionCondition(table *meta.Table, where *ast.Node) (meta.Pa
 	var filter meta.PartitionFilter
 	s := &scope{clause: "a condition on partitions", noSubqueries: true}
 	for _, key := range table.PartitionKeys {
-		value := b.newColumn(table.Name, key.Name, key.Type)
+		value := b.newPartitionKey(table, key)
 		filter.Keys = append(filter.Keys, value.Col)
 		s.columns = append(s.columns, column{table: table.Name, name: key.Name, value: value})
 	}

@@ -17,7 +17,8 @@ type cte struct {
 }
 
 func (b *binder) withCTEs(n *ast.Node, f frame) frame {
-	outer, seen := f.ctes, map[string]bool{}
+	outer := f.ctes
+	seen := map[string]bool{}
 	for _, definition := range n.Find(ast.CTE).List() {
 		name := qb.Alias(definition)
 		if seen[name] {
@@ -32,8 +33,12 @@ func (b *binder) withCTEs(n *ast.Node, f frame) frame {
 	return f
 }
 
+// find returns the CTE in sight that a table's name means, or nil.
 func (c *cte) find(tabName *ast.Node) *cte {
-	for ; c != nil && len(tabName.Children) == 1; c = c.next {
+	if len(tabName.Children) > 1 {
+		return nil
+	}
+	for ; c != nil; c = c.next {
 		if c.name == tabName.Child(0).Name() && !c.binding {
 			return c
 		}
@@ -45,9 +50,10 @@ func (c *cte) find(tabName *ast.Node) *cte {
 func (c *cte) explainMissing(err *diag.Error, name string) error {
 	var names []string
 	for ; c != nil; c = c.next {
-		if names = append(names, c.name); c.name == name {
+		if c.name == name {
 			return err.Hint("a CTE cannot be recursive")
 		}
+		names = append(names, c.name)
 	}
 	if err.Advice != "" {
 		return err
@@ -59,14 +65,22 @@ func (c *cte) explainMissing(err *diag.Error, name string) error {
 // anew each time, because each use is decorrelated on its own.
 func (b *binder) readCTE(c *cte) relation {
 	if c.shared == nil {
-		before := b.outermost
-		b.outermost, c.binding = c.frame.depth, true
-		rel := b.derivedTable(c.definition, c.frame)
-		correlated := b.outermost < c.frame.depth
-		if b.outermost, c.binding = min(before, b.outermost), false; correlated {
+		rel, correlated := b.bindCTE(c)
+		if correlated {
 			return rel
 		}
 		c.shared = &rel
 	}
 	return b.consume(*c.shared)
+}
+
+func (b *binder) bindCTE(c *cte) (rel relation, correlated bool) {
+	before := b.outermost
+	b.outermost = c.frame.depth
+	c.binding = true
+	rel = b.derivedTable(c.definition, c.frame)
+	c.binding = false
+	correlated = b.outermost < c.frame.depth
+	b.outermost = min(before, b.outermost)
+	return rel, correlated
 }

@@ -81,7 +81,8 @@ func (b *binder) condition(n *ast.Node, s *scope) *expr.Expr { return b.boolean(
 
 func (b *binder) boolean(e *expr.Expr, at *ast.Node) *expr.Expr {
 	if e.Type != types.Boolean && e.Type != types.Void {
-		e = b.fail(diag.At(at.Pos, "a condition must be a boolean, but this is of type %s", e.Type).Hint("compare it with something"))
+		err := diag.At(at.Pos, "a condition must be a boolean, but this is of type %s", e.Type)
+		e = b.fail(err.Hint("compare it with something"))
 	}
 	return cast(e, types.Boolean)
 }
@@ -134,7 +135,7 @@ func (b *binder) operator(n *ast.Node, s *scope) *expr.Expr {
 		}
 		return equal
 	case compares:
-		return b.compare(op, b.expr(left, s), b.expr(right, s), n)
+		return b.comparison(op, n, s)
 	case right != nil:
 		return b.apply(n.Text, n, b.expr(left, s), b.expr(right, s))
 	case n.Text == "-" && integerTypes[left.Kind] != types.Void:
@@ -148,6 +149,13 @@ func (b *binder) operator(n *ast.Node, s *scope) *expr.Expr {
 	}
 }
 
+func (b *binder) comparison(op expr.Op, n *ast.Node, s *scope) *expr.Expr {
+	left := b.expr(n.Child(0), s)
+	right := b.expr(n.Child(1), s)
+	b.checkTypeSafety(left.Type, right.Type, n)
+	return b.compare(op, left, right, n)
+}
+
 func (b *binder) typeOf(n *ast.Node) types.Type {
 	t, err := ddl.Type(n)
 	b.ok(err, n)
@@ -155,7 +163,8 @@ func (b *binder) typeOf(n *ast.Node) types.Type {
 }
 
 func (b *binder) explicitCast(n *ast.Node, s *scope) *expr.Expr {
-	to, value := b.typeOf(n.Child(0)), b.expr(n.Child(1), s)
+	to := b.typeOf(n.Child(0))
+	value := b.expr(n.Child(1), s)
 	if format := n.Child(2); format != nil {
 		return b.apply("cast_format", n, value, b.literal(format), expr.Null(to))
 	}
@@ -172,7 +181,8 @@ func (b *binder) convert(value *expr.Expr, to types.Type, at *ast.Node) *expr.Ex
 
 // member takes the member that a Dot names from a struct, or from each struct of an array.
 func (b *binder) member(value *expr.Expr, dot *ast.Node) *expr.Expr {
-	name, owner := dot.Child(1).Name(), value.Type
+	name := dot.Child(1).Name()
+	owner := value.Type
 	if owner.Kind == types.KindArray {
 		owner = owner.Element()
 	}

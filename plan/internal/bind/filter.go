@@ -32,7 +32,7 @@ func (b *binder) conjuncts(n *ast.Node, s *scope) []conjunct {
 		return list
 	}
 	term := b.expr(n, s)
-	if term.Type.IsNumeric() || term.Type.IsText() {
+	if term.Type.IsNumeric() || term.Type.IsText() || term.Type == types.Timestamp {
 		term = cast(term, types.Boolean) // as in WHERE 1
 	}
 	for _, e := range expr.Factor(b.boolean(term, n)) {
@@ -58,7 +58,7 @@ func (b *binder) filter(op *ir.Op, conjuncts []conjunct) *ir.Op {
 	for _, c := range joined {
 		subquery, answer := b.soleSubquery(c)
 		if subquery == nil {
-			op = b.provide(op, c.Expr)
+			op = b.attachSubqueries(op, c.Expr)
 			op = b.g.NewOp(&ir.Filter{Pred: c.Expr}, op)
 			continue
 		}
@@ -72,15 +72,19 @@ func (b *binder) filter(op *ir.Op, conjuncts []conjunct) *ir.Op {
 // soleSubquery recognises a conjunct that is nothing but an EXISTS or IN, perhaps negated, and so can be a semi or anti
 // join. It returns the answer that the conjunct asks for.
 func (b *binder) soleSubquery(c conjunct) (subquery *decorrelate.Subquery, answer bool) {
-	e, n := c.Expr, c.node
-	for answer = true; e.Op == expr.OpNot; e = e.Args[0] {
+	answer = true
+	test := c.Expr
+	for test.Op == expr.OpNot {
 		answer = !answer
+		test = test.Args[0]
 	}
-	for n.Is(ast.Not) {
-		n = n.Child(0)
+	written := c.node
+	for written.Is(ast.Not) {
+		written = written.Child(0)
 	}
+	subquery = b.subqueries[test.Col]
 	// One that is only named here, by its alias, is needed elsewhere too.
-	if subquery = b.subqueries[e.Col]; subquery == nil || subquery.Mark == 0 || !n.Child(0).IsQuery() {
+	if subquery == nil || subquery.Mark == 0 || !written.Child(0).IsQuery() {
 		return nil, false
 	}
 	return subquery, answer

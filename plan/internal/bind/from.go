@@ -55,10 +55,21 @@ func (b *binder) source(n *ast.Node, relations map[*ast.Node]relation, f frame) 
 		op, _ := b.generate(input)
 		return leaf(b.lateralView(n, relation{op, input.columns}, f))
 	}
-	left, right := b.source(n.Child(0), relations, f), b.source(n.Child(1), relations, f)
+	left := b.source(n.Child(0), relations, f)
+	right := b.source(n.Child(1), relations, f)
+	return b.joinSources(n, left, right, f)
+}
+
+func (b *binder) joinSources(n *ast.Node, left, right *source, f frame) *source {
+	if b.failed() {
+		return left
+	}
 	joined := &source{
-		columns: slices.Concat(left.columns, right.columns), ids: left.ids.Union(right.ids), aliases: left.aliases + right.aliases,
-		join: joinTypes[n.Kind], inputs: []*source{left, right},
+		columns: slices.Concat(left.columns, right.columns),
+		ids:     left.ids.Union(right.ids),
+		aliases: left.aliases + right.aliases,
+		join:    joinTypes[n.Kind],
+		inputs:  []*source{left, right},
 	}
 	if condition := n.Child(2); condition.Is(ast.Using) {
 		b.using(condition, joined)
@@ -67,9 +78,11 @@ func (b *binder) source(n *ast.Node, relations map[*ast.Node]relation, f frame) 
 	}
 	switch {
 	case joined.join == ir.SemiJoin || joined.join == ir.AntiJoin:
-		joined.columns, joined.ids = left.columns, left.ids
+		joined.columns = left.columns
+		joined.ids = left.ids
 	case joined.join == ir.InnerJoin && left.join == ir.InnerJoin:
-		joined.inputs, joined.on = append(left.inputs, right), append(left.on, joined.on...)
+		joined.inputs = append(left.inputs, right)
+		joined.on = append(left.on, joined.on...)
 	}
 	return joined
 }
@@ -78,47 +91,54 @@ func (b *binder) source(n *ast.Node, relations map[*ast.Node]relation, f frame) 
 func (b *binder) using(n *ast.Node, joined *source) {
 	var shared []column
 	for _, name := range n.Children {
-		var sides [2]*expr.Expr
-		for i, input := range joined.inputs {
-			if sides[i] = b.lookUp(&scope{columns: input.columns}, "", name.Name(), name.Pos); sides[i] == nil {
-				b.fail(diag.At(name.Pos, "the %s side of the join has no column %s", [...]string{"left", "right"}[i], name.Name()).
-					Suggest(name.Name(), namesOf(input.columns)))
-				return
-			}
+		left := b.usingColumn(name, joined.inputs[0], "left")
+		right := b.usingColumn(name, joined.inputs[1], "right")
+		if b.failed() {
+			return
 		}
-		joined.on = append(joined.on, conjunct{b.compare(expr.OpEq, sides[0], sides[1], name), name})
-		value := sides[0]
+		joined.on = append(joined.on, conjunct{b.compare(expr.OpEq, left, right, name), name})
+		merged := column{name: name.Name()}
 		switch joined.join {
 		case ir.RightJoin:
-			value = sides[1]
+			merged.value = right
 		case ir.FullJoin:
-			value = expr.Coalesce(b.unify(sides[:], "USING", name)...)
+			merged.value = expr.Coalesce(b.unify([]*expr.Expr{left, right}, "USING", name)...)
+		default:
+			merged.value = left
 		}
-		shared = append(shared, column{name: name.Name(), value: value})
+		shared = append(shared, merged)
 		for i, c := range joined.columns {
-			joined.columns[i].merged = c.merged || c.name == name.Name()
+			joined.columns[i].merged = c.merged || c.name == merged.name
 		}
 	}
 	joined.columns = append(shared, joined.columns...)
 }
 
-// offer lends the equalities of WHERE to the inner joins that they connect. WHERE still tests them itself.
-func (s *source) offer(where []conjunct) {
+func (b *binder) usingColumn(name *ast.Node, input *source, side string) *expr.Expr {
+	if value := b.lookUp(&scope{columns: input.columns}, "", name.Name(), name.Pos); value != nil {
+		return value
+	}
+	err := diag.At(name.Pos, "the %s side of the join has no column %s", side, name.Name())
+	return b.fail(err.Suggest(name.Name(), namesOf(input.columns)))
+}
+
+// takeJoinKeys copies the equalities of WHERE to the inner joins that they connect. WHERE still tests them itself.
+func (s *source) takeJoinKeys(where []conjunct) {
 	for _, c := range where {
 		if (c.Op == expr.OpEq || c.Op == expr.OpNullSafeEq) && !c.Volatile() {
-			s.offerEquality(c, expr.Columns(c.Args[0]), expr.Columns(c.Args[1]))
+			s.takeJoinKey(c, expr.Columns(c.Args[0]), expr.Columns(c.Args[1]))
 		}
 	}
 }
 
-func (s *source) offerEquality(c conjunct, left, right expr.ColSet) {
+func (s *source) takeJoinKey(c conjunct, left, right expr.ColSet) {
 	if left.Empty() || right.Empty() || !left.SubsetOf(s.ids) || !right.SubsetOf(s.ids) {
 		return
 	}
 	for side, input := range s.inputs {
 		if left.SubsetOf(input.ids) && right.SubsetOf(input.ids) {
 			if !s.pads(side) {
-				input.offerEquality(c, left, right)
+				input.takeJoinKey(c, left, right)
 			}
 			return
 		}
@@ -143,6 +163,6 @@ func (b *binder) lateralView(n *ast.Node, input relation, f frame) relation {
 		return b.nothing()
 	}
 	udtf.Outer = n.Is(ast.LateralViewOuter)
-	forward := b.g.NewOp(&ir.LateralForward{}, b.provide(input.op, udtf.Args...))
+	forward := b.g.NewOp(&ir.LateralForward{}, b.attachSubqueries(input.op, udtf.Args...))
 	return relation{b.g.NewOp(&ir.LateralJoin{}, forward, b.g.NewOp(udtf, forward)), slices.Concat(input.columns, columns)}
 }

@@ -10,24 +10,38 @@ import (
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/plan/internal/ddl"
-	"github.com/minihive/minihive/plan/internal/qb"
 )
 
 // generator returns the SELECT list's only item if that makes rows of its own: a TRANSFORM or a table function.
 func (s *selection) generator() *ast.Node {
 	first := s.clauses.Select.Child(0)
 	n := first.Child(0)
-	if n.Is(ast.Function) || n.Is(ast.FunctionStar) {
-		if function := s.function(n.Child(0).Name()); function == nil || function.Table == nil {
-			return nil
-		}
-	} else if !n.Is(ast.Transform) {
+	if !n.Is(ast.Transform) && !s.callsTableFunction(n) {
 		return nil
 	}
 	if len(s.clauses.Select.Children) > 1 {
 		s.fail(misplacedGenerator(n))
 	}
 	return first
+}
+
+func (b *binder) callsTableFunction(n *ast.Node) bool {
+	if !n.Is(ast.Function) && !n.Is(ast.FunctionStar) {
+		return false
+	}
+	function := b.function(n.Child(0).Name())
+	return function != nil && function.Table != nil
+}
+
+func generatorArguments(n *ast.Node) []*ast.Node {
+	switch n.Kind {
+	case ast.Transform:
+		return n.Child(0).List()
+	case ast.FunctionStar:
+		return []*ast.Node{{Kind: ast.AllColRef, Pos: n.Pos}}
+	default:
+		return n.Arguments()
+	}
 }
 
 func misplacedGenerator(n *ast.Node) error {
@@ -40,18 +54,13 @@ func misplacedGenerator(n *ast.Node) error {
 // selectGenerated computes the generator's arguments as a SELECT list, and then orders and limits the rows that it makes.
 func (s *selection) selectGenerated(selected *ast.Node) relation {
 	n := selected.Child(0)
-	args := n.Child(0).List()
-	if n.Is(ast.FunctionStar) {
-		args = []*ast.Node{{Kind: ast.AllColRef, Pos: n.Pos}}
-	} else if n.Is(ast.Function) {
-		args = n.Arguments()
-	}
-	for _, arg := range args {
+	for _, arg := range generatorArguments(n) {
 		s.listItems([]*ast.Node{{Kind: ast.SelExpr, Children: []*ast.Node{arg}}})
 	}
 	s.bindItems()
 	op := s.compute()
-	if op = s.provide(op, s.itemValues()...); s.failed() {
+	op = s.attachSubqueries(op, s.itemValues()...)
+	if s.failed() {
 		return s.nothing()
 	}
 	var desc ir.Desc
@@ -64,10 +73,8 @@ func (s *selection) selectGenerated(selected *ast.Node) relation {
 	if s.failed() {
 		return s.nothing()
 	}
-	c := s.clauses
-	rest := s.newSelection(relation{s.g.NewOp(desc, op), columns}, &qb.Clauses{
-		Select: c.Select, OrderBy: c.OrderBy, ClusterBy: c.ClusterBy, DistributeBy: c.DistributeBy, SortBy: c.SortBy, Limit: c.Limit,
-	}, s.base.frame)
+	generated := relation{s.g.NewOp(desc, op), columns}
+	rest := s.newSelection(generated, s.clauses.OnlyOrderAndLimit(), s.base.frame)
 	rest.addColumns(columns)
 	rest.bindOrder()
 	return rest.output(rest.compute())
@@ -123,7 +130,8 @@ func (b *binder) script(n *ast.Node, args []*expr.Expr) (*ir.Script, []column) {
 			fields = append(fields, types.Field{Name: declared.Name(), Type: types.String})
 		}
 	}
-	if script.RestInLast = len(fields) == 0; script.RestInLast {
+	if len(fields) == 0 {
+		script.RestInLast = true
 		fields = []types.Field{{Name: "key", Type: types.String}, {Name: "value", Type: types.String}}
 	}
 	columns := make([]column, len(fields))

@@ -4,17 +4,19 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
-	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // hypotheticalRank binds rank(a, …) WITHIN GROUP (ORDER BY x, …) and its kin: the rank that a row of those values would
 // have in the group. Each comes down to counting the rows that sort before it.
 func (b *binder) hypotheticalRank(name string, n *ast.Node, s *scope) *expr.Expr {
 	inside := s.insideAggregate(name)
-	args, order := b.callArguments(n, inside), n.Find(ast.WithinGroup).Child(0).List()
+	args := b.callArguments(n, inside)
+	order := n.Find(ast.WithinGroup).Child(0).List()
 	switch {
 	case !slices.Contains([]string{"rank", "dense_rank", "percent_rank", "cume_dist"}, name):
 		return b.fail(diag.At(n.Pos, "%s takes no WITHIN GROUP", name))
@@ -23,39 +25,47 @@ func (b *binder) hypotheticalRank(name string, n *ast.Node, s *scope) *expr.Expr
 	case len(args) != len(order):
 		return b.fail(diag.At(n.Pos, "%s needs an argument for each key of WITHIN GROUP", name))
 	}
-	before, keys := expr.False, []*expr.Expr{}
-	if name == "cume_dist" {
-		before = expr.True // ties count too
-	}
+	tiesCount := name == "cume_dist"
+	before := expr.Literal(types.Boolean, types.BoolValue(tiesCount))
+	var keys []*expr.Expr
 	for i, written := range slices.Backward(order) {
 		key := b.sortKey(b.expr(written.Child(0), inside), written)
 		tied := b.compare(expr.OpNullSafeEq, key.Expr, args[i], n)
-		before, keys = expr.Or(b.sortsBefore(key, args[i], n), expr.And(tied, before)), append(keys, key.Expr)
+		before = expr.Or(b.sortsBefore(key, args[i], n), expr.And(tied, before))
+		keys = append(keys, key.Expr)
 	}
-	count := func(distinct bool, args ...*expr.Expr) *expr.Expr {
-		return b.addAggregate(&s.selection.group.GroupBy, builtin.ByID(fn.Count), args, distinct, n)
-	}
+	return b.rankFromCounts(n, &s.selection.group.GroupBy, before, keys)
+}
+
+// rankFromCounts computes a ranking function from the rows for which before is TRUE.
+func (b *binder) rankFromCounts(n *ast.Node, group *ir.GroupBy, before *expr.Expr, keys []*expr.Expr) *expr.Expr {
 	ifBefore := func(value *expr.Expr) *expr.Expr { return expr.Case(before, value, expr.Null(value.Type)) }
-	next := func(value *expr.Expr) *expr.Expr { return b.apply("+", n, value, integer(1)) }
-	switch name {
-	case "rank":
-		return next(count(false, ifBefore(expr.True)))
-	case "dense_rank":
-		return next(count(true, ifBefore(b.apply("struct", n, keys...))))
-	case "percent_rank":
-		return b.apply("/", n, count(false, ifBefore(expr.True)), b.apply("greatest", n, count(false), integer(1)))
-	default:
-		return b.apply("/", n, next(count(false, ifBefore(expr.True))), next(count(false)))
+	plusOne := func(value *expr.Expr) *expr.Expr { return b.apply("+", n, value, integer(1)) }
+	name := n.Child(0).Name()
+	if name == "dense_rank" {
+		distinctKeys := builtinAggregate(fn.Count, ifBefore(b.apply("struct", n, keys...)))
+		distinctKeys.Distinct = true
+		return plusOne(b.addAggregate(group, distinctKeys, n))
 	}
+	rowsBefore := b.addAggregate(group, builtinAggregate(fn.Count, ifBefore(expr.True)), n)
+	if name == "rank" {
+		return plusOne(rowsBefore)
+	}
+	rows := b.addAggregate(group, builtinAggregate(fn.Count), n)
+	if name == "percent_rank" {
+		return b.apply("/", n, rowsBefore, b.apply("greatest", n, rows, integer(1)))
+	}
+	return b.apply("/", n, plusOne(rowsBefore), plusOne(rows))
 }
 
 func (b *binder) sortsBefore(key expr.SortKey, value *expr.Expr, at *ast.Node) *expr.Expr {
-	op, byNull := expr.OpLt, expr.And(expr.IsNotNull(key.Expr), expr.IsNull(value))
+	op := expr.OpLt
 	if key.Descending {
 		op = expr.OpGt
 	}
+	byValue := b.compare(op, key.Expr, value, at)
 	if key.NullsFirst {
-		byNull = expr.And(expr.IsNull(key.Expr), expr.IsNotNull(value))
+		return expr.Or(byValue, expr.And(expr.IsNull(key.Expr), expr.IsNotNull(value)))
 	}
-	return expr.Or(b.compare(op, key.Expr, value, at), byNull)
+	return expr.Or(byValue, expr.And(expr.IsNotNull(key.Expr), expr.IsNull(value)))
 }

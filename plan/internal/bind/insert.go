@@ -55,7 +55,8 @@ func (b *binder) multiInsert(from *source, destinations []*qb.Clauses, targets [
 }
 
 func (b *binder) sink(rel relation, target *meta.Target) {
-	b.g.Sinks = append(b.g.Sinks, b.g.NewOp(&ir.FileSink{Names: namesOf(rel.columns), Exprs: valuesOf(rel.columns), Target: target}, rel.op))
+	sink := &ir.FileSink{Names: b.headers(rel.columns), Exprs: valuesOf(rel.columns), Target: target}
+	b.g.Sinks = append(b.g.Sinks, b.g.NewOp(sink, rel.op))
 }
 
 // write sends the rows of a destination to a table, a directory or the user.

@@ -20,9 +20,12 @@ func (b *binder) generate(s *source) (*ir.Op, *qb.JoinTree) {
 	}
 	left, lower := b.generate(s.inputs[0])
 	right, _ := b.generate(s.inputs[1])
+	if b.failed() {
+		return left, nil
+	}
 	inputs := [2]*ir.Op{left, right}
 	for _, c := range s.on {
-		b.provideToJoin(&inputs, c.Expr, s.join)
+		b.attachSubqueriesToJoin(&inputs, c.Expr, s.join)
 	}
 	tree := &qb.JoinTree{Type: s.join, Aliases: s.aliases, JoinSrc: lower}
 	return b.join(tree, inputs, s.on), tree
@@ -39,15 +42,14 @@ func (b *binder) innerJoins(s *source) (*ir.Op, *qb.JoinTree) {
 		}
 	}
 	op, tree := b.generate(s.inputs[0])
-	joined, aliases, rest := s.inputs[0].ids, s.inputs[0].aliases, slices.Clone(s.inputs[1:])
-	for len(rest) > 0 {
-		conditions := exprsOf(waiting)
-		next := max(0, slices.IndexFunc(rest, func(input *source) bool {
-			keys, _ := ir.SplitKeys(conditions, joined, input.ids)
-			return len(keys) > 0
-		}))
+	joined := s.inputs[0].ids
+	aliases := s.inputs[0].aliases
+	rest := slices.Clone(s.inputs[1:])
+	for len(rest) > 0 && !b.failed() {
+		next := firstConnected(rest, joined, exprsOf(waiting))
 		right, _ := b.generate(rest[next])
-		joined, aliases = joined.Union(rest[next].ids), aliases+rest[next].aliases
+		joined = joined.Union(rest[next].ids)
+		aliases += rest[next].aliases
 		rest = slices.Delete(rest, next, next+1)
 		var ready []conjunct
 		ready, waiting = readyWithout(waiting, rest)
@@ -55,6 +57,22 @@ func (b *binder) innerJoins(s *source) (*ir.Op, *qb.JoinTree) {
 		op = b.join(tree, [2]*ir.Op{op, right}, ready)
 	}
 	return b.filter(op, above), tree
+}
+
+// firstConnected is the place of the first input that an equality ties to the joined columns, or else 0.
+func firstConnected(inputs []*source, joined expr.ColSet, conditions []*expr.Expr) int {
+	var reaching []*expr.Expr
+	for _, condition := range conditions {
+		if expr.Columns(condition).Intersects(joined) {
+			reaching = append(reaching, condition)
+		}
+	}
+	for i, input := range inputs {
+		if keys, _ := ir.SplitKeys(reaching, joined, input.ids); len(keys) > 0 {
+			return i
+		}
+	}
+	return 0
 }
 
 // readyWithout separates the conjuncts that need none of the inputs that are still to be joined.
@@ -77,8 +95,9 @@ func readyWithout(conjuncts []conjunct, rest []*source) (ready, waiting []conjun
 func (b *binder) join(tree *qb.JoinTree, inputs [2]*ir.Op, on []conjunct) *ir.Op {
 	sides := [2]expr.ColSet{inputs[0].ColSet(), inputs[1].ColSet()}
 	for _, c := range on {
-		if filtered := tree.Add(c.Expr, sides); filtered >= 0 && tree.Type != ir.AntiJoin {
-			b.onPreservedSide(tree, filtered, c)
+		preserved := tree.Add(c.Expr, sides)
+		if preserved >= 0 && tree.Type != ir.AntiJoin {
+			b.onPreservedSide(tree, preserved, c)
 		}
 	}
 	if tree.Type == ir.InnerJoin && !conf.CBO.Get(b.env.Settings) {
@@ -90,43 +109,46 @@ func (b *binder) join(tree *qb.JoinTree, inputs [2]*ir.Op, on []conjunct) *ir.Op
 		}
 	}
 	if !conf.MergeJoins.Get(b.env.Settings) || !tree.Merges() {
-		inputs[0] = b.exchange(inputs[0])
+		inputs[0] = b.g.NewExchange(inputs[0])
 	}
-	return b.g.NewOp(&ir.Join{Type: tree.Type, On: tree.On(), Build: 1}, inputs[0], b.exchange(inputs[1]))
+	return b.g.NewOp(&ir.Join{Type: tree.Type, On: tree.On(), Build: 1}, inputs[0], b.g.NewExchange(inputs[1]))
 }
 
 // rejectNullKeys drops early the rows that cannot match.
 func (b *binder) rejectNullKeys(tree *qb.JoinTree) {
 	for _, key := range tree.Expressions {
 		for i, value := range key.Sides {
-			if test := expr.IsNotNull(value); !key.NullSafe && !value.Volatile() && !value.Over(b.partitionKeys) &&
-				expr.Index(tree.FiltersForPushing[i], test) < 0 {
+			if key.NullSafe || value.Volatile() || value.Over(b.partitionKeys) {
+				continue
+			}
+			if test := expr.IsNotNull(value); expr.Index(tree.FiltersForPushing[i], test) < 0 {
 				tree.FiltersForPushing[i] = append(tree.FiltersForPushing[i], test)
 			}
 		}
 	}
 }
 
-// provideToJoin attaches each subquery in the condition of an outer, semi or anti join to the input that it depends on.
-func (b *binder) provideToJoin(inputs *[2]*ir.Op, condition *expr.Expr, join ir.JoinType) {
+// attachSubqueriesToJoin attaches each subquery in the condition of an outer, semi or anti join to the input that it depends on.
+func (b *binder) attachSubqueriesToJoin(inputs *[2]*ir.Op, condition *expr.Expr, join ir.JoinType) {
 	for _, id := range expr.Columns(condition).List() {
 		subquery := b.subqueries[id]
 		if subquery == nil {
 			continue
 		}
 		for _, operand := range subquery.Operands() {
-			b.provideToJoin(inputs, operand, join)
+			b.attachSubqueriesToJoin(inputs, operand, join)
 		}
 		reads := subquery.Reads()
-		left, right := reads.Intersects(inputs[0].ColSet()), reads.Intersects(inputs[1].ColSet())
+		left := reads.Intersects(inputs[0].ColSet())
+		right := reads.Intersects(inputs[1].ColSet())
 		switch {
 		case left && right:
 			b.fail(diag.At(subquery.Pos, "a subquery in the ON of a %s join can use the columns of only one side", join).
 				Hint("compute it in a derived table"))
 		case left || !right && !expr.Columns(condition).Intersects(inputs[1].ColSet()):
-			inputs[0] = b.provide(inputs[0], b.g.Ref(id))
+			inputs[0] = b.attachSubqueries(inputs[0], b.g.Ref(id))
 		default:
-			inputs[1] = b.provide(inputs[1], b.g.Ref(id))
+			inputs[1] = b.attachSubqueries(inputs[1], b.g.Ref(id))
 		}
 	}
 }

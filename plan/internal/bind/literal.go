@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/charset"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -29,6 +30,8 @@ func (b *binder) literal(n *ast.Node) *expr.Expr {
 		return expr.Literal(types.Boolean, types.BoolValue(n.Text == "true"))
 	case ast.StringLiteral:
 		return expr.Literal(types.String, types.StringValue(n.Text))
+	case ast.CharsetLiteral:
+		return b.charsetLiteral(n)
 	case ast.IntLiteral:
 		if value, err := strconv.ParseInt(n.Text, 10, 64); err == nil {
 			return integer(value)
@@ -46,12 +49,25 @@ func (b *binder) literal(n *ast.Node) *expr.Expr {
 		}
 		return b.fail(diag.At(n.Pos, "no value was given for this ? parameter"))
 	case ast.TimestampLocalTZLiteral:
-		return b.fail(diag.At(n.Pos, "TIMESTAMP WITH LOCAL TIME ZONE is not supported").Hint("use TIMESTAMP and from_utc_timestamp"))
+		err := diag.At(n.Pos, "TIMESTAMP WITH LOCAL TIME ZONE is not supported")
+		return b.fail(err.Hint("use TIMESTAMP and from_utc_timestamp"))
 	case ast.Default:
 		return b.fail(diag.At(n.Pos, "DEFAULT can only be used in INSERT … VALUES, in a row with a value for each column"))
 	default:
 		return b.fail(diag.At(n.Pos, "a single value is needed here"))
 	}
+}
+
+// charsetLiteral decodes the bytes of _UTF-8 0xC3A9 or _ISO-8859-1 'text'.
+func (b *binder) charsetLiteral(n *ast.Node) *expr.Expr {
+	codec, err := charset.NewCodec(n.Text)
+	if err != nil {
+		return b.fail(diag.At(n.Pos, "_%s stands before a string, but is no character set", n.Text).
+			Hint("an operator or a comma is missing, or an alias is in quotes and not backticks"))
+	}
+	text, err := codec.AppendDecoded(nil, []byte(n.Child(0).Text))
+	b.ok(err, n)
+	return expr.Literal(types.String, types.StringValue(string(text)))
 }
 
 // integer is an INT literal, or a BIGINT if it must be.

@@ -13,12 +13,13 @@ import (
 
 // bindOrder binds ORDER BY, SORT BY, DISTRIBUTE BY and CLUSTER BY.
 func (s *selection) bindOrder() {
-	c, keys := s.clauses, &s.exchangeKeys
-	whole := cmp.Or(c.OrderBy, c.ClusterBy)
-	if other := cmp.Or(c.SortBy, c.DistributeBy, c.ClusterBy, whole); whole != nil && other != whole {
-		s.fail(diag.At(whole.Pos, "ORDER BY and CLUSTER BY cannot be combined with other such clauses").
+	c := s.clauses
+	s.checkOrderAndLimit(c)
+	if clauses := c.OrderingClauses(); len(clauses) > 1 && (c.OrderBy != nil || c.ClusterBy != nil) {
+		s.fail(diag.At(clauses[0].Pos, "ORDER BY and CLUSTER BY cannot be combined with other such clauses").
 			Hint("use DISTRIBUTE BY with SORT BY"))
 	}
+	keys := &s.exchangeKeys
 	for _, n := range cmp.Or(c.DistributeBy, c.ClusterBy).List() {
 		keys.Partition = append(keys.Partition, s.expr(n, s.scope("DISTRIBUTE BY", aliasesFirst)))
 	}
@@ -28,14 +29,20 @@ func (s *selection) bindOrder() {
 		}
 	}
 	for _, n := range cmp.Or(c.OrderBy, c.SortBy).List() {
-		keys.Order = append(keys.Order, s.sortKey(s.position(n.Child(0), s.scope("ORDER BY", aliasesFirst), conf.OrderByPosition), n))
+		value := s.position(n.Child(0), s.scope("ORDER BY", aliasesFirst), conf.OrderByPosition)
+		keys.Order = append(keys.Order, s.sortKey(value, n))
 	}
 }
 
 // sortKey reads the direction of an Asc or Desc node, which may be nil.
 func (b *binder) sortKey(value *expr.Expr, n *ast.Node) expr.SortKey {
 	key := expr.SortKey{Expr: value, Descending: n.Is(ast.Desc)}
-	key.NullsFirst = n.Has(ast.NullsFirst) || !n.Has(ast.NullsLast) && key.Descending == conf.NullsLast.Get(b.env.Settings)
+	if n.Has(ast.NullsFirst) || n.Has(ast.NullsLast) {
+		key.NullsFirst = n.Has(ast.NullsFirst)
+	} else {
+		nullIsLargest := conf.NullsLast.Get(b.env.Settings)
+		key.NullsFirst = key.Descending == nullIsLargest
+	}
 	return key
 }
 
@@ -65,7 +72,8 @@ func (p *projection) add(name string, value *expr.Expr) *expr.Expr {
 	if at == len(p.refs) {
 		p.refs = append(p.refs, ref)
 	}
-	p.places[value], p.outputs = len(p.outputs), append(p.outputs, ir.Output{ID: ref.Col, Expr: value})
+	p.places[value] = len(p.outputs)
+	p.outputs = append(p.outputs, ir.Output{ID: ref.Col, Expr: value})
 	return ref
 }
 
@@ -83,7 +91,10 @@ func (p *projection) item(name string, value *expr.Expr) *expr.Expr {
 
 // restate writes e in terms of the outputs so far. It returns nil if e needs more than they hold.
 func (p *projection) restate(e *expr.Expr) *expr.Expr {
-	if _, ok := p.places[e]; e.Op != expr.OpLiteral && (ok || p.values.Has(e) && !e.Volatile()) {
+	if e.Op == expr.OpLiteral {
+		return e
+	}
+	if _, isOutput := p.places[e]; isOutput || p.values.Has(e) && !e.Volatile() {
 		return p.add("", e)
 	}
 	if e.Op == expr.OpColumn {
@@ -91,7 +102,8 @@ func (p *projection) restate(e *expr.Expr) *expr.Expr {
 	}
 	args := make([]*expr.Expr, len(e.Args))
 	for i, arg := range e.Args {
-		if args[i] = p.restate(arg); args[i] == nil {
+		args[i] = p.restate(arg)
+		if args[i] == nil {
 			return nil
 		}
 	}
@@ -103,22 +115,21 @@ func (s *selection) output(op *ir.Op) relation {
 	if s.failed() {
 		return s.nothing()
 	}
-	sorting := draft(&s.exchangeKeys)
-	op = s.provide(op, append(s.itemValues(), sorting.Exprs()...)...)
+	sorting := detached(&s.exchangeKeys)
+	op = s.attachSubqueries(op, append(s.itemValues(), sorting.Exprs()...)...)
 	p := &projection{binder: s.binder, input: op.ColSet(), places: map[*expr.Expr]int{}}
 	columns := make([]column, len(s.items))
 	for i, it := range s.items {
-		columns[i] = column{name: it.name, value: p.item(it.name, it.value)}
+		columns[i] = column{name: it.name, value: p.item(it.name, it.value), selectedFrom: it.table}
 	}
-	visible, distinct := len(p.outputs), s.clauses.Select.Is(ast.SelectDistinct)
+	visible := len(p.outputs)
+	distinct := s.clauses.Select.Is(ast.SelectDistinct)
 	sorting.RewriteExprs(func(key *expr.Expr) *expr.Expr {
 		if restated := p.restate(key); restated != nil {
 			return restated
 		}
 		if distinct {
-			c := s.clauses
-			s.fail(diag.At(cmp.Or(c.OrderBy, c.SortBy, c.DistributeBy, c.ClusterBy).Pos,
-				"with SELECT DISTINCT, rows can only be ordered by what is selected"))
+			s.fail(diag.At(s.clauses.OrderingClauses()[0].Pos, "with SELECT DISTINCT, rows can only be ordered by what is selected"))
 		}
 		return p.add("_sortkey", key)
 	})
@@ -128,7 +139,7 @@ func (s *selection) output(op *ir.Op) relation {
 	}
 	op = s.limit(s.sort(op), s.clauses.Limit)
 	if len(p.outputs) > visible {
-		op = s.g.NewOp(&ir.Select{Outputs: s.passOn(op.Cols()[:visible])}, op)
+		op = s.g.NewOp(&ir.Select{Outputs: s.g.PassOn(op.Cols()[:visible])}, op)
 	}
 	return relation{op, columns}
 }
@@ -143,16 +154,21 @@ func (s *selection) sort(op *ir.Op) *ir.Op {
 	return s.g.NewOp(&keys, op)
 }
 
-func (b *binder) passOn(ids []expr.ColID) []ir.Output {
-	outputs := make([]ir.Output, len(ids))
-	for i, id := range ids {
-		outputs[i] = ir.Output{ID: id, Expr: b.g.Ref(id)}
+// headers names the columns of a result as the user sees them.
+func (b *binder) headers(columns []column) []string {
+	names := namesOf(columns)
+	if conf.QualifiedHeaders.Get(b.env.Settings) {
+		for i, c := range columns {
+			if c.selectedFrom != "" && !ast.IsMadeUpAlias(c.selectedFrom) {
+				names[i] = c.selectedFrom + "." + c.name
+			}
+		}
 	}
-	return outputs
+	return names
 }
 
 func (b *binder) distinct(op *ir.Op) *ir.Op {
-	return b.g.NewOp(&ir.GroupBy{Keys: b.passOn(op.Cols())}, b.exchange(op))
+	return b.g.NewOp(&ir.GroupBy{Keys: b.g.PassOn(op.Cols())}, b.g.NewExchange(op))
 }
 
 func (b *binder) limit(op *ir.Op, n *ast.Node) *ir.Op {

@@ -15,7 +15,7 @@ import (
 
 // query binds a query that writes nothing.
 func (b *binder) query(n *ast.Node, f frame) relation {
-	if b.failed() || !b.ok(b.ctx.Err(), n) {
+	if b.failed() {
 		return b.nothing()
 	}
 	f = b.withCTEs(n, f)
@@ -36,11 +36,26 @@ func (b *binder) block(n *ast.Node, f frame) *qb.QB {
 		return block
 	}
 	for _, alias := range block.Aliases {
-		if name := block.AliasToTabs[alias]; name != nil && f.ctes.find(name) == nil {
-			block.MetaData[alias] = b.table(name, f)
+		name := block.AliasToTabs[alias]
+		if name == nil || f.ctes.find(name) != nil {
+			continue
 		}
+		table := b.table(name, f)
+		if b.failed() {
+			break
+		}
+		block.MetaData[alias] = table
+		b.addInput(table)
 	}
 	return block
+}
+
+// addInput records a table or view that the statement reads. A table is locked once binding is done.
+func (b *binder) addInput(table *meta.Table) {
+	if table.Kind != meta.View && b.g.Input(table) == nil {
+		b.reads = append(b.reads, table)
+	}
+	b.g.AddInput(table, b.enclosingView)
 }
 
 func (b *binder) table(name *ast.Node, f frame) *meta.Table {
@@ -62,16 +77,17 @@ func (b *binder) destination(from *source, clauses *qb.Clauses, f frame) relatio
 		return b.nothing()
 	}
 	b.warnOfLostPadding(from, where)
-	from.offer(where)
+	from.takeJoinKeys(where)
 	op, _ := b.generate(from)
 	return b.selectFrom(relation{b.filter(op, where), from.columns}, clauses, f)
 }
 
 // consume starts a consumer of a shared relation, with ids of its own.
 func (b *binder) consume(shared relation) relation {
-	sel, fresh := &ir.Select{}, map[expr.ColID]*expr.Expr{}
+	sel := &ir.Select{}
+	fresh := map[expr.ColID]*expr.Expr{}
 	for _, id := range expr.Columns(valuesOf(shared.columns)...).Keep(shared.op.Cols()) {
-		fresh[id] = b.g.Ref(b.g.NewColumn(b.g.Column(id)))
+		fresh[id] = b.g.Ref(b.g.CopyColumn(id))
 		sel.Outputs = append(sel.Outputs, ir.Output{ID: fresh[id].Col, Expr: b.g.Ref(id)})
 	}
 	columns := slices.Clone(shared.columns)

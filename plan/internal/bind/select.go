@@ -33,6 +33,7 @@ type selection struct {
 // item is one column of a SELECT list.
 type item struct {
 	name  string
+	table string    // set for a column of *, and for one that is written as table.column
 	node  *ast.Node // nil for a column of *
 	value *expr.Expr
 }
@@ -58,7 +59,10 @@ func (b *binder) newSelection(input relation, clauses *qb.Clauses, f frame) *sel
 // scope is the scope of a clause that is computed after GROUP BY.
 func (s *selection) scope(clause string, aliases aliasRule) *scope {
 	in := s.base
-	in.clause, in.aliases, in.aggregates, in.windows = clause, aliases, true, clause != "HAVING"
+	in.clause = clause
+	in.aliases = aliases
+	in.aggregates = true
+	in.windows = clause != "HAVING"
 	return &in
 }
 
@@ -74,32 +78,52 @@ func (s *selection) names() []string {
 func (s *selection) listItems(list []*ast.Node) {
 	windows := 0
 	for _, selected := range list {
-		n, aliases := selected.Child(0), selected.Children[1:]
+		n := selected.Child(0)
 		if columns, expanded := s.columnList(n); expanded {
 			s.addColumns(columns)
 			continue
 		}
-		name := "_c" + strconv.Itoa(len(s.items))
-		switch {
-		case len(aliases) > 1:
-			s.fail(diag.At(n.Pos, "only a table function can have several aliases"))
-		case len(aliases) == 1:
-			name = aliases[0].Name()
-		case n.Is(ast.TableOrCol), n.Is(ast.Dot):
-			name = n.Child(len(n.Children) - 1).Name()
-		case n.Has(ast.WindowSpec):
-			name = fmt.Sprintf("%s_window_%d", n.Child(0).Name(), windows)
-		}
+		s.items = append(s.items, item{name: s.itemName(selected, windows), table: s.itemTable(selected), node: n})
 		if n.Has(ast.WindowSpec) {
 			windows++
 		}
-		s.items = append(s.items, item{name: name, node: n})
 	}
+}
+
+// itemName names the next item, which that many window calls come before.
+func (s *selection) itemName(selected *ast.Node, windows int) string {
+	n := selected.Child(0)
+	aliases := selected.Children[1:]
+	if len(aliases) > 1 {
+		s.fail(diag.At(n.Pos, "only a table function can have several aliases"))
+	}
+	switch {
+	case len(aliases) > 0:
+		return aliases[0].Name()
+	case n.Is(ast.TableOrCol), n.Is(ast.Dot):
+		return n.Child(len(n.Children) - 1).Name()
+	case n.Has(ast.WindowSpec):
+		return fmt.Sprintf("%s_window_%d", n.Child(0).Name(), windows)
+	default:
+		return strings.ToLower(conf.ColumnPrefix.Get(s.env.Settings)) + strconv.Itoa(len(s.items))
+	}
+}
+
+// itemTable is the table of an item that is table.column without an alias, and otherwise empty.
+func (s *selection) itemTable(selected *ast.Node) string {
+	n := selected.Child(0)
+	if len(selected.Children) > 1 || !n.Is(ast.Dot) {
+		return ""
+	}
+	if table, ok := tableOf(n.Child(0), &s.base); ok && s.base.hasTable(table) {
+		return table
+	}
+	return ""
 }
 
 func (s *selection) addColumns(columns []column) {
 	for _, c := range columns {
-		s.items = append(s.items, item{name: c.name, value: c.value})
+		s.items = append(s.items, item{name: c.name, table: c.table, value: c.value})
 	}
 }
 
@@ -124,7 +148,8 @@ func (s *selection) columnList(n *ast.Node) (columns []column, expanded bool) {
 	if !s.ok(err, n) {
 		return nil, true
 	}
-	if columns = slices.DeleteFunc(s.star(all, &s.base), func(c column) bool { return !matches(c.name) }); len(columns) == 0 {
+	columns = slices.DeleteFunc(s.star(all, &s.base), func(c column) bool { return !matches(c.name) })
+	if len(columns) == 0 {
 		s.fail(diag.At(n.Pos, "no column matches `%s`", pattern))
 	}
 	return columns, true
@@ -135,7 +160,8 @@ func (s *selection) columnList(n *ast.Node) (columns []column, expanded bool) {
 func columnPattern(pattern string) (func(name string) bool, error) {
 	prefix, rest, possessive := strings.Cut(pattern, "?+")
 	if !possessive {
-		prefix, rest = "()", pattern
+		prefix = "()"
+		rest = pattern
 	}
 	taken, prefixErr := regexp.Compile("(?i)^" + prefix + "?")
 	whole, restErr := regexp.Compile("(?i)^(?:" + rest + ")$")
@@ -186,7 +212,10 @@ func (s *selection) alias(name string, at *ast.Node, in *scope) *expr.Expr {
 		}
 		found = value
 	}
-	if found != nil && (!in.windows && s.readsWindow(found) || !in.aggregates && s.readsAggregate(found)) {
+	if found == nil {
+		return nil
+	}
+	if !in.windows && s.readsWindow(found) || !in.aggregates && s.readsAggregate(found) {
 		return s.fail(diag.At(at.Pos, "%s is computed too late to be used in %s", name, in.clause))
 	}
 	return found
@@ -194,7 +223,8 @@ func (s *selection) alias(name string, at *ast.Node, in *scope) *expr.Expr {
 
 // position resolves a key of GROUP BY or ORDER BY, which may be the number of an item.
 func (s *selection) position(n *ast.Node, in *scope, enabled conf.Setting[bool]) *expr.Expr {
-	if !n.Is(ast.IntLiteral) || !enabled.Get(s.env.Settings) && !conf.BothPositions.Get(s.env.Settings) {
+	numbersArePositions := enabled.Get(s.env.Settings) || conf.BothPositions.Get(s.env.Settings)
+	if !n.Is(ast.IntLiteral) || !numbersArePositions {
 		return s.expr(n, in)
 	}
 	number, _ := strconv.Atoi(n.Text)
@@ -215,8 +245,8 @@ func (s *selection) compute() *ir.Op {
 	}
 	op = s.filter(op, s.having)
 	for _, w := range s.windows {
-		op = s.provide(op, draft(w).Exprs()...)
-		op = s.g.NewOp(w, s.exchange(op))
+		op = s.attachSubqueries(op, detached(w).Exprs()...)
+		op = s.g.NewOp(w, s.g.NewExchange(op))
 	}
 	return s.filter(op, s.qualify)
 }

@@ -7,28 +7,30 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // specialArity gives the least and most arguments of the calls that become nodes of their own, so that the evaluator can
 // skip their operands and the optimizer can reason about them.
-var specialArity = map[string][2]int{
+var specialArity = map[string]struct{ least, most int }{
 	"isnull": {1, 1}, "isnotnull": {1, 1}, "between": {3, 3}, "in": {2, math.MaxInt}, "when": {2, math.MaxInt},
 	"case": {3, math.MaxInt}, "if": {3, 3}, "coalesce": {1, math.MaxInt}, "nvl": {1, math.MaxInt}, "nullif": {2, 2},
-	"grouping": {1, maxGroupingKeys},
+	"grouping": {1, ir.MaxGroupingKeys},
 }
 
 // specialForm binds such a call, and returns nil for any other.
 func (b *binder) specialForm(name string, n *ast.Node, s *scope) *expr.Expr {
 	arity, special := specialArity[name]
-	switch count := len(n.Arguments()); {
+	count := len(n.Arguments())
+	switch {
 	case !special && count == 1 && b.function(name) == nil:
 		return b.castByName(name, n, s)
 	case !special:
 		return nil
-	case count < arity[0] && arity[1] > arity[0]:
-		return b.fail(diag.At(n.Pos, "%s takes at least %s", name, plural(arity[0], "argument")))
-	case count < arity[0] || count > arity[1]:
-		return b.fail(diag.At(n.Pos, "%s takes %s, not %d", name, plural(arity[1], "argument"), count))
+	case count < arity.least && arity.most > arity.least:
+		return b.fail(diag.At(n.Pos, "%s takes at least %s", name, plural(arity.least, "argument")))
+	case count < arity.least || count > arity.most:
+		return b.fail(diag.At(n.Pos, "%s takes %s, not %d", name, plural(arity.most, "argument"), count))
 	case name == "in":
 		return b.inList(n, s)
 	case name == "grouping":
@@ -59,9 +61,9 @@ func (b *binder) castByName(name string, n *ast.Node, s *scope) *expr.Expr {
 func (b *binder) specialNode(name string, args []*expr.Expr, n *ast.Node) *expr.Expr {
 	switch name {
 	case "isnull":
-		return expr.IsNull(args[0])
+		return b.isNull(args[0])
 	case "isnotnull":
-		return expr.IsNotNull(args[0])
+		return b.isNotNull(args[0])
 	case "between":
 		return expr.And(b.compare(expr.OpGe, args[0], args[1], n), b.compare(expr.OpLe, args[0], args[2], n))
 	case "when":
@@ -96,7 +98,8 @@ func (b *binder) choose(args []*expr.Expr, what string, at *ast.Node) *expr.Expr
 	}
 	results = b.unify(append(results, args[last]), what, at)
 	for i := 0; i < last; i += 2 {
-		args[i], args[i+1] = b.boolean(args[i], at), results[i/2]
+		args[i] = b.boolean(args[i], at)
+		args[i+1] = results[i/2]
 	}
 	args[last] = results[len(results)-1]
 	return expr.Case(args...)

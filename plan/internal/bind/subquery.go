@@ -4,8 +4,8 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
-	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/plan/internal/decorrelate"
 )
@@ -27,7 +27,8 @@ func (b *binder) subqueryRelation(n *ast.Node, s *scope, width int) relation {
 
 // scalar registers a subquery that yields the values in its only row, and returns references to them.
 func (b *binder) scalar(n *ast.Node, plan *ir.Op, values ...*expr.Expr) []*expr.Expr {
-	sel, subquery := &ir.Select{}, &decorrelate.Subquery{Pos: n.Pos}
+	sel := &ir.Select{}
+	subquery := &decorrelate.Subquery{Pos: n.Pos}
 	results := make([]*expr.Expr, len(values))
 	for i, value := range values {
 		results[i] = b.newColumn("", "_subquery", value.Type)
@@ -106,20 +107,23 @@ func (b *binder) some(op expr.Op, n *ast.Node, s *scope) *expr.Expr {
 	if op == expr.OpEq {
 		return b.matchSubquery(n, s)
 	}
-	operand, rel := b.repeatable(b.expr(n.Child(1), s), 2, n, s), b.subqueryRelation(n, s, 1)
+	operand := b.repeatable(b.expr(n.Child(1), s), 2, n, s)
+	rel := b.subqueryRelation(n, s, 1)
 	if b.failed() {
 		return placeholder()
 	}
 	operand, value := b.comparable(operand, rel.columns[0].value, n)
 	group := &ir.GroupBy{}
-	summarize := func(name string, args ...*expr.Expr) *expr.Expr {
-		return b.addAggregate(group, builtin.Lookup(name), args, false, n)
+	summaries := []*expr.Expr{
+		b.addAggregate(group, builtinAggregate(fn.Min, value), n),
+		b.addAggregate(group, builtinAggregate(fn.Max, value), n),
+		b.addAggregate(group, builtinAggregate(fn.Count), n),
+		b.addAggregate(group, builtinAggregate(fn.Count, value), n),
 	}
-	summaries := []*expr.Expr{summarize("min", value), summarize("max", value), summarize("count"), summarize("count", value)}
 	if b.failed() {
 		return placeholder()
 	}
-	summaries = b.scalar(n, b.g.NewOp(group, b.exchange(rel.op)), summaries...)
+	summaries = b.scalar(n, b.g.NewOp(group, b.g.NewExchange(rel.op)), summaries...)
 	least, greatest, rows, values := summaries[0], summaries[1], summaries[2], summaries[3]
 	var found []*expr.Expr
 	if op != expr.OpLt && op != expr.OpLe {
@@ -136,8 +140,8 @@ func (b *binder) needsSubquery(e *expr.Expr) bool {
 	return len(b.subqueries) > 0 && e.Any(func(node *expr.Expr) bool { return b.subqueries[node.Col] != nil })
 }
 
-// provide joins op with the subqueries that exprs still need.
-func (b *binder) provide(op *ir.Op, exprs ...*expr.Expr) *ir.Op {
+// attachSubqueries joins op with the subqueries that exprs still need.
+func (b *binder) attachSubqueries(op *ir.Op, exprs ...*expr.Expr) *ir.Op {
 	if len(b.subqueries) == 0 {
 		return op
 	}
@@ -155,7 +159,8 @@ func (b *binder) joinSubquery(op *ir.Op, subquery *decorrelate.Subquery, join su
 	for _, id := range append(subquery.Plan.Cols(), subquery.Mark) {
 		delete(b.subqueries, id)
 	}
-	if op = b.provide(op, subquery.Operands()...); b.failed() {
+	op = b.attachSubqueries(op, subquery.Operands()...)
+	if b.failed() {
 		return op
 	}
 	joined, err := join(b.g, op, subquery)

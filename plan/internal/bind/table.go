@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -19,7 +18,8 @@ import (
 // relationOf generates the operators of one of a block's sources.
 func (b *binder) relationOf(block *qb.QB, alias string, f frame) relation {
 	var rel relation
-	n, table := block.AliasToSrc[alias], block.MetaData[alias]
+	n := block.AliasToSrc[alias]
+	table := block.MetaData[alias]
 	switch {
 	case n.Is(ast.Values):
 		rel = b.values(n, f)
@@ -28,7 +28,7 @@ func (b *binder) relationOf(block *qb.QB, alias string, f frame) relation {
 	case table == nil:
 		rel = b.readCTE(f.ctes.find(n.Child(0)))
 	case table.Kind == meta.View:
-		rel = b.view(table, n, f.depth)
+		rel = b.readView(table, n, f.depth)
 	default:
 		rel = b.scan(withProperties(table, n.Find(ast.Properties)), alias, block.UsesFileName)
 	}
@@ -36,13 +36,19 @@ func (b *binder) relationOf(block *qb.QB, alias string, f frame) relation {
 		rel.columns = b.seenByView(table, rel.columns)
 	}
 	for i := range rel.columns {
-		rel.columns[i].table, b.aliasOf[rel.columns[i].value.Col] = alias, alias
+		rel.columns[i].table = alias
 	}
 	if sample := n.Find(ast.BucketSample); sample != nil {
 		rel.op = b.sampleBuckets(sample, rel, table)
 	}
 	if sample := n.Find(ast.SplitSample); sample != nil {
 		rel.op = b.sampleSplit(sample, rel.op)
+	}
+	if b.readsDefaultNames && table != nil && table.Kind != meta.View && len(table.PartitionKeys) > 0 {
+		rel = b.withDefaultNames(rel)
+	}
+	for _, c := range rel.columns {
+		b.aliasOf[c.value.Col] = alias
 	}
 	return rel
 }
@@ -62,17 +68,17 @@ func withProperties(table *meta.Table, properties *ast.Node) *meta.Table {
 }
 
 func (b *binder) scan(table *meta.Table, alias string, withFileName bool) relation {
-	if !slices.ContainsFunc(b.reads, func(other *meta.Table) bool { return other.FullName() == table.FullName() }) {
-		b.reads = append(b.reads, table)
-	}
 	scan := &ir.TableScan{Table: table, Alias: alias}
+	tableName := table.FullName()
 	var columns []column
 	add := func(index int, name string, t types.Type) {
-		value := b.newColumn(alias, name, t)
-		scan.Columns = append(scan.Columns, meta.ScanColumn{ID: value.Col, Index: index})
-		columns = append(columns, column{database: table.Database, name: name, value: value, virtual: index < 0})
+		origin := &ir.Origin{Table: tableName, Column: name}
+		id := b.g.NewColumn(ir.Column{Table: alias, Name: name, Type: t, Origin: origin})
+		scan.Columns = append(scan.Columns, meta.ScanColumn{ID: id, Index: index})
+		columns = append(columns, column{database: table.Database, name: name, value: b.g.Ref(id), virtual: index < 0})
 		if index >= len(table.Columns) {
-			b.partitionKeys.Add(value.Col)
+			b.partitionKeys.Add(id)
+			b.keyReadings[origin] = readsAsNull
 		}
 	}
 	for i, c := range table.AllColumns() {
@@ -86,7 +92,8 @@ func (b *binder) scan(table *meta.Table, alias string, withFileName bool) relati
 
 // sampleBuckets keeps the rows of TABLESAMPLE (BUCKET x OUT OF y ON …).
 func (b *binder) sampleBuckets(n *ast.Node, rel relation, table *meta.Table) *ir.Op {
-	bucket, buckets := b.count(n.Child(0), "BUCKET"), b.count(n.Child(1), "OUT OF")
+	bucket := b.count(n.Child(0), "BUCKET")
+	buckets := b.count(n.Child(1), "OUT OF")
 	if bucket < 1 || bucket > buckets {
 		b.fail(diag.At(n.Pos, "there is no bucket %d out of %d", bucket, buckets).Hint("buckets count from 1"))
 	}
@@ -132,52 +139,4 @@ func (b *binder) sampleSplit(n *ast.Node, op *ir.Op) *ir.Op {
 		scan.SamplePercent = percent
 	}
 	return op
-}
-
-// values binds a VALUES list. Its columns take the types of those that it is inserted into, or else common types.
-func (b *binder) values(n *ast.Node, f frame) relation {
-	s := &scope{frame: f, clause: "VALUES", noSubqueries: true}
-	values, targets := &ir.Values{}, b.valueTypes[n]
-	width := len(n.Child(0).Children)
-	if len(targets) != width {
-		targets = nil // the INSERT reports this
-	}
-	for _, row := range n.Children {
-		if len(row.Children) != width {
-			b.fail(diag.At(row.Pos, "this row has %s, but the first has %d", plural(len(row.Children), "value"), width))
-			return b.nothing()
-		}
-		cells := make([]*expr.Expr, width)
-		for i, cell := range row.Children {
-			switch {
-			case targets == nil:
-				cells[i] = b.expr(cell, s)
-			case cell.Is(ast.Default):
-				cells[i] = b.defaultOf(targets[i], cell)
-			default:
-				cells[i] = b.assign(b.expr(cell, s), targets[i], cell)
-			}
-		}
-		values.Rows = append(values.Rows, cells)
-	}
-	var columns []column
-	for i := range width {
-		name := "col" + strconv.Itoa(i+1)
-		value := b.newColumn("", name, b.unifyColumn(values.Rows, i, "VALUES", n))
-		values.Columns, columns = append(values.Columns, value.Col), append(columns, column{name: name, value: value})
-	}
-	return relation{b.g.NewOp(values), columns}
-}
-
-// unifyColumn casts place i of each of rows to their common type.
-func (b *binder) unifyColumn(rows [][]*expr.Expr, i int, what string, at *ast.Node) types.Type {
-	cells := make([]*expr.Expr, len(rows))
-	for r, row := range rows {
-		cells[r] = row[i]
-	}
-	cells = b.unify(cells, fmt.Sprintf("column %d of %s", i+1, what), at)
-	for r, row := range rows {
-		row[i] = cells[r]
-	}
-	return cells[0].Type
 }

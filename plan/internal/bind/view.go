@@ -15,27 +15,46 @@ import (
 
 // viewQuery binds the query of a view that is being made. It returns its columns, and those of the tables that it names.
 func (b *binder) viewQuery(view *meta.Table, query *ast.Node) ([]types.Field, meta.ViewSources, error) {
-	b.viewSources, b.expanding = meta.ViewSources{}, []string{"view " + view.FullName()}
+	b.viewSources = meta.ViewSources{}
+	b.expansion = newExpansion(nil, "view "+view.FullName())
 	fields := b.query(query, frame{}).fields()
+	b.checkNoTemporaryTables(view, query)
 	return fields, b.viewSources, b.err
 }
 
 // view binds a view's query where it is used.
 func (b *binder) view(view *meta.Table, use *ast.Node, depth int) relation {
-	rel, env, sources := relation{}, b.env, b.viewSources
-	inView := *env
-	inView.Database = cmp.Or(view.ViewDatabase, view.Database)
+	var rel relation
 	b.expand("view "+view.FullName(), use, func() {
-		if statement, err := sql.Parse(view.ViewText); b.ok(err, use) {
-			b.env, b.viewSources = &inView, maps.Clone(view.ViewSources)
-			rel = b.asDeclared(b.query(seal.Open(statement), frame{depth: depth}), view)
-			b.env, b.viewSources = env, sources
+		statement, err := sql.Parse(view.ViewText)
+		if b.ok(err, use) {
+			query := seal.Open(statement)
+			leave := b.enterView(view, query)
+			rel = b.asDeclared(b.query(query, frame{depth: depth}), view)
+			leave()
 		}
 	})
 	if b.failed() {
 		return b.nothing()
 	}
 	return rel
+}
+
+// enterView makes names mean what they did where the view was made, until leave is called.
+func (b *binder) enterView(view *meta.Table, query *ast.Node) (leave func()) {
+	outer := *b
+	inView := *b.env
+	inView.Database = cmp.Or(view.ViewDatabase, view.Database)
+	b.env = &inView
+	b.viewSources = maps.Clone(view.ViewSources)
+	b.enclosingView = b.g.Input(view)
+	b.readsDefaultNames = b.readsDefaultNames || namesDefaultPartition(query)
+	return func() {
+		b.env = outer.env
+		b.viewSources = outer.viewSources
+		b.enclosingView = outer.enclosingView
+		b.readsDefaultNames = outer.readsDefaultNames
+	}
 }
 
 // asDeclared gives the columns of a view's query the names that the view declares.
@@ -56,14 +75,15 @@ func (b *binder) asDeclared(rel relation, view *meta.Table) relation {
 // seenByView narrows a table's columns to those that it had, in the order that they had, when the enclosing view was
 // made. So the view's stars and bare names keep their meaning. While a view is being made, it records them.
 func (b *binder) seenByView(table *meta.Table, columns []column) []column {
+	if b.viewSources == nil {
+		return columns
+	}
 	names, recorded := b.viewSources[table.FullName()]
 	if !recorded {
-		if b.viewSources != nil {
-			for _, c := range table.AllColumns() {
-				names = append(names, c.Name)
-			}
-			b.viewSources[table.FullName()] = names
+		for _, c := range table.AllColumns() {
+			names = append(names, c.Name)
 		}
+		b.viewSources[table.FullName()] = names
 		return columns
 	}
 	var seen []column
@@ -76,7 +96,7 @@ func (b *binder) seenByView(table *meta.Table, columns []column) []column {
 		}
 	}
 	for i := range seen {
-		seen[i].lostSibling = lost
+		seen[i].droppedColumn = lost
 	}
 	return append(seen, slices.DeleteFunc(columns, func(c column) bool { return !c.virtual })...)
 }

@@ -20,8 +20,7 @@ func (b *binder) onPreservedSide(tree *qb.JoinTree, side int, c conjunct) {
 	if !conf.OuterJoinFilters.Get(b.env.Settings) {
 		tree.Filters[side] = tree.Filters[side][:len(tree.Filters[side])-1]
 		tree.FiltersForPushing[side] = append(tree.FiltersForPushing[side], c.Expr)
-		b.env.Warn(diag.Warning{Pos: c.node.Pos, Text: fmt.Sprintf(
-			"%s is false, so this ON condition drops rows that the outer join would keep", conf.OuterJoinFilters.Key)})
+		b.warnNow(c.node.Pos, conf.OuterJoinFilters.Key+" is false, so this ON condition drops rows that the outer join would keep")
 		return
 	}
 	if columns := expr.Columns(c.Expr); !columns.Empty() {
@@ -39,7 +38,8 @@ func (b *binder) warnOfLostPadding(s *source, where []conjunct) {
 			continue
 		}
 		for _, c := range where {
-			if read := expr.Columns(c.Expr); read.Intersects(input.ids) && eval.RejectsNulls(c.Expr, input.ids) {
+			read := expr.Columns(c.Expr)
+			if read.Intersects(input.ids) && eval.RejectsNulls(c.Expr, input.ids) {
 				b.warn(c.node.Pos, "this WHERE condition turns the %s into %s join, because it drops the rows "+
 					"without a match in %s; to keep them, move it to ON",
 					joinName(s.join), narrowed(s.join, side), b.tablesOf(input.ids.Keep(read.List())))
@@ -70,6 +70,19 @@ func (b *binder) tablesOf(ids []expr.ColID) string {
 	return cmp.Or(strings.Join(tables, " and "), "that side")
 }
 
+// warnNow tells of something that may make the answer wrong, whichever way the statement is run.
+func (b *binder) warnNow(pos diag.Pos, text string) {
+	if b.expansion != nil && b.expansion.use != nil {
+		pos = b.expansion.use.Pos
+	}
+	warning := diag.Warning{Pos: pos, Text: text}
+	if !b.warned[warning] {
+		b.warned[warning] = true
+		b.env.Warn(warning)
+	}
+}
+
+// warn records a likely mistake, for EXPLAIN and check to show.
 func (b *binder) warn(pos diag.Pos, format string, args ...any) {
 	warning := diag.Warning{Pos: pos, Text: fmt.Sprintf(format, args...)}
 	if !slices.Contains(b.warnings, warning) {

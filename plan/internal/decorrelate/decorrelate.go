@@ -74,22 +74,26 @@ type rewriter struct {
 	outer      *ir.Op
 	outerCols  expr.ColSet
 	correlated map[*ir.Op]bool // the operator, or one below it, reads outerCols
-	shared     map[*ir.Op]bool // the operator has several consumers in the subquery
+	consumers  ir.Consumers
 }
 
 func newRewriter(g *ir.Graph, outer *ir.Op, s *Subquery) *rewriter {
-	r := &rewriter{Subquery: s, g: g, outer: outer, outerCols: outer.ColSet(), correlated: map[*ir.Op]bool{}}
-	r.shared = map[*ir.Op]bool{}
-	for _, op := range ir.Below(s.Plan) {
-		for _, input := range op.Inputs {
-			_, seen := r.shared[input]
-			r.shared[input] = seen
-		}
+	ops := ir.Below(s.Plan)
+	r := &rewriter{
+		Subquery: s, g: g, outer: outer,
+		outerCols:  outer.ColSet(),
+		correlated: map[*ir.Op]bool{},
+		consumers:  ir.ConsumersAmong(ops),
+	}
+	for _, op := range ops {
 		below := slices.ContainsFunc(op.Inputs, func(input *ir.Op) bool { return r.correlated[input] })
 		r.correlated[op] = below || r.readsOuter(op.Exprs()...)
 	}
 	return r
 }
+
+// shared reports whether op has several consumers in the subquery.
+func (r *rewriter) shared(op *ir.Op) bool { return len(r.consumers[op]) > 1 }
 
 func (r *rewriter) readsOuter(exprs ...*expr.Expr) bool {
 	return expr.Columns(exprs...).Intersects(r.outerCols)
@@ -109,7 +113,8 @@ func (r *rewriter) joinWith(plan *ir.Op, join *ir.Join) (*ir.Op, error) {
 	inner, on, ok := r.pull(plan)
 	if !ok {
 		var err error
-		if inner, on, err = r.overDomain(plan); err != nil {
+		inner, on, err = r.overDomain(plan)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -137,19 +142,5 @@ func (r *rewriter) existence(plan *ir.Op) *ir.Op {
 
 func (r *rewriter) join(join *ir.Join, left, right *ir.Op) *ir.Op {
 	join.Build = 1
-	return r.g.NewOp(join, r.exchange(left), r.exchange(right))
+	return r.g.NewOp(join, r.g.NewExchange(left), r.g.NewExchange(right))
 }
-
-func (r *rewriter) exchange(input *ir.Op) *ir.Op { return r.g.NewOp(&ir.ReduceSink{}, input) }
-
-// keep lists outputs that pass columns on unchanged.
-func (r *rewriter) keep(ids []expr.ColID) []ir.Output {
-	outputs := make([]ir.Output, len(ids))
-	for i, id := range ids {
-		outputs[i] = ir.Output{ID: id, Expr: r.g.Ref(id)}
-	}
-	return outputs
-}
-
-// fresh makes a new id for what a column holds.
-func (r *rewriter) fresh(id expr.ColID) expr.ColID { return r.g.NewColumn(r.g.Column(id)) }

@@ -33,25 +33,26 @@ func (r *rewriter) overDomain(plan *ir.Op) (*ir.Op, []*expr.Expr, error) {
 // shareOuter makes the outer query feed both the domain and the final join. Running it twice would not do, since
 // rand() or LIMIT may give other rows the second time.
 func (d *domain) shareOuter() {
-	source, cols := d.outer, d.outer.Cols()
+	source := d.outer
+	cols := source.Cols()
 	renamed := d.rename(source, cols)
 	var all, read []ir.Output
 	for _, id := range cols {
 		all = append(all, ir.Output{ID: id, Expr: renamed[id]})
 	}
 	for _, id := range d.cols {
-		read = append(read, ir.Output{ID: d.fresh(id), Expr: renamed[id]})
+		read = append(read, ir.Output{ID: d.g.CopyColumn(id), Expr: renamed[id]})
 	}
 	d.outer = d.g.NewOp(&ir.Select{Outputs: all}, source)
 	values := d.g.NewOp(&ir.Select{Outputs: read}, source)
-	d.values = d.g.NewOp(&ir.GroupBy{Keys: d.keep(values.Cols())}, d.exchange(values))
+	d.values = d.g.NewOp(&ir.GroupBy{Keys: d.g.PassOn(values.Cols())}, d.g.NewExchange(values))
 }
 
 // scan is a new reader of the domain.
 func (d *domain) scan() tagged {
-	outputs := d.keep(d.values.Cols())
+	outputs := d.g.PassOn(d.values.Cols())
 	for i := range outputs {
-		outputs[i].ID = d.fresh(outputs[i].ID)
+		outputs[i].ID = d.g.CopyColumn(outputs[i].ID)
 	}
 	op := d.g.NewOp(&ir.Select{Outputs: outputs}, d.values)
 	return tagged{op, op.Cols()}
@@ -74,10 +75,11 @@ func (d *domain) localize(tag []expr.ColID) func(*expr.Expr) *expr.Expr {
 	return func(e *expr.Expr) *expr.Expr { return e.Substitute(refs) }
 }
 
-func (d *domain) refs(ids []expr.ColID) []*expr.Expr { return ir.OutputExprs(d.keep(ids)) }
+func (d *domain) refs(ids []expr.ColID) []*expr.Expr { return ir.OutputExprs(d.g.PassOn(ids)) }
 
 func (d *domain) refuse(op *ir.Op, what string) tagged {
-	d.err = diag.At(d.Pos, "a subquery cannot use columns of the outer query in or below %s", what).Hint("write it as a join")
+	d.err = diag.At(d.Pos, "a subquery cannot use columns of the outer query in or below %s", what).
+		Hint("write it as a join")
 	return tagged{op, d.cols}
 }
 
@@ -141,4 +143,21 @@ func (d *domain) pushThrough(op *ir.Op) tagged {
 	op.Inputs[0] = input.op
 	op.RewriteExprs(d.localize(input.tag))
 	return tagged{op, input.tag}
+}
+
+// rename gives fresh ids to columns throughout plan, and returns a reference to each under its old id.
+func (d *domain) rename(plan *ir.Op, ids []expr.ColID) map[expr.ColID]*expr.Expr {
+	refs := map[expr.ColID]*expr.Expr{}
+	for _, id := range ids {
+		refs[id] = d.g.Ref(d.g.CopyColumn(id))
+	}
+	for _, op := range ir.Below(plan) {
+		op.RewriteExprs(func(e *expr.Expr) *expr.Expr { return e.Substitute(refs) })
+		for _, id := range op.DefinedColumns() {
+			if ref, ok := refs[*id]; ok {
+				*id = ref.Col
+			}
+		}
+	}
+	return refs
 }

@@ -19,7 +19,8 @@ func (r *rewriter) pull(op *ir.Op) (plan *ir.Op, preds []*expr.Expr, ok bool) {
 	if join, isJoin := op.Desc.(*ir.Join); isJoin {
 		return r.pullJoin(op, join)
 	}
-	if len(op.Inputs) != 1 || op.Kind() != ir.FIL && r.readsOuter(op.Exprs()...) || r.shared[op] {
+	computesFromOuter := op.Kind() != ir.FIL && r.readsOuter(op.Exprs()...)
+	if len(op.Inputs) != 1 || computesFromOuter || r.shared(op) {
 		return nil, nil, false
 	}
 	input, preds, ok := r.pull(op.Inputs[0])
@@ -34,9 +35,9 @@ func (r *rewriter) pull(op *ir.Op) (plan *ir.Op, preds []*expr.Expr, ok bool) {
 		}
 		return input, append(preds, outer...), !slices.ContainsFunc(outer, (*expr.Expr).Volatile)
 	case *ir.Select:
-		outputs, have := slices.Clone(desc.Outputs), op.ColSet()
-		needed := slices.DeleteFunc(expr.Columns(preds...).Keep(input.Cols()), have.Has)
-		return r.g.NewOp(&ir.Select{Outputs: append(outputs, r.keep(needed)...)}, input), preds, true
+		read := expr.Columns(preds...).Keep(input.Cols())
+		missing := slices.DeleteFunc(read, op.ColSet().Has)
+		return r.g.NewOp(&ir.Select{Outputs: slices.Concat(desc.Outputs, r.g.PassOn(missing))}, input), preds, true
 	case *ir.ReduceSink:
 		return r.g.NewOp(desc, input), preds, true
 	case *ir.GroupBy:
@@ -64,18 +65,18 @@ func (r *rewriter) pullJoin(op *ir.Op, join *ir.Join) (*ir.Op, []*expr.Expr, boo
 	left, fromLeft, leftOK := r.pull(op.Inputs[0])
 	right, fromRight, rightOK := r.pull(op.Inputs[1])
 	local, fromOn := r.split(join.On)
-	ok := leftOK && rightOK
+	var allowed bool
 	switch join.Type {
 	case ir.InnerJoin:
+		allowed = true
 	case ir.RightJoin:
-		ok = ok && len(fromLeft)+len(fromOn) == 0
+		allowed = len(fromLeft)+len(fromOn) == 0
 	case ir.FullJoin:
-		ok = false
+	case ir.SingleJoin: // it must not see the rows that the predicates would have dropped, or it might fail for one of them
 	default:
-		ok = ok && len(fromRight)+len(fromOn) == 0 && !r.readsOuter(join.In...)
+		allowed = len(fromRight)+len(fromOn) == 0 && !r.readsOuter(join.In...)
 	}
-	// A single join must not see the rows that the predicates would have dropped, or it might fail for one of them.
-	if !ok || join.Type == ir.SingleJoin {
+	if !leftOK || !rightOK || !allowed {
 		return nil, nil, false
 	}
 	pulled := *join
@@ -86,7 +87,8 @@ func (r *rewriter) pullJoin(op *ir.Op, join *ir.Join) (*ir.Op, []*expr.Expr, boo
 // regroup lifts preds over a GBY. Each must hold for all the rows of a group or none, so the inner side of an
 // equality becomes a key.
 func (r *rewriter) regroup(group *ir.GroupBy, input *ir.Op, preds []*expr.Expr) (*ir.Op, []*expr.Expr, bool) {
-	keys, inner := slices.Clone(group.Keys), input.ColSet()
+	keys := slices.Clone(group.Keys)
+	inner := input.ColSet()
 	lifted := make([]*expr.Expr, len(preds))
 	for i, pred := range preds {
 		if !expr.Columns(pred).Intersects(inner) {
@@ -100,7 +102,8 @@ func (r *rewriter) regroup(group *ir.GroupBy, input *ir.Op, preds []*expr.Expr) 
 		key, outerSide := equalities[0].Sides[0], equalities[0].Sides[1]
 		at := expr.Index(ir.OutputExprs(keys), key)
 		if at < 0 {
-			at, keys = len(keys), append(keys, ir.Output{ID: r.keyColumn(key), Expr: key})
+			at = len(keys)
+			keys = append(keys, ir.Output{ID: r.keyColumn(key), Expr: key})
 		}
 		lifted[i] = expr.Compare(pred.Op, outerSide, r.g.Ref(keys[at].ID))
 	}

@@ -14,32 +14,39 @@ import (
 func (d *domain) pushSelect(op *ir.Op, sel *ir.Select) tagged {
 	var tag []expr.ColID
 	for _, id := range d.pushThrough(op).tag {
-		tag = append(tag, d.fresh(id))
-		sel.Outputs = append(sel.Outputs, ir.Output{ID: tag[len(tag)-1], Expr: d.g.Ref(id)})
+		fresh := d.g.CopyColumn(id)
+		tag = append(tag, fresh)
+		sel.Outputs = append(sel.Outputs, ir.Output{ID: fresh, Expr: d.g.Ref(id)})
 	}
 	return tagged{op, tag}
 }
 
 func (d *domain) pushGroupBy(op *ir.Op, group *ir.GroupBy) tagged {
-	if len(group.Sets) > 0 && (len(group.Keys)+len(d.cols) > 64 || slices.Contains(group.Sets, 1<<len(group.Keys)-1)) {
+	grandTotal := uint64(1)<<len(group.Keys) - 1
+	tooManyKeys := len(group.Sets) > 0 && len(group.Keys)+len(d.cols) > ir.MaxGroupingKeys
+	if tooManyKeys || slices.Contains(group.Sets, grandTotal) {
 		return d.refuse(op, "grouping sets that include a grand total")
 	}
 	hadKeys := !keyless(group)
-	keys := d.keep(d.pushThrough(op).tag)
+	keys := d.g.PassOn(d.pushThrough(op).tag)
 	for i := range keys {
-		keys[i].ID = d.fresh(keys[i].ID)
+		keys[i].ID = d.g.CopyColumn(keys[i].ID)
 	}
 	group.Keys = append(keys, group.Keys...) // in front, where they leave GROUPING__ID as it was
 	tag := op.Cols()[:len(keys)]
 	if hadKeys {
 		return tagged{op, tag}
 	}
-	// Without keys there is a row for every value of the domain, even one that no input row has.
+	return d.addEmptyGroups(op, group, tag)
+}
+
+// addEmptyGroups gives an aggregate that had no keys a row for every value of the domain, even one that no input row has.
+func (d *domain) addEmptyGroups(op *ir.Op, group *ir.GroupBy, tag []expr.ColID) tagged {
 	values := d.scan()
-	outputs := d.keep(values.tag)
+	outputs := d.g.PassOn(values.tag)
 	for i := range group.Aggs {
 		outputs = append(outputs, ir.Output{ID: group.Aggs[i].ID})
-		group.Aggs[i].ID = d.fresh(group.Aggs[i].ID)
+		group.Aggs[i].ID = d.g.CopyColumn(group.Aggs[i].ID)
 	}
 	defaults := d.overNoRows(group)
 	for i, agg := range group.Aggs {
@@ -66,10 +73,10 @@ func (d *domain) pushJoin(op *ir.Op, join *ir.Join) tagged {
 	if join.Type != ir.FullJoin {
 		return tagged{op, tag}
 	}
-	outputs := d.keep(op.Cols())
+	outputs := d.g.PassOn(op.Cols())
 	either := make([]expr.ColID, len(tag))
 	for i := range tag {
-		either[i] = d.fresh(tag[i])
+		either[i] = d.g.CopyColumn(tag[i])
 		outputs = append(outputs, ir.Output{ID: either[i], Expr: expr.Coalesce(d.g.Ref(tag[i]), d.g.Ref(other[i]))})
 	}
 	return tagged{d.g.NewOp(&ir.Select{Outputs: outputs}, op), either}
@@ -89,7 +96,7 @@ func (d *domain) pushUnion(op *ir.Op, union *ir.Union) tagged {
 	}
 	var tag []expr.ColID
 	for _, id := range d.cols {
-		tag = append(tag, d.fresh(id))
+		tag = append(tag, d.g.CopyColumn(id))
 	}
 	union.Columns = append(union.Columns, tag...)
 	return tagged{op, tag}
@@ -97,17 +104,20 @@ func (d *domain) pushUnion(op *ir.Op, union *ir.Union) tagged {
 
 // pushLimit numbers the rows of each tag, in the order of the ORDER BY that is right below the limit.
 func (d *domain) pushLimit(op *ir.Op, limit *ir.Limit) tagged {
-	input, window := d.push(op.Inputs[0]), &ir.Window{}
+	input := d.push(op.Inputs[0])
+	window := &ir.Window{Partition: d.refs(input.tag)}
 	if sink, ok := input.op.Desc.(*ir.ReduceSink); ok {
-		window.Order, input.op = sink.Order, input.op.Inputs[0]
+		window.Order = sink.Order
+		input.op = input.op.Inputs[0]
 	}
 	call, number := RowNumber(d.g)
-	window.Partition, window.Calls = d.refs(input.tag), []ir.WindowCall{call}
+	window.Calls = []ir.WindowCall{call}
 	position := func(n int64) *expr.Expr { return expr.Literal(types.BigInt, types.IntValue(n)) }
 	within := expr.And(
 		expr.Compare(expr.OpGt, number, position(limit.Offset)),
 		expr.Compare(expr.OpLe, number, position(limit.Offset+limit.Count)))
-	return tagged{d.g.NewOp(&ir.Filter{Pred: within}, d.g.NewOp(window, d.exchange(input.op))), input.tag}
+	numbered := d.g.NewOp(window, d.g.NewExchange(input.op))
+	return tagged{d.g.NewOp(&ir.Filter{Pred: within}, numbered), input.tag}
 }
 
 // RowNumber makes a call of row_number, and a reference to its result.

@@ -1,8 +1,6 @@
 package decorrelate
 
 import (
-	"slices"
-
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -13,8 +11,8 @@ func (r *rewriter) scalar() (*ir.Op, error) {
 	if r.PerRow {
 		return r.extend(r.outer, r.Plan.Desc.(*ir.Select).Outputs), nil
 	}
-	least, most := rowBounds(r.Plan)
-	if least && most && !r.correlated[r.Plan] {
+	atLeastOne, atMostOne := rowBounds(r.Plan)
+	if atLeastOne && atMostOne && !r.correlated[r.Plan] {
 		return r.join(&ir.Join{Type: ir.InnerJoin}, r.outer, r.Plan), nil
 	}
 	if r.correlated[r.Plan] {
@@ -22,14 +20,14 @@ func (r *rewriter) scalar() (*ir.Op, error) {
 			return op, nil
 		}
 	}
-	if most {
+	if atMostOne {
 		return r.joinWith(r.Plan, &ir.Join{Type: ir.LeftJoin})
 	}
 	return r.joinWith(r.Plan, &ir.Join{Type: ir.SingleJoin})
 }
 
 // rowBounds reports whether op is sure to yield at least one row, and at most one.
-func rowBounds(op *ir.Op) (least, most bool) {
+func rowBounds(op *ir.Op) (atLeastOne, atMostOne bool) {
 	switch desc := op.Desc.(type) {
 	case *ir.Values:
 		return len(desc.Rows) >= 1, len(desc.Rows) <= 1
@@ -38,12 +36,14 @@ func rowBounds(op *ir.Op) (least, most bool) {
 	case *ir.Select, *ir.ReduceSink, *ir.Window:
 		return rowBounds(op.Inputs[0])
 	case *ir.Filter:
-		_, most = rowBounds(op.Inputs[0])
+		_, atMostOne = rowBounds(op.Inputs[0])
+		return false, atMostOne
 	case *ir.Limit:
-		_, most = rowBounds(op.Inputs[0])
-		most = most || desc.Count <= 1
+		_, atMostOne = rowBounds(op.Inputs[0])
+		return false, atMostOne || desc.Count <= 1
+	default:
+		return false, false
 	}
-	return false, most
 }
 
 func keyless(group *ir.GroupBy) bool { return len(group.Keys)+len(group.Sets) == 0 }
@@ -57,15 +57,17 @@ func keyless(group *ir.GroupBy) bool { return len(group.Keys)+len(group.Sets) ==
 //
 // An outer row without a group still has an answer, so all that was above the GBY is computed after the join.
 func (r *rewriter) groupedJoin() (*ir.Op, bool) {
-	op, results := r.Plan, r.keep(r.Plan.Cols())
+	op := r.Plan
+	results := r.g.PassOn(op.Cols())
 	for op.Kind() == ir.SEL || op.Kind() == ir.FIL {
-		if r.shared[op] || slices.ContainsFunc(op.Exprs(), (*expr.Expr).Volatile) {
+		if r.shared(op) || op.Volatile() {
 			return nil, false
 		}
-		results, op = below(op, results), op.Inputs[0]
+		results = overInput(op, results)
+		op = op.Inputs[0]
 	}
 	group, isGroup := op.Desc.(*ir.GroupBy)
-	if !isGroup || !keyless(group) || r.readsOuter(op.Exprs()...) || r.shared[op] {
+	if !isGroup || !keyless(group) || r.readsOuter(op.Exprs()...) || r.shared(op) {
 		return nil, false
 	}
 	input, preds, ok := r.pull(op.Inputs[0])
@@ -86,21 +88,18 @@ func (r *rewriter) groupedJoin() (*ir.Op, bool) {
 
 // extend yields the outer columns of op, and results.
 func (r *rewriter) extend(op *ir.Op, results []ir.Output) *ir.Op {
-	return r.g.NewOp(&ir.Select{Outputs: append(r.keep(r.outer.Cols()), results...)}, op)
+	return r.g.NewOp(&ir.Select{Outputs: append(r.g.PassOn(r.outer.Cols()), results...)}, op)
 }
 
-// below restates the results of a one-row SEL or FIL in terms of its input.
-func below(op *ir.Op, results []ir.Output) []ir.Output {
+// overInput restates the results of a one-row SEL or FIL in terms of its input.
+func overInput(op *ir.Op, results []ir.Output) []ir.Output {
 	if filter, ok := op.Desc.(*ir.Filter); ok {
 		for i, result := range results {
 			results[i].Expr = expr.Case(filter.Pred, result.Expr, expr.Null(result.Expr.Type))
 		}
 		return results
 	}
-	definitions := map[expr.ColID]*expr.Expr{}
-	for _, output := range op.Desc.(*ir.Select).Outputs {
-		definitions[output.ID] = output.Expr
-	}
+	definitions := op.Definitions(0)
 	for i, result := range results {
 		results[i].Expr = result.Expr.Substitute(definitions)
 	}

@@ -33,7 +33,8 @@ func Preserves(join ir.JoinType, side int) bool {
 // Add files a conjunct of ON. It returns the side in whose Filters it went, or else -1.
 func (t *JoinTree) Add(conjunct *expr.Expr, sides [2]expr.ColSet) (filtered int) {
 	columns := expr.Columns(conjunct)
-	left, right := columns.Intersects(sides[0]), columns.Intersects(sides[1])
+	left := columns.Intersects(sides[0])
+	right := columns.Intersects(sides[1])
 	keys, _ := ir.SplitKeys([]*expr.Expr{conjunct}, sides[0], sides[1])
 	side := 0
 	if right || !left && t.Type != ir.RightJoin { // a constant goes to the side that can take it
@@ -63,11 +64,7 @@ func sameKey(a, b ir.JoinKey) bool {
 func (t *JoinTree) On() []*expr.Expr {
 	var keys []*expr.Expr
 	for _, key := range t.Expressions {
-		op := expr.OpEq
-		if key.NullSafe {
-			op = expr.OpNullSafeEq
-		}
-		keys = append(keys, expr.Compare(op, key.Sides[0], key.Sides[1]))
+		keys = append(keys, key.Equality())
 	}
 	return slices.Concat(keys, t.Filters[0], t.Filters[1], t.PostJoinFilters)
 }
@@ -87,9 +84,8 @@ func (t *JoinTree) Merges() bool {
 		}
 	}
 	for _, key := range t.Expressions {
-		if !slices.ContainsFunc(lower.Expressions, func(other ir.JoinKey) bool {
-			return expr.Index(other.Sides[:], key.Sides[0]) >= 0
-		}) {
+		hasLeftSide := func(other ir.JoinKey) bool { return expr.Index(other.Sides[:], key.Sides[0]) >= 0 }
+		if !slices.ContainsFunc(lower.Expressions, hasLeftSide) {
 			return false
 		}
 	}

@@ -2,7 +2,6 @@
 package qb
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -56,7 +55,9 @@ func Analyze(query *ast.Node) (*QB, error) {
 		ParseInfo:   ParseInfo{AliasToSrc: map[string]*ast.Node{}, JoinExpr: query.Find(ast.From).Child(0)},
 	}
 	query.Walk(func(n *ast.Node) bool {
-		block.UsesFileName = block.UsesFileName || n.Is(ast.Identifier) && strings.EqualFold(n.Text, FileNameColumn)
+		if n.Is(ast.Identifier) && strings.EqualFold(n.Text, FileNameColumn) {
+			block.UsesFileName = true
+		}
 		return n == query || !n.IsQuery()
 	})
 	for _, insert := range query.FindAll(ast.Insert) {
@@ -100,7 +101,8 @@ func (b *QB) addSource(n *ast.Node) error {
 	if b.AliasToSrc[alias] != nil {
 		return diag.At(n.Pos, "two tables in FROM are named %s", alias).Hint("give one of them an alias of its own")
 	}
-	b.Aliases, b.AliasToSrc[alias] = append(b.Aliases, alias), n
+	b.Aliases = append(b.Aliases, alias)
+	b.AliasToSrc[alias] = n
 	switch n.Kind {
 	case ast.TabRef:
 		b.AliasToTabs[alias] = n.Child(0)
@@ -111,14 +113,46 @@ func (b *QB) addSource(n *ast.Node) error {
 }
 
 func clausesOf(insert *ast.Node) *Clauses {
-	find := insert.Find
+	clauses := &Clauses{Destination: insert.Child(0), Select: insert.Child(1)}
+	for _, n := range insert.Children {
+		switch n.Kind {
+		case ast.LateralView, ast.LateralViewOuter:
+			clauses.LateralViews = append(clauses.LateralViews, n)
+		case ast.Where:
+			clauses.Where = n
+		case ast.GroupBy, ast.RollupGroupBy, ast.CubeGroupBy, ast.GroupingSets:
+			clauses.GroupBy = n
+		case ast.Having:
+			clauses.Having = n
+		case ast.Windows:
+			clauses.Windows = n
+		case ast.Qualify:
+			clauses.Qualify = n
+		case ast.OrderBy:
+			clauses.OrderBy = n
+		case ast.ClusterBy:
+			clauses.ClusterBy = n
+		case ast.DistributeBy:
+			clauses.DistributeBy = n
+		case ast.SortBy:
+			clauses.SortBy = n
+		case ast.Limit:
+			clauses.Limit = n
+		}
+	}
+	return clauses
+}
+
+// OrderingClauses lists those of ORDER BY, CLUSTER BY, DISTRIBUTE BY and SORT BY that are present.
+func (c *Clauses) OrderingClauses() []*ast.Node {
+	all := []*ast.Node{c.OrderBy, c.ClusterBy, c.DistributeBy, c.SortBy}
+	return slices.DeleteFunc(all, func(n *ast.Node) bool { return n == nil })
+}
+
+// OnlyOrderAndLimit returns the clauses that apply to the rows of a table function or TRANSFORM in the SELECT list.
+func (c *Clauses) OnlyOrderAndLimit() *Clauses {
 	return &Clauses{
-		Destination: insert.Child(0), Select: insert.Child(1), Where: find(ast.Where),
-		GroupBy: cmp.Or(find(ast.GroupBy), find(ast.RollupGroupBy), find(ast.CubeGroupBy), find(ast.GroupingSets)),
-		Having:  find(ast.Having), Windows: find(ast.Windows), Qualify: find(ast.Qualify), OrderBy: find(ast.OrderBy),
-		ClusterBy: find(ast.ClusterBy), DistributeBy: find(ast.DistributeBy), SortBy: find(ast.SortBy), Limit: find(ast.Limit),
-		LateralViews: slices.DeleteFunc(slices.Clone(insert.Children), func(n *ast.Node) bool {
-			return !n.Is(ast.LateralView) && !n.Is(ast.LateralViewOuter)
-		}),
+		Select: c.Select, Limit: c.Limit,
+		OrderBy: c.OrderBy, ClusterBy: c.ClusterBy, DistributeBy: c.DistributeBy, SortBy: c.SortBy,
 	}
 }
