@@ -29,6 +29,8 @@ type Traits struct {
 	Footers bool
 	// NamedColumns is set if a file names its columns, and a table's are found among them by name.
 	NamedColumns bool
+	// Members is set if a file keeps the members of a struct apart, and the format reads one as if it were a column.
+	Members bool
 	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
 	TextRows bool
 	// Settings are the keys that change what is read from a file. Statistics are kept apart for each of their values.

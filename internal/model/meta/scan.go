@@ -13,6 +13,7 @@ import (
 type ScanColumn struct {
 	ID    expr.ColID
 	Index int // in Table.AllColumns, or FileNameColumn
+	Selection
 }
 
 // FileNameColumn is the Index of Hive's virtual column INPUT__FILE__NAME.

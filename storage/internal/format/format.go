@@ -5,6 +5,7 @@
 package format
 
 import (
+	"context"
 	"io"
 
 	"github.com/minihive/minihive/internal/base/conf"
@@ -59,4 +60,11 @@ type Writer interface {
 	Flush() error
 	// Close finishes the file. It does not close the output.
 	Close() error
+}
+
+// ParallelWriter is a Writer that shares its work with the cores that its statement leaves idle.
+type ParallelWriter interface {
+	Writer
+	// RunUnder is called before the first Write, with the context to give to resource.ForEach.
+	RunUnder(ctx context.Context)
 }

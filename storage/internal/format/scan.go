@@ -21,11 +21,31 @@ type Scan interface {
 type Request struct {
 	Table   *meta.Table
 	Columns []int // places in Table.Columns; may be empty
+	// Selections says what is wanted of each of Columns. A format may ignore their Parts, which only save work.
+	// Only one whose traits have Members gets any Path. It may then get a column several times, for different members.
+	Selections []meta.Selection
 	// Filtered is how many of Columns, from the first, have conditions on them.
 	Filtered int
-	Budget   *resource.Budget
+	// BatchBytes is about the most that the values of a window should take, unless it has just one row.
+	BatchBytes int
+	// WorkerBytes is the part of Budget that one cursor should keep to, as far as its files allow.
+	WorkerBytes int64
+	Budget      *resource.Budget
 	// Counts is where the format counts the Bytes and Pages of the splits that it opens.
 	Counts *meta.ScanCounts
+}
+
+// Selection is what is wanted of Columns[i].
+func (r *Request) Selection(i int) meta.Selection {
+	if len(r.Selections) == 0 {
+		return meta.Selection{}
+	}
+	return r.Selections[i]
+}
+
+// Type is that of the values of Columns[i], or of its selected member.
+func (r *Request) Type(i int) types.Type {
+	return r.Selection(i).Type(r.Table.Columns[r.Columns[i]].Type)
 }
 
 // Split is a part of a file.
@@ -34,6 +54,8 @@ type Split struct {
 	From, To int64 // a range of bytes or rows, as the format likes
 	// Index is set by a format whose cursors are Indexed. From and To are then rows, and any part of them is a split too.
 	Index *Index
+	// Memory is the least in which a cursor can read it, if that may be more than Request.WorkerBytes. Fewer workers then read.
+	Memory int64
 }
 
 // Index is what a file says of a row group.
@@ -50,7 +72,7 @@ type Cursor interface {
 	Open(file *File, split Split) error
 	// Next moves to the next window, of at most limit rows, and returns its size, or 0 at the end of the split.
 	Next(limit int) (int, error)
-	// Column lends, until Next, the values of Request.Columns[i] in the given rows of the window, in the table's type.
+	// Column lends, until Next, the values of Request.Columns[i] in the given rows of the window, in the type Request.Type(i).
 	// The rows ascend, and nil means all. Each column is asked for at most once in a window.
 	Column(i int, rows []int32) (*vec.Vector, error)
 	Close()

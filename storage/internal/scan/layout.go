@@ -10,6 +10,9 @@ import (
 	"github.com/minihive/minihive/storage/internal/format"
 )
 
+// readersShare divides the statement's memory: the cursors of a scan should keep to this part of it between them.
+const readersShare = 2
+
 // layout numbers a scan's columns by slot. Those in files come first, as in Request.Columns, and then the constants:
 // partition keys and the file's name.
 type layout struct {
@@ -21,49 +24,62 @@ type layout struct {
 	conditions []*condition
 }
 
-// condition is all the conjuncts on one column, or a conjunct on several, or a set of keys.
-type condition struct {
-	slots     []int
-	conjuncts []*expr.Expr
-	keys      meta.KeySet
-	// readsOneValue is set if it depends on one column, and not just on whether that is NULL.
-	readsOneValue bool
-	prove         proof
-	cost          float64 // for a row that is not looked up by its dictionary code, which costs 1
-}
-
 func newLayout(spec *meta.ScanSpec) *layout {
-	filtered := expr.Columns(spec.Filter...)
-	for _, key := range spec.Keys {
-		filtered.Add(key.Column)
+	filtered, unfiltered, constant := sortColumns(spec)
+	l := &layout{
+		slots:   map[expr.ColID]int{},
+		columns: slices.Concat(filtered, unfiltered, constant),
+		request: newRequest(spec, filtered, unfiltered),
 	}
-	l := &layout{slots: map[expr.ColID]int{}, request: &format.Request{Table: spec.Table, Budget: spec.Budget, Counts: spec.Counts}}
-	var stored, unfiltered, constant []meta.ScanColumn
-	for _, column := range spec.Columns {
-		switch {
-		case !filtered.Has(column.ID) && !slices.Contains(spec.Output, column.ID):
-		case column.Index == meta.FileNameColumn || column.Index >= len(spec.Table.Columns):
-			constant = append(constant, column)
-		case filtered.Has(column.ID):
-			stored = append(stored, column)
-		default:
-			unfiltered = append(unfiltered, column)
-		}
-	}
-	l.request.Filtered, l.columns = len(stored), slices.Concat(stored, unfiltered, constant)
 	all := spec.Table.AllColumns()
 	for slot, column := range l.columns {
-		l.slots[column.ID], l.types = slot, append(l.types, types.String)
-		if column.Index != meta.FileNameColumn {
-			l.types[slot] = all[column.Index].Type
-		}
-		if slot < len(stored)+len(unfiltered) {
-			l.request.Columns = append(l.request.Columns, column.Index)
+		l.slots[column.ID] = slot
+		if column.Index == meta.FileNameColumn {
+			l.types = append(l.types, types.String)
+		} else {
+			l.types = append(l.types, column.Type(all[column.Index].Type))
 		}
 	}
 	l.output = l.slotsOf(spec.Output)
 	l.addConditions(spec)
 	return l
+}
+
+// sortColumns leaves out the columns that are neither tested nor output.
+func sortColumns(spec *meta.ScanSpec) (filtered, unfiltered, constant []meta.ScanColumn) {
+	tested := expr.Columns(spec.Filter...)
+	for _, key := range spec.Keys {
+		tested.Add(key.Column)
+	}
+	needed := tested.Union(expr.SetOf(spec.Output...))
+	for _, column := range spec.Columns {
+		switch {
+		case !needed.Has(column.ID):
+		case column.Index == meta.FileNameColumn || column.Index >= len(spec.Table.Columns):
+			constant = append(constant, column)
+		case tested.Has(column.ID):
+			filtered = append(filtered, column)
+		default:
+			unfiltered = append(unfiltered, column)
+		}
+	}
+	return filtered, unfiltered, constant
+}
+
+func newRequest(spec *meta.ScanSpec, filtered, unfiltered []meta.ScanColumn) *format.Request {
+	request := &format.Request{
+		Table:       spec.Table,
+		Filtered:    len(filtered),
+		BatchBytes:  vec.BatchBytes(spec.Budget, spec.Threads),
+		WorkerBytes: spec.Budget.Allowance() / readersShare / int64(max(spec.Threads, 1)),
+		Budget:      spec.Budget,
+		Counts:      spec.Counts,
+	}
+	for _, column := range slices.Concat(filtered, unfiltered) {
+		request.Columns = append(request.Columns, column.Index)
+		request.Selections = append(request.Selections, column.Selection)
+	}
+	return request
 }
 
 func (l *layout) slotsOf(ids []expr.ColID) []int {
@@ -76,45 +92,6 @@ func (l *layout) slotsOf(ids []expr.ColID) []int {
 
 func (l *layout) isConstant(slot int) bool { return slot >= len(l.request.Columns) }
 
-func (l *layout) addConditions(spec *meta.ScanSpec) {
-	for _, conjunct := range spec.Filter {
-		slots := l.slotsOf(expr.Columns(conjunct).List())
-		at := slices.IndexFunc(l.conditions, func(c *condition) bool { return len(slots) == 1 && slices.Equal(c.slots, slots) })
-		if at < 0 {
-			at, l.conditions = len(l.conditions), append(l.conditions, &condition{slots: slots, cost: float64(len(slots))})
-		}
-		c := l.conditions[at]
-		c.conjuncts, c.cost = append(c.conjuncts, conjunct), c.cost+cost(conjunct)
-		testsNull := (conjunct.Op == expr.OpIsNull || conjunct.Op == expr.OpIsNotNull) && conjunct.Args[0].Op == expr.OpColumn
-		c.readsOneValue = c.readsOneValue || len(slots) == 1 && !testsNull
-	}
-	for _, c := range l.conditions {
-		c.prove = l.proveAll(c.conjuncts, false)
-	}
-	for _, key := range spec.Keys {
-		slot := l.slots[key.Column]
-		c := &condition{slots: []int{slot}, keys: key.Set, readsOneValue: true, prove: proveKeys(slot, key.Set), cost: 4}
-		l.conditions = append(l.conditions, c)
-	}
-}
-
-// cost guesses the work of evaluating e for a row.
-func cost(e *expr.Expr) float64 {
-	total := 1.0
-	switch {
-	case e.Op == expr.OpLiteral:
-		return 0
-	case e.Op == expr.OpColumn:
-		return 3 * float64(vec.Bit(e.Type.Layout() >= types.Views))
-	case e.Op == expr.OpCall && len(e.Args) > 0 && e.Args[0].Type.Layout() >= types.Views:
-		total = 10
-	}
-	for _, arg := range e.Args {
-		total += cost(arg)
-	}
-	return total
-}
-
 // constant is the value of such a slot in a file.
 func (l *layout) constant(slot int, file *meta.File) types.Value {
 	index := l.columns[slot].Index
@@ -126,7 +103,8 @@ func (l *layout) constant(slot int, file *meta.File) types.Value {
 
 // learn sets known to what a file's name says, and the index of one of its splits if that is not nil.
 func (l *layout) learn(known *facts, file *meta.File, index *format.Index) {
-	known.zones, known.mayHold = vec.Resize(known.zones, len(l.columns)), nil
+	known.mayHold = nil
+	known.zones = vec.Resize(known.zones, len(l.columns))
 	clear(known.zones)
 	if index != nil {
 		copy(known.zones, index.Zones)
@@ -138,5 +116,5 @@ func (l *layout) learn(known *facts, file *meta.File, index *format.Index) {
 
 // admits reports whether any row that fits the facts could pass.
 func (l *layout) admits(known *facts) bool {
-	return !slices.ContainsFunc(l.conditions, func(c *condition) bool { return c.prove(known)&mayBeTrue == 0 })
+	return !slices.ContainsFunc(l.conditions, func(c *condition) bool { return c.rulesOut(known) })
 }

@@ -46,9 +46,9 @@ const maxProbes = 256
 func (l *layout) proof(e *expr.Expr) proof {
 	switch {
 	case e.Op == expr.OpAnd:
-		return l.proveAll(e.Args, false)
+		return l.proveAnd(e.Args)
 	case e.Op == expr.OpOr:
-		return l.proveAll(e.Args, true)
+		return l.proveOr(e.Args)
 	case e.Op == expr.OpNot:
 		return negated(l.proof(e.Args[0]))
 	case e.Op == expr.OpIsNull:
@@ -70,25 +70,34 @@ func (l *layout) proof(e *expr.Expr) proof {
 
 func negated(prove proof) proof { return func(known *facts) outcomes { return prove(known).not() } }
 
-// proveAll proves an AND, or by De Morgan's law an OR.
-func (l *layout) proveAll(terms []*expr.Expr, isOr bool) proof {
+func (l *layout) proveAnd(terms []*expr.Expr) proof {
 	proofs := make([]proof, len(terms))
 	for i, term := range terms {
-		if proofs[i] = l.proof(term); isOr {
-			proofs[i] = negated(proofs[i])
-		}
+		proofs[i] = l.proof(term)
 	}
-	all := func(known *facts) outcomes {
+	return allOf(proofs)
+}
+
+// proveOr goes by De Morgan's law.
+func (l *layout) proveOr(terms []*expr.Expr) proof {
+	proofs := make([]proof, len(terms))
+	for i, term := range terms {
+		proofs[i] = negated(l.proof(term))
+	}
+	return negated(allOf(proofs))
+}
+
+func allOf(proofs []proof) proof {
+	return func(known *facts) outcomes {
 		result := mayBeTrue
-		for i := 0; i < len(proofs) && result != mayBeFalse; i++ {
-			result = result.and(proofs[i](known))
+		for _, prove := range proofs {
+			result = result.and(prove(known))
+			if result == mayBeFalse {
+				break
+			}
 		}
 		return result
 	}
-	if isOr {
-		return negated(all)
-	}
-	return all
 }
 
 func (l *layout) proveNull(e *expr.Expr) proof {

@@ -100,7 +100,7 @@ func (s *scan) addVariant(partition *meta.Partition) error {
 	if err != nil {
 		return err
 	}
-	started, err := fileFormat.NewScan(&request)
+	started, err := startScan(fileFormat, &request)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,9 @@ func (e *encoder) NewFile(ctx context.Context, folder access.Folder) (access.Fil
 		e.started[encoding] = encoding.NewEncoder()
 	}
 	file.Writer = e.started[encoding](file.upload)
+	if parallel, ok := file.Writer.(format.ParallelWriter); ok {
+		parallel.RunUnder(ctx)
+	}
 	return file, nil
 }
 
