@@ -78,7 +78,7 @@ func (s *Set) LockWriters(ctx context.Context, targets []Target) error {
 		if s.Writes(target) {
 			continue
 		}
-		_ = os.Mkdir(target.Dir, 0o777) // a copy of a warehouse may lack its empty folders
+		_ = os.MkdirAll(target.Dir, 0o777) // a session's folder starts without it, and so may a copy of a warehouse
 		file := target.file(writerLock)
 		if err := s.Wait(ctx, target.Name, file.TryLockContext); err != nil {
 			return cannotLock(target, err)

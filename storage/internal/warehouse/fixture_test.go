@@ -22,3 +22,27 @@ func TestTheWarehouseOfFormat1(t *testing.T) {
 		t.Error("the copy's own folder was not the one deleted")
 	}
 }
+
+// TestAnInterruptedCommitOfFormat1 completes an overwrite that the first release left after one of its three moves.
+func TestAnInterruptedCommitOfFormat1(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.CopyFS(filepath.Join(dir, "warehouse"), os.DirFS("../../../testdata/warehouse-1-interrupted")))
+	c := connect(t, dir)
+	c.want("SELECT id, price, dt FROM shop.orders ORDER BY id; SELECT sum(id) FROM shop.ids", "2 2.50 1;3 3.50 a/b;5;")
+	c.wantNoDebris()
+}
+
+func TestTheVersionRisesOnlyWhenItMust(t *testing.T) {
+	c := connect(t, t.TempDir())
+	version := func() string {
+		text, err := os.ReadFile(c.path("warehouse/.minihive/version"))
+		check(t, err)
+		return string(text)
+	}
+	c.run("CREATE TABLE t (id INT) PARTITIONED BY (p INT); INSERT INTO t VALUES (1, 1); ALTER TABLE t SET SERDEPROPERTIES ('a'='b')")
+	before := version()
+	c.run("ALTER TABLE t SET FILEFORMAT PARQUET")
+	if after := version(); before != "1\n" || after != "2\n" {
+		t.Errorf("the version went from %q to %q", before, after)
+	}
+}

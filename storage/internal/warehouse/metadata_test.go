@@ -85,3 +85,14 @@ func TestShowCreateTableMakesTheSameTable(t *testing.T) {
 		c.want(drop+strings.ReplaceAll(shown, ";", "\n")+"; SHOW CREATE TABLE t", shown)
 	}
 }
+
+func TestALostCatalogIsNoEmptyOne(t *testing.T) {
+	c := connect(t, t.TempDir())
+	c.want("INSERT OVERWRITE DIRECTORY '${dir}/out' SELECT 1; SHOW TABLES", "")
+	c.run("CREATE EXTERNAL TABLE t (id INT) LOCATION '${dir}/out'")
+	check(t, os.Truncate(c.path("warehouse/.minihive/catalog.db"), 0))
+	c.wantError("SELECT * FROM t", "the catalog has been emptied")
+	c.wantError("CREATE TABLE u (id INT)", "the catalog has been emptied")
+	check(t, os.Remove(c.path("warehouse/.minihive/catalog.db")))
+	c.wantError("SHOW TABLES", "the catalog is missing")
+}

@@ -62,7 +62,7 @@ func (s *snapshot) Locate(path string) (string, error) {
 
 func (s *snapshot) DefaultLocation(ctx context.Context, table *meta.Table) (string, error) {
 	if table.Kind == meta.Temporary {
-		return s.warehouse.scratch.root.DatabaseFolder(table.Database) + "/" + table.Name, nil
+		return s.warehouse.scratchRoot().DatabaseFolder(table.Database) + "/" + table.Name, nil
 	}
 	database, err := s.catalog.Database(ctx, table.Database)
 	if err != nil {

@@ -89,7 +89,7 @@ func (s *statement) resolve(location string) (string, error) {
 // makeMetadata makes the folder for a table's locks and statistics, on the first write.
 func (s *statement) makeMetadata(ctx context.Context, table *meta.Table) error {
 	if table.Kind == meta.Temporary {
-		return s.warehouse.scratch.create()
+		return s.warehouse.scratch.Create()
 	}
 	return s.warehouse.metadata.create(ctx, s.files)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/minihive/minihive/storage/internal/catalog/bolt"
 	"github.com/minihive/minihive/storage/internal/catalog/hms"
 	"github.com/minihive/minihive/storage/internal/record"
+	"github.com/minihive/minihive/storage/internal/scratch"
 )
 
 // Warehouse implements access.Warehouse.
@@ -22,14 +23,14 @@ type Warehouse struct {
 	builtIn  *bolt.Catalog
 	// Temporary tables have a catalog in memory, and a folder among the system's temporary files.
 	temporaries meta.Catalog
-	scratch     *scratch
+	scratch     *scratch.Dir
 	wrappers    []func(vfs.FS) vfs.FS
 }
 
 // New returns the warehouse at root, an absolute path.
 func New(root string, inMemory bool) *Warehouse {
-	w := &Warehouse{metadata: metadataDir{record.Root(root)}, inMemory: inMemory, scratch: newScratch()}
-	w.temporaries = bolt.InMemory(w.scratch.root)
+	w := &Warehouse{metadata: metadataDir{record.Root(root)}, inMemory: inMemory, scratch: scratch.New()}
+	w.temporaries = bolt.InMemory(w.scratchRoot())
 	if inMemory {
 		w.builtIn = bolt.InMemory(w.metadata.root)
 	} else {
@@ -63,13 +64,15 @@ func (w *Warehouse) catalogFor(metastore string, settings conf.Settings) (meta.C
 	return hms.New(metastore, settings, prune)
 }
 
+func (w *Warehouse) scratchRoot() record.Root { return record.Root(w.scratch.Path) }
+
 // metadataOf returns the folder that holds a table's locks and statistics.
 func (w *Warehouse) metadataOf(table *meta.Table) metadataDir {
 	if table.Kind == meta.Temporary {
-		return w.scratch.metadataDir
+		return metadataDir{w.scratchRoot()}
 	}
 	return w.metadata
 }
 
 // Close drops the temporary tables.
-func (w *Warehouse) Close() error { return w.scratch.remove() }
+func (w *Warehouse) Close() error { return w.scratch.Remove() }
