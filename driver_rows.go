@@ -33,7 +33,8 @@ func (r *driverRows) Close() error { return r.result.Close() }
 
 func (r *driverRows) Next(dest []driver.Value) (err error) {
 	for r.batch == nil || r.row == r.batch.Len {
-		if r.batch, err = r.result.Next(); r.batch == nil || err != nil {
+		r.batch, err = r.result.Next()
+		if r.batch == nil || err != nil {
 			return cmp.Or(err, io.EOF)
 		}
 		r.row = 0

@@ -41,7 +41,8 @@ type goFunction struct {
 }
 
 func inspect(function any) (g goFunction, err error) {
-	if g.function = reflect.ValueOf(function); g.function.Kind() != reflect.Func || g.function.IsNil() {
+	g.function = reflect.ValueOf(function)
+	if g.function.Kind() != reflect.Func || g.function.IsNil() {
 		return g, fmt.Errorf("%T is not a function that can be called", function)
 	}
 	t := g.function.Type()
@@ -50,7 +51,8 @@ func inspect(function any) (g goFunction, err error) {
 	}
 	g.Params = make([]types.Type, t.NumIn())
 	for i := range g.Params {
-		if g.Params[i], err = hiveType(t.In(i)); err != nil {
+		g.Params[i], err = hiveType(t.In(i))
+		if err != nil {
 			return g, err
 		}
 	}

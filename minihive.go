@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/ast"
@@ -59,9 +58,10 @@ func (db *DB) Close() error {
 	db.lock.Lock()
 	defer db.lock.Unlock()
 	s := db.session
-	if db.session = nil; s == nil {
+	if s == nil {
 		return nil
 	}
+	db.session = nil
 	return s.Close()
 }
 
@@ -111,9 +111,7 @@ func (db *DB) Analyze(ctx context.Context, path string) (*stats.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return stats.Analyze(ctx, seal.Wrap[storage.Warehouse](s.Warehouse), path, stats.Options{
-		Settings: s.Settings, Warn: func(text string) { s.Warn(diag.Warning{Text: text}) },
-	})
+	return s.Analyze(ctx, path, nil)
 }
 
 // change gives sole access to the session that later calls start from.

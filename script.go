@@ -39,7 +39,7 @@ func (db *DB) start(ctx context.Context, script string, args []any, rewrite func
 		c.params = append(c.params, param)
 	}
 	err = fork.Each(engine.Script{Text: script}, func(statement engine.Statement, err error) error {
-		if err = errors.Join(c.last.Drain(nil), err, ctx.Err()); err != nil {
+		if err := errors.Join(c.last.Drain(nil), err, ctx.Err()); err != nil {
 			return err
 		}
 		return c.run(ctx, statement)
@@ -56,7 +56,8 @@ func (c *call) run(ctx context.Context, statement engine.Statement) (err error) 
 	}
 	var tree *ast.Node
 	if !statement.IsLocal() {
-		if tree, err = statement.TreeContext(ctx); err != nil {
+		tree, err = statement.TreeContext(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -95,6 +96,7 @@ func (c *call) takeParams(tree *ast.Node) error {
 	if count > len(c.params) || c.left == 0 && count < len(c.params) {
 		return fmt.Errorf("the statement has %d ? parameters, but there are %d arguments for it", count, len(c.params))
 	}
-	c.session.Params, c.params = c.params[:count], c.params[count:]
+	c.session.Params = c.params[:count]
+	c.params = c.params[count:]
 	return nil
 }

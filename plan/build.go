@@ -6,6 +6,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/seal"
+	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/model/state"
 	"github.com/minihive/minihive/plan/internal/bind"
 	"github.com/minihive/minihive/sql"
@@ -18,7 +19,17 @@ type Session seal.Box[*state.State]
 
 // NewSession starts a session with default settings, in the database "default".
 func NewSession(warehouse *storage.Warehouse) *Session {
-	return seal.Wrap[Session](state.New(seal.Open(warehouse)))
+	s := state.New(seal.Open(warehouse))
+	s.Parse = parse
+	return seal.Wrap[Session](s)
+}
+
+func parse(text string) (*ast.Node, error) {
+	statement, err := sql.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return seal.Open(statement), nil
 }
 
 // Set does what SET key=value does, for the plans that are built afterwards.

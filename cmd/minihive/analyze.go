@@ -13,7 +13,6 @@ import (
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
@@ -44,12 +43,12 @@ func (a *app) analyze(ctx context.Context) error {
 		return err
 	}
 	defer s.Close()
-	options := stats.Options{Settings: s.Settings, Warn: func(text string) { a.warn(diag.Warning{Text: text}) }}
+	var progress func(done, total int64)
 	bar := &progressBar{out: a.stderr.out}
 	if a.stderrIsTerminal && !a.silent {
-		options.Progress = bar.advance
+		progress = bar.advance
 	}
-	table, err := stats.Analyze(ctx, seal.Wrap[storage.Warehouse](s.Warehouse), a.args[0], options)
+	table, err := s.Analyze(ctx, a.args[0], progress)
 	bar.erase()
 	if err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/model/access"
@@ -60,13 +59,12 @@ func (m *meter) execute(ctx context.Context, s *engine.Session, statement engine
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.Build(ctx, tree)
+	p, err := s.Prepare(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
-	env := seal.Open(p).Env
-	env.Snapshot = meteredSnapshot{env.Snapshot, m}
-	result, err := engine.Run(ctx, p)
+	p.Env.Snapshot = meteredSnapshot{p.Env.Snapshot, m}
+	result, err := p.Run(ctx)
 	if err != nil {
 		return nil, err
 	}

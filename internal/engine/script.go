@@ -58,29 +58,31 @@ func (s *Session) Each(script Script, visit func(Statement, error) error) error 
 
 func (s *Session) each(script Script, visit func(Statement, error) error, depth int) error {
 	for _, piece := range sql.Split(script.Text) {
-		statement := Statement{Piece: piece, File: script.File}
-		err := s.substitute(&statement)
-		switch verb, rest := firstWord(statement.Text); {
-		case err != nil || verb == "" && rest != "":
-			err = visit(statement, err)
-		case verb == "": // an empty variable was all of it
-		case (verb == "quit" || verb == "exit") && rest == "":
-			return ErrQuit
-		case verb == "source":
-			var sourced Script
-			if sourced, err = source(strings.Trim(rest, `'"`), script.File, depth); err != nil {
-				err = visit(statement, err)
-			} else {
-				err = s.each(sourced, visit, depth+1)
-			}
-		default:
-			err = visit(statement, nil)
-		}
-		if err != nil {
+		if err := s.visitPiece(Statement{Piece: piece, File: script.File}, visit, depth); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Session) visitPiece(statement Statement, visit func(Statement, error) error, depth int) error {
+	if err := s.substitute(&statement); err != nil {
+		return visit(statement, err)
+	}
+	verb, rest := firstWord(statement.Text)
+	switch {
+	case verb == "" && rest == "": // an empty variable was all of it
+		return nil
+	case (verb == "quit" || verb == "exit") && rest == "":
+		return ErrQuit
+	case verb != "source":
+		return visit(statement, nil)
+	}
+	sourced, err := source(strings.Trim(rest, `'"`), statement.File, depth)
+	if err != nil {
+		return visit(statement, err)
+	}
+	return s.each(sourced, visit, depth+1)
 }
 
 // source looks for a file in the working directory, as Hive does, and then beside the script that names it.

@@ -10,14 +10,13 @@ import (
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/seal"
-	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/model/ir"
-	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/internal/model/state"
 	"github.com/minihive/minihive/optimizer"
 	"github.com/minihive/minihive/plan"
 	"github.com/minihive/minihive/sql"
+	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )
 
@@ -46,22 +45,19 @@ func Open(dir string, options storage.Options) (*Session, error) {
 // Fork starts a session like s as it is now. They share their hold on the warehouse, so only s is to be closed.
 func (s *Session) Fork() *Session {
 	copied := *s.State
-	copied.Settings, copied.Macros = maps.Clone(s.Settings), maps.Clone(s.Macros)
-	copied.Functions, copied.JavaFunctions = maps.Clone(s.Functions), maps.Clone(s.JavaFunctions)
+	copied.Settings = maps.Clone(s.Settings)
+	copied.Macros = maps.Clone(s.Macros)
+	copied.Functions = maps.Clone(s.Functions)
+	copied.JavaFunctions = maps.Clone(s.JavaFunctions)
 	fork := *s
-	fork.State, fork.planner, fork.Variables = &copied, seal.Wrap[plan.Session](&copied), maps.Clone(s.Variables)
+	fork.State = &copied
+	fork.planner = seal.Wrap[plan.Session](&copied)
+	fork.Variables = maps.Clone(s.Variables)
 	return &fork
 }
 
 // Close drops the session's temporary tables.
 func (s *Session) Close() error { return s.Warehouse.Close() }
-
-// Result is the rows of a statement. They must be closed.
-type Result struct {
-	meta.Rows
-	// Plan is what runs, or nil for SET and its kin.
-	Plan *ir.Statement
-}
 
 // Execute starts a statement.
 func (s *Session) Execute(ctx context.Context, statement Statement) (*Result, error) {
@@ -94,7 +90,7 @@ func (s Statement) TreeContext(ctx context.Context) (_ *ast.Node, err error) {
 
 // ExecuteTree starts a parsed statement.
 func (s *Session) ExecuteTree(ctx context.Context, tree *ast.Node) (*Result, error) {
-	p, err := s.Build(ctx, tree)
+	p, err := s.Prepare(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
@@ -102,58 +98,51 @@ func (s *Session) ExecuteTree(ctx context.Context, tree *ast.Node) (*Result, err
 		s.toldOfSpark = true
 		s.Warn(diag.Warning{Text: "hive.execution.engine is spark, but minihive.spark.url is not set: running locally"})
 	}
-	return Run(ctx, p)
+	return p.Run(ctx)
 }
 
-// Build binds a parsed statement. The plan must be run or closed.
-func (s *Session) Build(ctx context.Context, tree *ast.Node) (_ *plan.Plan, err error) {
-	defer diag.Recover(&err)
-	return plan.Build(ctx, s.planner, seal.Wrap[sql.Statement](tree))
+// Prepared is a statement that has been bound, and holds its locks. It must be run or closed.
+type Prepared struct {
+	*ir.Statement
+	plan *plan.Plan
 }
 
-// Run optimizes a plan and starts it.
-func Run(ctx context.Context, p *plan.Plan) (_ *Result, err error) {
-	defer func() {
-		if err != nil {
-			_ = p.Close() // the first error is the one to report
-		}
-	}()
+// Prepare binds a parsed statement.
+func (s *Session) Prepare(ctx context.Context, tree *ast.Node) (_ *Prepared, err error) {
 	defer diag.Recover(&err)
-	if err := optimizer.Optimize(ctx, p); err != nil {
-		return nil, err
-	}
-	result, err := exec.Run(ctx, p)
+	built, err := plan.Build(ctx, s.planner, seal.Wrap[sql.Statement](tree))
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Rows: seal.Open(result).Rows, Plan: seal.Open(p)}, nil
+	return &Prepared{seal.Open(built), built}, nil
 }
 
-// Next lends the next batch, or returns nil at the end.
-func (r *Result) Next() (_ *vec.Batch, err error) {
-	defer diag.Recover(&err)
-	return r.Rows.Next()
-}
+// Close releases the locks of a statement that will not be run.
+func (p *Prepared) Close() error { return p.plan.Close() }
 
-// Drain hands every batch to use, which may be nil, and closes the result.
-func (r *Result) Drain(use func(*vec.Batch) error) (err error) {
-	defer func() {
-		if closeErr := r.Close(); err == nil {
-			err = closeErr
-		}
-	}()
-	for {
-		batch, err := r.Next()
-		if batch == nil || err != nil {
-			return err
-		}
-		if use == nil {
-			continue
-		}
-		if err := use(batch); err != nil {
-			return err
-		}
+// Run optimizes the statement and starts it.
+func (p *Prepared) Run(ctx context.Context) (*Result, error) {
+	result, err := p.start(ctx)
+	if err != nil {
+		p.Env.Close()
+		return nil, err
 	}
+	return &Result{Rows: seal.Open(result).Rows, Plan: p.Statement}, nil
+}
+
+func (p *Prepared) start(ctx context.Context) (_ *exec.Result, err error) {
+	defer diag.Recover(&err)
+	if err := optimizer.Optimize(ctx, p.plan); err != nil {
+		return nil, err
+	}
+	return exec.Run(ctx, p.plan)
+}
+
+// Analyze profiles a file or folder under the session's settings. progress may be nil.
+func (s *Session) Analyze(ctx context.Context, path string, progress func(done, total int64)) (*stats.Table, error) {
+	warn := func(text string) { s.Warn(diag.Warning{Text: text}) }
+	options := stats.Options{Settings: s.Settings, Progress: progress, Warn: warn}
+	return stats.Analyze(ctx, seal.Wrap[storage.Warehouse](s.Warehouse), path, options)
 }
 
 // Do runs a script for its effects, and stops at the first error.

@@ -26,7 +26,8 @@ func (s *Session) substitute(statement *Statement) error {
 		if len(next) > maxSubstitutedBytes {
 			break
 		}
-		if text = next; !replaced {
+		text = next
+		if !replaced {
 			statement.Text = s.leaveUndefined(text, *statement)
 			return nil
 		}
@@ -70,7 +71,8 @@ func replaceVariables(text string, value func(name, before, after string) (strin
 		if replacement, ok := value(text[at:at+length], text[:start], text[at+length+1:]); ok {
 			out.WriteString(text[copied:start])
 			out.WriteString(replacement)
-			copied, replaced = at+length+1, true
+			copied = at + length + 1
+			replaced = true
 		}
 	}
 	return out.String() + text[copied:], replaced

@@ -78,11 +78,12 @@ const (
 
 // The changes of ALTER TABLE.
 const (
-	Rename             Kind = "TOK_ALTERTABLE_RENAME"      // TabName
-	RenamePartition    Kind = "TOK_ALTERTABLE_RENAMEPART"  // PartSpec
-	AddColumns         Kind = "TOK_ALTERTABLE_ADDCOLS"     // TabColList {Cascade}
-	ReplaceColumns     Kind = "TOK_ALTERTABLE_REPLACECOLS" // TabColList {Cascade}
-	ChangeColumn       Kind = "TOK_ALTERTABLE_RENAMECOL"   // name TabCol {First After Cascade}
+	Rename             Kind = "TOK_ALTERTABLE_RENAME"            // TabName
+	RenamePartition    Kind = "TOK_ALTERTABLE_RENAMEPART"        // PartSpec
+	ExchangePartition  Kind = "TOK_ALTERTABLE_EXCHANGEPARTITION" // PartSpec TabName
+	AddColumns         Kind = "TOK_ALTERTABLE_ADDCOLS"           // TabColList {Cascade}
+	ReplaceColumns     Kind = "TOK_ALTERTABLE_REPLACECOLS"       // TabColList {Cascade}
+	ChangeColumn       Kind = "TOK_ALTERTABLE_RENAMECOL"         // name TabCol {First After Cascade}
 	First              Kind = "TOK_FIRST"
 	After              Kind = "TOK_AFTER"                      // name
 	SetProperties      Kind = "TOK_ALTERTABLE_PROPERTIES"      // Properties

@@ -26,6 +26,8 @@ type State struct {
 	JavaFunctions map[string]string
 	// Params holds a literal for each ? of the next statement.
 	Params []*expr.Expr
+	// Parse reads SQL that is kept as text, such as a view's query.
+	Parse func(text string) (*ast.Node, error)
 	// Warn is never nil, and must be safe for concurrent use.
 	Warn func(diag.Warning)
 }

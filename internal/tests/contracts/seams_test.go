@@ -22,7 +22,7 @@ var seams = []seam{
 		allowed: []string{
 			"internal/base/vfs",
 			"internal/engine",               // scripts
-			"internal/base/rpc", // trust stores
+			"internal/base/rpc",             // trust stores
 			"exec/internal/spill",           // spill files
 			"exec/internal/op",              // the working folder of a TRANSFORM script
 			"storage/internal/catalog/bolt", // the rest: files in .minihive

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -13,7 +12,6 @@ import (
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/plan/internal/ddl"
 	"github.com/minihive/minihive/plan/internal/qb"
-	"github.com/minihive/minihive/sql"
 )
 
 // deliver binds a statement's outermost query, and gives each of its destinations an FS.
@@ -191,8 +189,8 @@ func (b *binder) defaultOf(target meta.Column, at *ast.Node) *expr.Expr {
 	value := expr.Null(target.Type)
 	if target.Default != "" {
 		b.expand("the DEFAULT of "+target.Name, at, func() {
-			if statement, err := sql.Parse("SELECT " + target.Default); b.ok(err, at) {
-				n := seal.Open(statement).Find(ast.Insert).Child(1).Child(0).Child(0)
+			if statement, err := b.session.Parse("SELECT " + target.Default); b.ok(err, at) {
+				n := statement.Find(ast.Insert).Child(1).Child(0).Child(0)
 				value = b.assign(b.expr(n, &scope{clause: "DEFAULT", noSubqueries: true}), target, at)
 			}
 		})

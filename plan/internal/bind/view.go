@@ -6,11 +6,9 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/sql"
 )
 
 // viewQuery binds the query of a view that is being made. It returns its columns, and those of the tables that it names.
@@ -26,9 +24,9 @@ func (b *binder) viewQuery(view *meta.Table, query *ast.Node) ([]types.Field, me
 func (b *binder) view(view *meta.Table, use *ast.Node, depth int) relation {
 	var rel relation
 	b.expand("view "+view.FullName(), use, func() {
-		statement, err := sql.Parse(view.ViewText)
+		statement, err := b.session.Parse(view.ViewText)
 		if b.ok(err, use) {
-			query := seal.Open(statement)
+			query := statement
 			leave := b.enterView(view, query)
 			rel = b.asDeclared(b.query(query, frame{depth: depth}), view)
 			leave()

@@ -15,6 +15,8 @@ func (c *command) alter(ctx context.Context) (ir.Action, error) {
 	switch change.Kind {
 	case ast.Rename:
 		return c.rename(ctx, change)
+	case ast.ExchangePartition:
+		return c.exchangePartitions(ctx, change)
 	case ast.UpdateStatistics:
 		return c.updateStatistics(ctx)
 	}

@@ -41,6 +41,7 @@ func commandActions() map[int]action {
 		grammar.HiveParserRULE_columnConstraint:   columnConstraint,
 		grammar.HiveParserRULE_constraintOption:   constraintOption,
 		grammar.HiveParserRULE_rename:             makesWithOptions(ast.Rename),
+		grammar.HiveParserRULE_exchangePartition:  makesWithOptions(ast.ExchangePartition),
 		grammar.HiveParserRULE_renamePartition:    makesWithOptions(ast.RenamePartition),
 		grammar.HiveParserRULE_addColumns:         makesWithOptions(ast.AddColumns),
 		grammar.HiveParserRULE_replaceColumns:     makesWithOptions(ast.ReplaceColumns),

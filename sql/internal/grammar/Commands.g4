@@ -77,10 +77,11 @@ alterTable : ALTER TABLE tableName partitionSpec? (RECOVER PARTITIONS | change) 
 change
     : rename | renamePartition | addColumns | replaceColumns | changeColumn | setProperties | unsetProperties | setSerde
     | setSerdeProperties | setFileFormat | setLocation | setBuckets | addPartitions | dropPartitions | concatenate
-    | updateStatistics | noChange | needsCompaction | unsupportedChange
+    | exchangePartition | updateStatistics | noChange | needsCompaction | unsupportedChange
     ;
 rename             : RENAME TO tableName ;
 renamePartition    : RENAME TO partitionSpec ;
+exchangePartition  : EXCHANGE partitionSpec WITH TABLE tableName ;
 addColumns         : ADD COLUMNS '(' columns ')' (cascade | RESTRICT)? ;
 replaceColumns     : REPLACE COLUMNS '(' columns ')' (cascade | RESTRICT)? ;
 changeColumn       : CHANGE COLUMN? name columnDefinition (first | after)? (cascade | RESTRICT)? ;
@@ -102,7 +103,7 @@ noChange
     | SET owner | INTO INTEGER BUCKETS
     ;
 needsCompaction    : COMPACT rest ;
-unsupportedChange  : (EXCHANGE | ARCHIVE | PARTITION COLUMN | UPDATE COLUMNS) rest ;
+unsupportedChange  : (ARCHIVE | PARTITION COLUMN | UPDATE COLUMNS) rest ;
 viewChange         : (ADD | DROP) rest ;
 
 partitionSpec  : PARTITION '(' partitionValue (',' partitionValue)* ')' ;

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/model/ir"
@@ -63,21 +62,20 @@ func (c *scriptCheck) checkStatement(statement engine.Statement) error {
 		tree.Children = slices.DeleteFunc(tree.Children, isForeignStorage)
 	}
 	c.prepareCatalog(tree)
-	p, err := c.session.Build(c.ctx, tree)
+	bound, err := c.session.Prepare(c.ctx, tree)
 	if err != nil {
 		return err
 	}
-	bound := seal.Open(p)
 	for _, warning := range bound.Warnings {
 		c.add(statement.File, cmp.Or(warning.Pos, statement.Pos()), Warning, warning.Text)
 	}
 	if !definesNames(tree) {
-		return p.Close()
+		return bound.Close()
 	}
 	if bound.Graph != nil {
 		removeRows(bound.Graph)
 	}
-	result, err := engine.Run(c.ctx, p)
+	result, err := bound.Run(c.ctx)
 	if err != nil {
 		return err
 	}
