@@ -81,7 +81,7 @@ func (s suite) readsWhatWasWritten() {
 func (s suite) keepsStatistics() {
 	s.rows("ANALYZE TABLE t COMPUTE STATISTICS FOR COLUMNS")
 	s.same("SELECT count(*), count(word), min(price), max(day) FROM %s", "t")
-	if plan := strings.Join(s.rows("EXPLAIN SELECT max(day) FROM t"), "\n"); strings.Contains(plan, "TS[") {
+	if plan := strings.Join(s.rows("EXPLAIN SELECT max(day) FROM t"), "\n"); strings.Contains(plan, "default.t") {
 		s.Errorf("statistics do not answer:\n%s", plan)
 	}
 }
