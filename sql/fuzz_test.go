@@ -19,7 +19,8 @@ var seeds = []string{
 	from table ( values ( 1 , default ) ) t ( a ) , lateral table ( values 1 ) u`,
 	`select trim ( both from a ) , floor ( a to day ) , 3 days , - 1 is true = not b like all ( c ) , '\u12\0' , d . f ( a ) [ 0 ]
 	union ( values 1 ) limit 1`,
-	`insert into t partition ( p = 1 ) select case a when 1 then cast ( b as date ) end , extract ( year from a ) > any ( select 1 ) ,
+	`insert into t partition ( p = 1 ) select case a when 1 then cast ( b as date ) end ,
+	extract ( year from a ) > any ( select 1 ) ,
 	lag ( a ignore nulls ) over ( order by a rows between 1 preceding and current row ) from ( a join b on a between 1 and 2 )`,
 	`create temporary table t ( a struct < b : char ( 1 ) comment 'c' > default 1 not null ) partitioned by ( p )
 	clustered by ( a ) sorted by ( a ) into 2 buckets stored by x as select 1`,
@@ -54,7 +55,8 @@ func FuzzParse(f *testing.F) {
 
 // TestMutatedStatements changes whole tokens, which reaches deeper into the builder than changing bytes does.
 func TestMutatedStatements(t *testing.T) {
-	random, all := rand.New(rand.NewPCG(1, 2)), strings.Fields(strings.Join(seeds, " "))
+	random := rand.New(rand.NewPCG(1, 2))
+	all := strings.Fields(strings.Join(seeds, " "))
 	for _, seed := range seeds {
 		tree(t, seed)
 		for range 60 {

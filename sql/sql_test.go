@@ -22,7 +22,8 @@ func tree(t *testing.T, text string) *ast.Node {
 	return seal.Open(statement)
 }
 
-var noise = regexp.MustCompile(`\(TOK_(?:TABLE_OR_COL|TABNAME) (\w+)\)| \(TOK_DESTINATION \(TOK_DIR TOK_TMP_FILE\)\)|TOK_FUNCTION |TOK_`)
+var noise = regexp.MustCompile(
+	`\(TOK_(?:TABLE_OR_COL|TABNAME) (\w+)\)| \(TOK_DESTINATION \(TOK_DIR TOK_TMP_FILE\)\)|TOK_FUNCTION |TOK_`)
 
 // brief leaves out of a printed tree what nearly every tree has.
 func brief(n *ast.Node) string { return noise.ReplaceAllString(n.String(), "$1") }
@@ -30,7 +31,8 @@ func brief(n *ast.Node) string { return noise.ReplaceAllString(n.String(), "$1")
 func TestTreeIsHives(t *testing.T) {
 	const (
 		start = "select t1.*, t2.* from tmp.test1 t1 left join tmp.test2 t2 on t1.id=t2.id "
-		join  = "(TOK_QUERY (TOK_FROM (TOK_LEFTOUTERJOIN (TOK_TABREF (TOK_TABNAME tmp test1) t1) (TOK_TABREF (TOK_TABNAME tmp test2) t2) "
+		join  = "(TOK_QUERY (TOK_FROM (TOK_LEFTOUTERJOIN (TOK_TABREF (TOK_TABNAME tmp test1) t1) " +
+			"(TOK_TABREF (TOK_TABNAME tmp test2) t2) "
 		key   = "(= (. (TOK_TABLE_OR_COL t1) id) (. (TOK_TABLE_OR_COL t2) id))"
 		pear  = "(= (. (TOK_TABLE_OR_COL t1) openid) 'pear')"
 		apple = "(= (. (TOK_TABLE_OR_COL t2) openid) 'apple')"
@@ -122,7 +124,8 @@ func TestCommands(t *testing.T) {
 		{"create external table if not exists d.t like file parquet 'p' stored as PARQUET location 'q'",
 			"(CREATETABLE (TABNAME d t) (LIKEFILE parquet 'p') FILEFORMAT_GENERIC['parquet'] TABLELOCATION['q'] external IFNOTEXISTS)"},
 		{"create or replace view v (a comment 'c') as values 1",
-			"(CREATEVIEW v (AS (QUERY (FROM (VALUES (EXPLIST 1))) (INSERT (SELECT (SELEXPR ALLCOLREF))))) (TABCOLLIST (TABCOL a COMMENT['c'])) ORREPLACE)"},
+			"(CREATEVIEW v (AS (QUERY (FROM (VALUES (EXPLIST 1))) (INSERT (SELECT (SELEXPR ALLCOLREF))))) " +
+				"(TABCOLLIST (TABCOL a COMMENT['c'])) ORREPLACE)"},
 		{"alter table t drop if exists partition (a >= 1, b = 'x') purge",
 			"(ALTERTABLE t (ALTERTABLE_DROPPARTS (PARTSPEC (PARTVAL['>='] a 1) (PARTVAL b 'x')) purge IFEXISTS))"},
 		{"analyze table t partition (a) compute statistics for columns b cache metadata noscan",
@@ -206,7 +209,8 @@ func TestLargeStatements(t *testing.T) {
 }
 
 func TestSplit(t *testing.T) {
-	script := "\uFEFF-- it's; 注释\r\nselect ';', \"\\\";\" /* ; */, `;` -- ;'\r\n;;\r\n/* 中 */ set a=/x/*/y; set b=O'Hara;\nselect 'c\\;' -- end"
+	script := "\uFEFF-- it's; 注释\r\nselect ';', \"\\\";\" /* ; */, `;` -- ;'\r\n;;\r\n" +
+		"/* 中 */ set a=/x/*/y; set b=O'Hara;\nselect 'c\\;' -- end"
 	var got []string
 	for _, piece := range Split(script) {
 		got = append(got, fmt.Sprintf("%d:%d %s", piece.Line, piece.Column, piece.Text))

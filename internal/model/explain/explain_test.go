@@ -28,7 +28,8 @@ func render(t *testing.T, form ir.ExplainForm) string {
 	filter := g.NewOp(&ir.Filter{Pred: pred}, scan)
 	sink := g.NewOp(&ir.FileSink{Exprs: []*expr.Expr{g.Ref(id)}}, filter)
 	g.Sinks = []*ir.Op{sink}
-	scan.Est, filter.Est.Rows = ir.Estimate{Rows: 4, Cost: math.Inf(1), Basis: "footers", Missing: []string{"s"}}, 1.6
+	scan.Est = ir.Estimate{Rows: 4, Cost: math.Inf(1), Basis: "footers", Missing: []string{"s"}}
+	filter.Est.Rows = 1.6
 	scan.Actual = &ir.Actual{Scan: &meta.ScanCounts{}}
 	scan.Actual.Scan.Bytes.Read.Store(312)
 	scan.Actual.Scan.RowGroups.Skipped.Store(7)
@@ -69,7 +70,10 @@ func TestFormattedFields(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, fields := range []map[string]string{
-		{"id": `"TS[0]"`, "kind": `"TS"`, "inputs": "[]", "table": `"db.t"`, "estimatedRows": "4", "actualRows": "0", "bytesRead": "312"},
+		{
+			"id": `"TS[0]"`, "kind": `"TS"`, "inputs": "[]", "table": `"db.t"`,
+			"estimatedRows": "4", "actualRows": "0", "bytesRead": "312",
+		},
 		{"predicate": `"(s = '</svg><b>&\"')"`, "estimatedRows": "2", "actualRows": "", "table": ""},
 	} {
 		for name, want := range fields {

@@ -24,12 +24,14 @@ func randomHypergraph(r *rand.Rand) *hypergraph {
 
 // allPairs tries every way to split every set.
 func allPairs(h *hypergraph) map[[2]set]bool {
-	pairs, planned := map[[2]set]bool{}, map[set]bool{}
+	pairs := map[[2]set]bool{}
+	planned := map[set]bool{}
 	for s := set(1); s <= h.all(); s++ {
 		planned[s] = s.single()
 		for a := (s - 1) & s; a != 0; a = (a - 1) & s {
 			if b := s &^ a; a&s.lowest() != 0 && planned[a] && planned[b] && h.connected(a, b) {
-				pairs[[2]set{a, b}], planned[s] = true, true
+				pairs[[2]set{a, b}] = true
+				planned[s] = true
 			}
 		}
 	}
@@ -39,7 +41,8 @@ func allPairs(h *hypergraph) map[[2]set]bool {
 func TestDPhypListsEveryPairOnceAndInOrder(t *testing.T) {
 	for seed := range uint64(500) {
 		h := randomHypergraph(rand.New(rand.NewPCG(seed, 0)))
-		want, used := allPairs(h), map[set]bool{}
+		want := allPairs(h)
+		used := map[set]bool{}
 		for _, pair := range h.connectedPairs(maxPairs) {
 			if !want[pair] || used[pair[0]|pair[1]] {
 				t.Fatalf("seed %d: %b is no pair, came twice, or came after its result was used", seed, pair)
@@ -56,7 +59,8 @@ func TestDPhypListsEveryPairOnceAndInOrder(t *testing.T) {
 func TestDPhypGivesUpOnALargeStar(t *testing.T) {
 	h := &hypergraph{nodes: make([]node, maxRelations)}
 	for i := range h.nodes {
-		if h.nodes[i].relation = (&relation{}); i > 0 {
+		h.nodes[i].relation = &relation{}
+		if i > 0 {
 			h.connect(1, 1<<i)
 		}
 	}

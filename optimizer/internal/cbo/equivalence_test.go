@@ -111,7 +111,8 @@ func (g *generator) filter(aliases []string) string {
 	case 1, 2:
 		return fmt.Sprintf("%s %s IN (SELECT %s FROM %s)", g.column(aliases), pick(g.Rand, "", "", "NOT"), g.column(inner), table)
 	case 3:
-		return fmt.Sprintf("(%s IS NULL OR %s IN (SELECT %s FROM %s))", g.column(aliases), g.column(aliases), g.column(inner), table)
+		return fmt.Sprintf("(%s IS NULL OR %s IN (SELECT %s FROM %s))",
+			g.column(aliases), g.column(aliases), g.column(inner), table)
 	case 4:
 		return fmt.Sprintf("%s <= (SELECT max(%s) FROM %s WHERE %s = %s)",
 			g.column(aliases), g.column(inner), table, g.column(inner), g.column(aliases))
@@ -125,7 +126,8 @@ func (g *generator) filter(aliases []string) string {
 func (g *generator) query() string {
 	from, aliases := g.join(2 + g.IntN(4))
 	body := fmt.Sprintf("FROM %s WHERE %s AND %s", from, g.filter(aliases), g.filter(aliases))
-	key, measured := g.column(aliases), []string{pick(g.Rand, aliases...)}
+	key := g.column(aliases)
+	measured := []string{pick(g.Rand, aliases...)}
 	const with = "WITH w AS (SELECT t2.a, t3.b, t3.c FROM t2 JOIN t3 ON t2.c = t3.a) SELECT "
 	switch g.IntN(4) {
 	case 0:
@@ -133,14 +135,17 @@ func (g *generator) query() string {
 	case 1:
 		return fmt.Sprintf("%scount(*), max(%s) %s", with, g.column(measured), body)
 	default:
-		value, sets := g.column(measured), pick(g.Rand, "", "", " WITH ROLLUP")
-		return fmt.Sprintf("%s%s, count(%s), %s(%s) %s GROUP BY %s%s", with, key, value, pick(g.Rand, "sum", "avg"), value, body, key, sets)
+		value := g.column(measured)
+		sets := pick(g.Rand, "", "", " WITH ROLLUP")
+		return fmt.Sprintf("%s%s, count(%s), %s(%s) %s GROUP BY %s%s",
+			with, key, value, pick(g.Rand, "sum", "avg"), value, body, key, sets)
 	}
 }
 
 // Made-up statistics lead the search to every kind of plan, which must all give the rows of the plan as written.
 func TestAnyStatisticsGiveTheSameRows(t *testing.T) {
-	f, r := newFixture(t, storage.Options{}), rand.New(rand.NewPCG(1, 0))
+	f := newFixture(t, storage.Options{})
+	r := rand.New(rand.NewPCG(1, 0))
 	for i := range tables {
 		rows := make([]string, 8)
 		for j := range rows {
@@ -154,7 +159,8 @@ func TestAnyStatisticsGiveTheSameRows(t *testing.T) {
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
 		for i := range tables {
 			f.run("ALTER TABLE t%d UPDATE STATISTICS SET ('numRows'='%d')", i, 10<<g.IntN(20))
-			f.run("ALTER TABLE t%d UPDATE STATISTICS FOR COLUMN %s SET ('numDVs'='%d')", i, pick(g.Rand, "a", "b", "c"), 2<<g.IntN(16))
+			f.run("ALTER TABLE t%d UPDATE STATISTICS FOR COLUMN %s SET ('numDVs'='%d')",
+				i, pick(g.Rand, "a", "b", "c"), 2<<g.IntN(16))
 		}
 		for range 40 {
 			query := g.query()

@@ -129,7 +129,8 @@ func (s *selection) output(op *ir.Op) relation {
 			return restated
 		}
 		if distinct {
-			s.fail(diag.At(s.clauses.OrderingClauses()[0].Pos, "with SELECT DISTINCT, rows can only be ordered by what is selected"))
+			clause := s.clauses.OrderingClauses()[0]
+			s.fail(diag.At(clause.Pos, "with SELECT DISTINCT, rows can only be ordered by what is selected"))
 		}
 		return p.add("_sortkey", key)
 	})

@@ -111,7 +111,8 @@ func overInput(op *ir.Op, results []ir.Output) []ir.Output {
 func (r *rewriter) overNoRows(group *ir.GroupBy) map[expr.ColID]*expr.Expr {
 	defaults := map[expr.ColID]*expr.Expr{}
 	for _, agg := range group.Aggs {
-		accumulator, out := agg.Bound.NewAccumulator(), vec.New(agg.Bound.Result)
+		accumulator := agg.Bound.NewAccumulator()
+		out := vec.New(agg.Bound.Result)
 		accumulator.Grow(1)
 		out.Reset(1)
 		if err := accumulator.Finish([]int32{0}, out); err == nil && !out.IsNull(0) {

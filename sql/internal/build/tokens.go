@@ -141,7 +141,8 @@ func markEnclosing(tokens []*token, inner, follower int) {
 			return // the argument of a call, as in abs((SELECT 1))
 		}
 		fallthrough
-	case grammar.HiveLexerUNION, grammar.HiveLexerINTERSECT, grammar.HiveLexerEXCEPT, grammar.HiveLexerORDER, grammar.HiveLexerLIMIT:
+	case grammar.HiveLexerUNION, grammar.HiveLexerINTERSECT, grammar.HiveLexerEXCEPT,
+		grammar.HiveLexerORDER, grammar.HiveLexerLIMIT:
 		tokens[inner-1].kind = grammar.HiveLexerQUERY_OPEN
 	}
 }
