@@ -47,18 +47,18 @@ var ignored = [...]Ignored{
 	{"hive.exec.script.wrapper", "", "a script runs as it is written"},
 	{"hive.script.recordreader", "org.apache.hadoop.hive.ql.exec.TextRecordReader", "a script writes lines of text"},
 	{"hive.script.recordwriter", "org.apache.hadoop.hive.ql.exec.TextRecordWriter", "a script reads lines of text"},
-	{"hive.script.serde", lazySimpleSerDe, "a script reads and writes delimited text"},
+	{"hive.script.serde", "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe", "a script reads and writes delimited text"},
 	{"hive.transform.escape.input", "false", "tabs and line breaks reach a script as they are"},
 
 	// Creating and changing tables.
-	{"hive.concatenate.external.table", "false", "it does not decide which tables CONCATENATE takes"},
+	{"hive.concatenate.external.table", "false", "CONCATENATE takes external tables too"},
 	{"hive.create.as.acid", "false", "a new table is a plain one"},
 	{"hive.create.as.external.legacy", "false", "a table is external only if it says EXTERNAL"},
 	{"hive.create.as.insert.only", "false", "a new table is a plain one"},
-	{"hive.default.rcfile.serde", "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe", "that default is used"},
+	{"hive.default.rcfile.serde", "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe", "RCFile is refused"},
 	{"hive.default.storage.handler.class", "", "a table has a storage handler only if it says STORED BY"},
 	{"hive.external.table.purge.default", "false", "dropping an external table keeps its files"},
-	{"hive.metastore.disallow.incompatible.col.type.changes", "true", "it does not decide which changes of type are allowed"},
+	{"hive.metastore.disallow.incompatible.col.type.changes", "true", "a column can be changed to any type"},
 	{"hive.metastore.warehouse.dir", "/user/hive/warehouse", "managed tables lie in the folder that --warehouse names"},
 	{"hive.metastore.warehouse.external.dir", "", "an external table without a LOCATION lies in the warehouse"},
 	{"hive.strict.managed.tables", "false", "a managed table need not be transactional"},
@@ -68,8 +68,8 @@ var ignored = [...]Ignored{
 	{"hive.constraint.notnull.enforce", "true", "NOT NULL is enforced"},
 	{"hive.error.on.empty.partition", "false", "an insert with dynamic partitions may write no rows"},
 	{"hive.exec.dynamic.partition.type.conversion", "true", "a partition value is cast to the type of its key"},
-	{"hive.fileformat.check", "true", "it does not decide which files LOAD DATA takes"},
-	{"hive.merge.cardinality.check", "true", "it has no bearing on any statement"},
+	{"hive.fileformat.check", "true", "LOAD DATA refuses a file that is not Parquet for a Parquet table"},
+	{"hive.merge.cardinality.check", "true", "MERGE is refused"},
 	{"hive.metastore.partition.inherit.table.properties", "", "a new partition takes no properties from its table"},
 	{"hive.metastore.partition.name.whitelist.pattern", "", "no partition value is refused for its characters"},
 	{"hive.msck.path.validation", "throw", "MSCK skips a folder that names no partition, with a warning"},
@@ -100,9 +100,9 @@ var ignored = [...]Ignored{
 	{"hive.parquet.infer.binary.as", "binary", "LIKE FILE makes a BINARY column of bytes that are not marked as text"},
 	{"hive.parquet.timestamp.legacy.conversion.enabled", "true", "timestamps are read as they are stored"},
 	{"hive.parquet.timestamp.skip.conversion", "true", "timestamps are read as they are stored"},
-	{"hive.parquet.timestamp.time.unit", "micros", "it does not decide how timestamps are written"},
+	{"hive.parquet.timestamp.time.unit", "micros", "timestamps are written as INT96, with nanoseconds"},
 	{"hive.parquet.timestamp.write.legacy.conversion.enabled", "false", "timestamps are written as they are"},
-	{"hive.parquet.write.int64.timestamp", "false", "it does not decide how timestamps are written"},
+	{"hive.parquet.write.int64.timestamp", "false", "timestamps are written as INT96, with nanoseconds"},
 	{"parquet.column.index.access", "false", "columns are matched by name"},
 
 	// ORC, Avro and RCFile.
@@ -130,5 +130,3 @@ var ignored = [...]Ignored{
 	{"hive.fetch.output.serde", "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe", "--format decides how rows are printed"},
 	{"hive.query.result.fileformat", "SequenceFile", "a line break in a value does not split its row"},
 }
-
-const lazySimpleSerDe = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"
