@@ -11,6 +11,8 @@ var (
 	ErrExists   = errors.New("already exists")
 	// ErrUncertain says that some or all of the changes may have been made, as when a connection broke.
 	ErrUncertain = errors.New("the outcome is not known")
+	// ErrRefused says that Complete found none of the changes in effect and may not make them, so they can be given up.
+	ErrRefused = errors.New("the changes cannot be made")
 )
 
 // Reader looks up definitions. Names are in lower case, and lists sorted.

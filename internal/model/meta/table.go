@@ -58,7 +58,7 @@ type Table struct {
 	// ReadOnly, if set, says why other engines would misread rows that minihive added. It completes "the table …".
 	ReadOnly string
 	ViewText string
-	// ViewExpandedText is ViewText as Hive needs it: with qualified tables and no stars. Only a metastore keeps it.
+	// ViewExpandedText is ViewText as Hive needs it: with qualified tables and fixed columns. Only a metastore keeps it.
 	ViewExpandedText string
 	// ViewDatabase is where the names in ViewText that have no database are looked up; if empty, in Database.
 	ViewDatabase string

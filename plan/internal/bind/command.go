@@ -51,7 +51,8 @@ func (b *binder) command(n *ast.Node, explainOnly bool) *ir.Command {
 // forCommands lets commands bind the queries and expressions within them.
 func (b *binder) forCommands() ddl.Binder {
 	return ddl.Binder{
-		View: b.viewQuery,
+		View:       b.viewQuery,
+		ExpandView: b.expandView,
 		Constant: func(n *ast.Node) (*expr.Expr, error) {
 			value := b.constant(n, "this value")
 			return value, b.err

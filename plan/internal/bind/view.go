@@ -2,8 +2,10 @@ package bind
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
@@ -24,9 +26,8 @@ func (b *binder) viewQuery(view *meta.Table, query *ast.Node) ([]types.Field, me
 func (b *binder) view(view *meta.Table, use *ast.Node, depth int) relation {
 	var rel relation
 	b.expand("view "+view.FullName(), use, func() {
-		statement, err := b.session.Parse(view.ViewText)
+		query, err := b.parseView(view)
 		if b.ok(err, use) {
-			query := statement
 			leave := b.enterView(view, query)
 			rel = b.asDeclared(b.query(query, frame{depth: depth}), view)
 			leave()
@@ -36,6 +37,13 @@ func (b *binder) view(view *meta.Table, use *ast.Node, depth int) relation {
 		return b.nothing()
 	}
 	return rel
+}
+
+func (b *binder) parseView(view *meta.Table) (*ast.Node, error) {
+	if view.Properties["presto_view"] == "true" {
+		return nil, diag.Errorf("its query is in the SQL of Trino or Presto").Hint("query its tables, or create it again in HiveQL")
+	}
+	return b.session.Parse(view.ViewText)
 }
 
 // enterView makes names mean what they did where the view was made, until leave is called.
@@ -58,16 +66,32 @@ func (b *binder) enterView(view *meta.Table, query *ast.Node) (leave func()) {
 // asDeclared gives the columns of a view's query the names that the view declares.
 func (b *binder) asDeclared(rel relation, view *meta.Table) relation {
 	declared := view.AllColumns()
-	if len(rel.columns) != len(declared) {
-		b.fail(diag.Errorf("its query now has %s, not %d", plural(len(rel.columns), "column"), len(declared)).
+	selected := asSparkRecorded(rel.columns, view)
+	if len(selected) != len(declared) {
+		b.fail(diag.Errorf("its query now has %s, not %d", plural(len(selected), "column"), len(declared)).
 			Hint("create the view again"))
 		return rel
 	}
 	columns := make([]column, len(declared))
 	for i, c := range declared {
-		columns[i] = column{database: view.Database, name: c.Name, value: rel.columns[i].value}
+		columns[i] = column{database: view.Database, name: c.Name, value: selected[i].value}
 	}
 	return relation{rel.op, columns}
+}
+
+// asSparkRecorded picks a query's columns by the names that they had when Spark made the view, since Spark leaves stars in
+// its text. If any name is not there exactly once, as when Spark named an expression, the columns go by position.
+func asSparkRecorded(columns []column, view *meta.Table) []column {
+	picked := make([]column, len(view.AllColumns()))
+	for i := range picked {
+		name := view.Properties[fmt.Sprint("view.query.out.col.", i)]
+		named := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return !strings.EqualFold(c.name, name) })
+		if len(named) != 1 {
+			return columns
+		}
+		picked[i] = named[0]
+	}
+	return picked
 }
 
 // seenByView narrows a table's columns to those that it had, in the order that they had, when the enclosing view was
@@ -87,7 +111,8 @@ func (b *binder) seenByView(table *meta.Table, columns []column) []column {
 	var seen []column
 	lost := ""
 	for _, name := range names {
-		if at := slices.IndexFunc(columns, func(c column) bool { return c.name == name }); at >= 0 {
+		at := slices.IndexFunc(columns, func(c column) bool { return c.name == name })
+		if at >= 0 {
 			seen = append(seen, columns[at])
 		} else {
 			lost = name

@@ -24,6 +24,8 @@ import (
 type Binder struct {
 	// View binds a view's query.
 	View func(view *meta.Table, query *ast.Node) ([]types.Field, meta.ViewSources, error)
+	// ExpandView spells the query of a view, whose columns are the fields, for other engines.
+	ExpandView func(view *meta.Table, fields []types.Field) (string, error)
 	// Constant binds an expression and folds it to a literal.
 	Constant func(node *ast.Node) (*expr.Expr, error)
 	// Condition binds an expression over a table's partition keys.

@@ -52,5 +52,9 @@ func (c *command) defineView(view *meta.Table, query, list *ast.Node) error {
 		view.Columns[i] = meta.Column{Name: name, Type: field.Type, Comment: list.Child(i).Find(ast.Comment).Value()}
 	}
 	view.ViewText, view.ViewDatabase, view.ViewSources = query.Source, c.env.Database, sources
+	view.ViewExpandedText, err = c.ExpandView(view, fields)
+	if err != nil {
+		return err
+	}
 	return checkColumns(view, query)
 }

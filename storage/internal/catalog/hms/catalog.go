@@ -1,181 +1,164 @@
+// Package hms is the catalog in a Hive Metastore, reached over Thrift. It speaks to Hive 2.3, 3 and 4.
 package hms
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"net"
 	"slices"
+	"strings"
+	"time"
 
 	api "github.com/beltran/gohive/hive_metastore"
 
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/rpc"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
+// Pruner returns exactly the partitions that pass a filter.
+type Pruner func(context.Context, *meta.Table, []*meta.Partition, meta.PartitionFilter) ([]*meta.Partition, error)
+
+// Catalog implements meta.Catalog, meta.StatsCatalog and meta.TransactionalCatalog.
+// Each method opens its own connection, so that none goes stale.
+type Catalog struct {
+	addresses []string
+	dialer    *rpc.Dialer
+	prune     Pruner
+	timeout   time.Duration
+}
+
+// New returns the catalog at a value of hive.metastore.uris. The settings say how to sign in. It does not connect yet.
+func New(uris string, settings conf.Settings, prune Pruner) (*Catalog, error) {
+	addresses, err := parseURIs(uris)
+	if err != nil {
+		return nil, err
+	}
+	dialer, err := newDialer(settings)
+	if err != nil {
+		return nil, err
+	}
+	return &Catalog{addresses: addresses, dialer: dialer, prune: prune, timeout: callTimeout}, nil
+}
+
+func parseURIs(uris string) ([]string, error) {
+	var addresses []string
+	for uri := range strings.SplitSeq(uris, ",") {
+		address, isThrift := strings.CutPrefix(strings.TrimRight(strings.TrimSpace(uri), "/"), "thrift://")
+		host, _, err := net.SplitHostPort(address)
+		if !isThrift || host == "" || err != nil {
+			return nil, diag.Errorf("%q in %s is not the address of a metastore", uri, conf.MetastoreURIs.Key).
+				Hint("write thrift://host:port")
+		}
+		addresses = append(addresses, address)
+	}
+	return addresses, nil
+}
+
+func newDialer(settings conf.Settings) (*rpc.Dialer, error) {
+	dialer := &rpc.Dialer{
+		TLS: conf.MetastoreTLS.Get(settings),
+		Truststore: rpc.Truststore{
+			Path:     conf.MetastoreTruststore.Get(settings),
+			Password: conf.MetastoreTruststorePassword.Get(settings),
+		},
+	}
+	if !conf.MetastoreKerberos.Get(settings) {
+		return dialer, nil
+	}
+	dialer.Principal = conf.MetastorePrincipal.Get(settings)
+	if dialer.Principal == "" {
+		return nil, diag.Errorf("%s is set, but not %s", conf.MetastoreKerberos.Key, conf.MetastorePrincipal.Key).
+			Hint("copy it from the cluster's hive-site.xml")
+	}
+	if !dialer.TLS { // over TLS, Hive offers only authentication, whatever the setting says
+		dialer.Protections = rpc.ProtectionNamed(conf.RPCProtection.Get(settings))
+	}
+	return dialer, nil
+}
+
+// Close does nothing, since a connection is open only during a method.
+func (c *Catalog) Close() error { return nil }
+
 // Databases lists the databases.
 func (c *Catalog) Databases(ctx context.Context) ([]string, error) {
-	names, err := read(ctx, c, func(m client) ([]string, error) { return m.GetAllDatabases(m.ctx) })
+	m := c.newClient()
+	defer m.close()
+	names, err := m.GetAllDatabases(ctx)
 	slices.Sort(names)
 	return names, err
 }
 
 // Database finds a database.
 func (c *Catalog) Database(ctx context.Context, name string) (*meta.Database, error) {
-	raw, err := read(ctx, c, func(m client) (*api.Database, error) { return m.database(name) })
+	m := c.newClient()
+	defer m.close()
+	raw, err := m.database(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	return &meta.Database{Name: raw.Name, Comment: raw.Description, Location: fromURI(raw.LocationUri), Properties: raw.Parameters}, nil
+	return decodeDatabase(raw), nil
 }
 
 // Tables lists the tables and views of a database.
 func (c *Catalog) Tables(ctx context.Context, database string) ([]string, error) {
-	names, err := read(ctx, c, func(m client) ([]string, error) { return m.GetAllTables(m.ctx, database) })
+	m := c.newClient()
+	defer m.close()
+	names, err := m.GetAllTables(ctx, database)
 	slices.Sort(names)
 	return names, err
 }
 
 // Table finds a table or a view.
 func (c *Catalog) Table(ctx context.Context, database, name string) (*meta.Table, error) {
-	raw, err := read(ctx, c, func(m client) (*api.Table, error) { return m.table(&meta.Table{Database: database, Name: name}) })
+	m := c.newClient()
+	defer m.close()
+	raw, err := m.table(ctx, database, name)
 	if err != nil {
 		return nil, err
 	}
 	return decodeTable(raw)
 }
 
-// Claims lists every table's folder. Finding the partitions that lie elsewhere would take a call for each table.
-func (c *Catalog) Claims(ctx context.Context) ([]meta.Claim, error) {
-	return read(ctx, c, func(m client) (claims []meta.Claim, err error) {
-		databases, err := m.GetAllDatabases(m.ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, database := range databases {
-			names, err := m.GetAllTables(m.ctx, database)
-			if err != nil {
-				return nil, err
-			}
-			for batch := range slices.Chunk(names, batchSize) {
-				tables, err := m.GetTableObjectsByName(m.ctx, database, batch)
-				if err != nil {
-					return nil, err
-				}
-				for _, raw := range tables {
-					if raw.Sd != nil && raw.Sd.Location != "" {
-						claims = append(claims, meta.Claim{Table: raw.DbName + "." + raw.TableName, Location: fromURI(raw.Sd.Location)})
-					}
-				}
-			}
-		}
-		return claims, nil
-	})
-}
-
-// Apply makes the changes one by one: the metastore has no transaction that spans calls.
-func (c *Catalog) Apply(ctx context.Context, changes ...meta.Change) error {
-	if len(changes) == 0 {
-		return nil
-	}
-	return c.write(ctx, func(m client) error {
-		for _, change := range changes {
-			if err := m.apply(change); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// Complete makes the changes one by one. An object that exists already, or no longer, shows that its change was made.
-func (c *Catalog) Complete(ctx context.Context, changes ...meta.Change) error {
-	for _, change := range changes {
-		err := c.Apply(ctx, change)
-		if err != nil && !errors.Is(err, meta.ErrExists) && !errors.Is(err, meta.ErrNotFound) {
-			return err
-		}
-	}
-	return nil
-}
-
-func (m client) apply(change meta.Change) error {
-	if change.Database != nil {
-		return about("database", change.Database.Name, m.changeDatabase(change.Kind, change.Database))
-	}
-	if change.Kind == meta.CreateTable {
-		return m.createTable(change.Table)
-	}
-	raw, err := m.table(change.Table)
-	if err != nil {
-		return err
-	}
-	switch change.Kind {
-	case meta.AlterTable:
-		return m.alterTable(raw, change.Table, change.Altered)
-	case meta.DropTable:
-		return m.DropTable(m.ctx, raw.DbName, raw.TableName, keepData)
-	case meta.PutPartitions:
-		return m.putPartitions(raw, change.Table, change.Partitions)
-	default:
-		return m.dropPartitions(change.Table, change.Partitions)
-	}
-}
-
-// keepData is the deleteData of every drop: files are the warehouse's to delete.
-const keepData = false
-
-func (m client) database(name string) (*api.Database, error) {
-	raw, err := m.GetDatabase(m.ctx, name)
+func (m *client) database(ctx context.Context, name string) (*api.Database, error) {
+	raw, err := m.GetDatabase(ctx, name)
 	return raw, about("database", name, err)
 }
 
-func (m client) table(table *meta.Table) (*api.Table, error) {
-	raw, err := m.GetTable(m.ctx, table.Database, table.Name)
-	return raw, about("table", table.FullName(), err)
-}
-
-func (m client) changeDatabase(kind meta.ChangeKind, database *meta.Database) error {
-	switch kind {
-	case meta.CreateDatabase:
-		return m.CreateDatabase(m.ctx, &api.Database{
-			Name: database.Name, Description: database.Comment, LocationUri: toURI(database.Location), Parameters: database.Properties,
-		})
-	case meta.DropDatabase:
-		const cascade = false
-		return m.DropDatabase(m.ctx, database.Name, keepData, cascade)
-	}
-	raw, err := m.database(database.Name)
+// table uses get_table_req, since Hive 4.0.1 has no get_table.
+func (m *client) table(ctx context.Context, database, name string) (*api.Table, error) {
+	request := api.NewGetTableRequest()
+	request.DbName = database
+	request.TblName = name
+	request.Capabilities = capabilities()
+	result, err := m.GetTableReq(ctx, request)
 	if err != nil {
-		return err
+		return nil, about("table", database+"."+name, err)
 	}
-	raw.Description, raw.Parameters = database.Comment, database.Properties
-	raw.LocationUri = cmp.Or(toURI(database.Location), raw.LocationUri)
-	return m.AlterDatabase(m.ctx, raw.Name, raw)
+	return withEmptyParts(result.Table), nil
 }
 
-func (m client) createTable(table *meta.Table) error {
-	if _, err := m.database(table.Database); err != nil {
-		return err
-	}
-	raw := newTable()
-	encodeTable(raw, &meta.Table{}, table)
-	return about("table", table.FullName(), m.CreateTable(m.ctx, raw))
+// capabilities lets the metastore show insert-only tables, which decodeTable marks. We declare no processor
+// capabilities, since Hive 4 would then hide the buckets of some tables from us.
+func capabilities() *api.ClientCapabilities {
+	return &api.ClientCapabilities{Values: []api.ClientCapability{api.ClientCapability_INSERT_ONLY_TABLES}}
 }
 
-func (m client) alterTable(raw *api.Table, old, altered *meta.Table) error {
-	if old.FullName() != altered.FullName() {
-		if _, err := m.table(altered); err == nil {
-			return about("table", altered.FullName(), &api.AlreadyExistsException{})
-		}
+// withEmptyParts fills in what Thrift lets a server leave out.
+func withEmptyParts(raw *api.Table) *api.Table {
+	raw.Sd = withEmptySerDe(raw.Sd)
+	if raw.Parameters == nil {
+		raw.Parameters = map[string]string{}
 	}
-	if err := forgetSparkSchema(raw, old, altered); err != nil {
-		return err
-	}
-	encodeTable(raw, old, altered)
-	delete(raw.Parameters, accurateKey)
-	return m.AlterTableWithEnvironmentContext(m.ctx, old.Database, old.Name, raw, leaveStatistics())
+	return raw
 }
 
-// leaveStatistics stops the metastore from listing the files and overwriting the figures that it is given.
-func leaveStatistics() *api.EnvironmentContext {
-	return &api.EnvironmentContext{Properties: map[string]string{"DO_NOT_UPDATE_STATS": "true"}}
+func withEmptySerDe(sd *api.StorageDescriptor) *api.StorageDescriptor {
+	if sd == nil {
+		sd = &api.StorageDescriptor{NumBuckets: noBuckets}
+	}
+	if sd.SerdeInfo == nil {
+		sd.SerdeInfo = &api.SerDeInfo{}
+	}
+	return sd
 }

@@ -2,10 +2,8 @@ package hms
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"strings"
 
 	api "github.com/beltran/gohive/hive_metastore"
@@ -15,108 +13,197 @@ import (
 	_ "github.com/minihive/minihive/storage/internal/format/formats" // declares the formats that Java classes stand for
 )
 
-// Table parameters that stand for fields of a meta.Table. The metastore has no place of its own for the last four.
+// Parameters of a table. The metastore has no place of its own for a column's NOT NULL and DEFAULT in all versions.
 const (
-	commentKey      = "comment"
-	externalKey     = "EXTERNAL"
-	viewDatabaseKey = "minihive.view.database"
-	viewSourcesKey  = "minihive.view.sources"
-	notNullKey      = "minihive.notnull." // and a column's name
-	defaultKey      = "minihive.default." // and a column's name
+	commentKey    = "comment"
+	changeTimeKey = "transient_lastDdlTime"
+	notNullKey    = "minihive.notnull." // and a column's name
+	defaultKey    = "minihive.default." // and a column's name
 )
 
-// sparkProviderKey names the data source of a table that Spark made with USING.
-const sparkProviderKey = "spark.sql.sources.provider"
+// Parameters with which Spark describes a table.
+const (
+	sparkProviderKey          = "spark.sql.sources.provider" // the data source after USING
+	sparkSchemaKey            = "spark.sql.sources.schema"   // the prefix of its own copy of the columns
+	sparkBucketsKey           = sparkSchemaKey + ".numBuckets"
+	sparkPartitionKeysKey     = sparkSchemaKey + ".numPartCols"
+	sparkPartitionProviderKey = "spark.sql.partitionProvider"
+	sparkPathKey              = "path" // among the SerDe's parameters
+)
 
-func decodeTable(raw *api.Table) (*meta.Table, error) {
-	sd := cmp.Or(raw.Sd, &api.StorageDescriptor{})
-	table := &meta.Table{Database: raw.DbName, Name: raw.TableName, Properties: maps.Clone(raw.Parameters)}
-	take := func(key string) string {
-		defer delete(table.Properties, key)
-		return table.Properties[key]
+// noBuckets is the number of buckets of a table that has none.
+const noBuckets = -1
+
+// acidFormat marks Hive's transactional tables.
+const acidFormat meta.Format = "ACID"
+
+func decodeDatabase(raw *api.Database) *meta.Database {
+	return &meta.Database{Name: raw.Name, Comment: raw.Description, Location: fromURI(raw.LocationUri), Properties: raw.Parameters}
+}
+
+// take removes a parameter that stands for a field, and returns its value.
+func take(parameters map[string]string, key string) string {
+	value := parameters[key]
+	delete(parameters, key)
+	return value
+}
+
+func decodeTable(raw *api.Table) (table *meta.Table, err error) {
+	table = &meta.Table{
+		Database:   raw.DbName,
+		Name:       raw.TableName,
+		Kind:       decodeKind(raw),
+		Buckets:    decodeBuckets(raw.Sd),
+		Properties: maps.Clone(raw.Parameters),
+		ReadOnly:   whyReadOnly(raw),
 	}
-	table.Comment = take(commentKey)
-	take(accurateKey)
-	if external := take(externalKey); raw.TableType == "EXTERNAL_TABLE" || strings.EqualFold(external, "true") {
-		table.Kind = meta.External
-	}
-	if raw.TableType == "VIRTUAL_VIEW" {
-		table.Kind, table.ViewDatabase = meta.View, take(viewDatabaseKey)
-		table.ViewText = cmp.Or(raw.ViewExpandedText, raw.ViewOriginalText)
-		if json.Unmarshal([]byte(take(viewSourcesKey)), &table.ViewSources) != nil {
-			table.ViewSources = nil // Hive made the view, and spelt its stars out
-		}
+	table.Comment = take(table.Properties, commentKey)
+	delete(table.Properties, accurateKey)
+	delete(table.Properties, externalKey)
+	if table.Kind == meta.View {
+		decodeView(table, raw)
 	} else {
-		table.Storage = decodeStorage(sd)
-		table.Format = cmp.Or(foreignFormat(raw.Parameters), table.Format)
+		table.Storage = decodeStorage(raw.Sd)
+		table.Location = tableLocation(raw)
+		table.Format = cmp.Or(tableFormat(raw.Parameters), table.Format)
 	}
-	if sd.NumBuckets > 0 {
-		table.Buckets = meta.Buckets{Count: int(sd.NumBuckets), Columns: sd.BucketCols}
-		for _, order := range sd.SortCols {
-			table.Buckets.SortedBy = append(table.Buckets.SortedBy, order.Col)
-		}
+	table.Columns, err = decodeColumns(table, raw.Sd.Cols)
+	if err != nil {
+		return nil, err
 	}
-	for columns, fields := range map[*[]meta.Column][]*api.FieldSchema{&table.Columns: sd.Cols, &table.PartitionKeys: raw.PartitionKeys} {
-		for _, field := range fields {
-			name := strings.ToLower(field.Name)
-			t, err := types.Parse(field.Type)
-			if err != nil {
-				return nil, fmt.Errorf("column %s of %s has the type %s, which minihive lacks", name, table.FullName(), field.Type)
-			}
-			*columns = append(*columns, meta.Column{
-				Name: name, Type: t, Comment: field.Comment, NotNull: take(notNullKey+name) != "", Default: take(defaultKey + name),
-			})
-		}
+	table.PartitionKeys, err = decodeColumns(table, raw.PartitionKeys)
+	if err != nil {
+		return nil, err
 	}
 	return table, nil
 }
 
-func decodeStorage(sd *api.StorageDescriptor) meta.Storage {
-	serde := cmp.Or(sd.SerdeInfo, &api.SerDeInfo{})
-	storage := meta.Storage{
-		Location:        fromURI(sd.Location),
-		Format:          cmp.Or(meta.FormatOfClass(sd.InputFormat), meta.Format(sd.InputFormat), "unknown"),
-		SerDeProperties: serde.Parameters,
+func decodeColumns(table *meta.Table, fields []*api.FieldSchema) ([]meta.Column, error) {
+	var columns []meta.Column
+	for _, field := range fields {
+		name := strings.ToLower(field.Name)
+		columnType, err := types.Parse(field.Type)
+		if err != nil {
+			return nil, fmt.Errorf("column %s of %s has the type %s, which minihive lacks", name, table.FullName(), field.Type)
+		}
+		columns = append(columns, meta.Column{
+			Name:    name,
+			Type:    columnType,
+			Comment: field.Comment,
+			NotNull: take(table.Properties, notNullKey+name) != "",
+			Default: take(table.Properties, defaultKey+name),
+		})
 	}
-	if usual, _, _ := storage.Classes(); serde.SerializationLib != usual {
-		storage.SerDe = serde.SerializationLib
+	return columns, nil
+}
+
+func decodeBuckets(sd *api.StorageDescriptor) meta.Buckets {
+	if sd.NumBuckets <= 0 {
+		return meta.Buckets{}
+	}
+	buckets := meta.Buckets{Count: int(sd.NumBuckets), Columns: sd.BucketCols}
+	for _, order := range sd.SortCols {
+		buckets.SortedBy = append(buckets.SortedBy, order.Col)
+	}
+	return buckets
+}
+
+// decodeStorage leaves out the location.
+func decodeStorage(sd *api.StorageDescriptor) meta.Storage {
+	storage := meta.Storage{
+		Format:          cmp.Or(meta.FormatOfClass(sd.InputFormat), meta.Format(sd.InputFormat), "unknown"),
+		SerDeProperties: sd.SerdeInfo.Parameters,
+	}
+	usual, _, _ := storage.Classes()
+	if sd.SerdeInfo.SerializationLib != usual {
+		storage.SerDe = sd.SerdeInfo.SerializationLib
 	}
 	return storage
 }
 
-// foreignFormat names a table format whose files may look like plain ones, but whose rows are not simply theirs.
-func foreignFormat(parameters map[string]string) meta.Format {
-	switch provider := strings.ToUpper(parameters[sparkProviderKey]); {
-	case strings.EqualFold(parameters["transactional"], "true"):
-		return "ACID"
+// isSparkSource reports whether Spark made the table with USING.
+func isSparkSource(parameters map[string]string) bool {
+	provider := parameters[sparkProviderKey]
+	return provider != "" && !strings.EqualFold(provider, "hive")
+}
+
+// tableLocation prefers Spark's own record, since Spark gives Hive a placeholder for a table that Hive cannot read.
+func tableLocation(raw *api.Table) string {
+	if isSparkSource(raw.Parameters) && strings.HasSuffix(raw.Sd.Location, "__PLACEHOLDER__") {
+		return fromURI(cmp.Or(raw.Sd.SerdeInfo.Parameters[sparkPathKey], raw.Sd.Location))
+	}
+	return fromURI(raw.Sd.Location)
+}
+
+// tableFormat names a table format, whose files may look like plain ones although its rows are not simply theirs.
+func tableFormat(parameters map[string]string) meta.Format {
+	provider := strings.ToUpper(parameters[sparkProviderKey])
+	switch {
+	case isTrue(parameters["transactional"]), strings.EqualFold(parameters["transactional_properties"], "insert_only"):
+		return acidFormat
 	case parameters["table_type"] != "":
 		return meta.Format(strings.ToUpper(parameters["table_type"]))
 	case parameters["storage_handler"] != "":
 		return meta.Format(parameters["storage_handler"])
-	case provider != "" && provider != "HIVE" && provider != string(meta.Parquet):
-		return meta.Format(provider)
-	case provider == string(meta.Parquet) && parameters["spark.sql.sources.schema.numPartCols"] != "" &&
-		parameters["spark.sql.partitionProvider"] != "catalog":
+	case !isSparkSource(parameters):
+		return ""
+	case provider != string(meta.Parquet) && provider != "ORC": // Spark describes only these two as Hive would
+		return sparkFormat(provider)
+	case parameters[sparkPartitionKeysKey] != "" && parameters[sparkPartitionProviderKey] != "catalog":
 		return "Spark's catalog-less partition" // its partitions are not in the metastore
+	default:
+		return ""
 	}
-	return ""
 }
 
-// fromURI spells a local location as a path. Hadoop escapes nothing in its URIs.
-func fromURI(location string) string {
-	if path, ok := strings.CutPrefix(location, "file:"); ok {
-		location = "/" + strings.TrimLeft(path, "/")
-		if filepath.VolumeName(location[1:]) != "" {
-			location = location[1:]
+// whyReadOnly tells why other engines would misread files that we added to a table which we can read.
+func whyReadOnly(raw *api.Table) string {
+	switch {
+	case raw.Parameters[sparkBucketsKey] != "":
+		return "is bucketed in Spark's way"
+	case raw.TableType == materializedViewType:
+		return "is a materialized view"
+	case raw.TableType == indexType:
+		return "is an index"
+	case isListBucketed(raw.Sd):
+		return "keeps its skewed values in folders of their own"
+	default:
+		return ""
+	}
+}
+
+// decodePartition fills in a partition of which only the name and the values are known.
+func decodePartition(partition *meta.Partition, raw *api.Partition, table *meta.Table) {
+	partition.Location = fromURI(raw.Sd.Location)
+	partition.Properties = without(raw.Parameters, accurateKey)
+	storage := decodeStorage(raw.Sd)
+	if table.Kind != meta.View && tableFormat(table.Properties) == "" && !readsAs(storage, table.Storage) {
+		partition.Storage = &storage
+	}
+}
+
+// readsAs reports whether a partition's files are read just as its table's. It inherits the SerDe properties that it lacks.
+func readsAs(partition, table meta.Storage) bool {
+	if partition.Format != table.Format {
+		return false
+	}
+	if partition.Format == meta.Parquet { // its files describe themselves
+		return true
+	}
+	for key, value := range partition.SerDeProperties {
+		if key != sparkPathKey && table.SerDeProperties[key] != value {
+			return false
 		}
 	}
-	return strings.TrimSuffix(location, "/")
+	return partition.SerDe == table.SerDe
 }
 
-// toURI keeps the metastore from taking a path for one on its own default file system.
-func toURI(location string) string {
-	if filepath.IsAbs(location) {
-		return "file:/" + strings.TrimPrefix(filepath.ToSlash(location), "/")
+// sparkFormat names a data source of Spark's. Its plain file formats must not pass for ours, whose options differ.
+func sparkFormat(provider string) meta.Format {
+	switch provider {
+	case "DELTA", "HUDI", "ICEBERG":
+		return meta.Format(provider)
+	default:
+		return meta.Format("Spark " + provider)
 	}
-	return location
 }

@@ -2,56 +2,70 @@ package hms
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	api "github.com/beltran/gohive/hive_metastore"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/rpc"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
-func newTable() *api.Table {
-	raw := api.NewTable()
-	raw.Owner = cmp.Or(os.Getenv("HADOOP_USER_NAME"), os.Getenv("USER"), os.Getenv("USERNAME"))
-	raw.Parameters = map[string]string{}
-	raw.Sd = &api.StorageDescriptor{NumBuckets: -1, SerdeInfo: &api.SerDeInfo{}}
+func encodeNewTable(table *meta.Table) *api.Table {
+	raw := withEmptyParts(api.NewTable())
+	raw.Owner = rpc.User()
+	encodeDifferences(raw, &meta.Table{}, table)
+	if table.Kind == meta.View {
+		raw.TableType = viewType
+	} else {
+		raw.TableType = managedType
+		encodeOwnership(raw, table)
+	}
+	delete(raw.Parameters, changeTimeKey) // which a statement from SHOW CREATE TABLE may have brought along
 	return raw
 }
 
-// encodeTable writes into raw what differs between old and table, so that all that minihive does not know of stays.
-func encodeTable(raw *api.Table, old, table *meta.Table) {
-	raw.DbName, raw.TableName = table.Database, table.Name
-	raw.Sd.Cols, raw.PartitionKeys = encodeColumns(table.Columns), encodeColumns(table.PartitionKeys)
-	if raw.TableType == "" || table.Kind != old.Kind {
-		raw.TableType = map[meta.TableKind]string{
-			meta.Managed: "MANAGED_TABLE", meta.External: "EXTERNAL_TABLE", meta.View: "VIRTUAL_VIEW",
-		}[table.Kind]
-	}
-	if table.ViewText != old.ViewText {
-		raw.ViewOriginalText, raw.ViewExpandedText = table.ViewText, table.ViewText
-	}
-	if table.Kind != meta.View {
-		encodeStorage(raw.Sd, old.Storage, table.Storage)
-	}
-	was, is := old.Buckets, table.Buckets
-	if is.Count != was.Count || !slices.Equal(is.Columns, was.Columns) || !slices.Equal(is.SortedBy, was.SortedBy) {
-		raw.Sd.NumBuckets, raw.Sd.BucketCols, raw.Sd.SortCols = int32(cmp.Or(is.Count, -1)), is.Columns, nil
-		for _, column := range is.SortedBy {
-			raw.Sd.SortCols = append(raw.Sd.SortCols, &api.Order{Col: column, Order: 1})
+// encodeAlteration makes raw, which old was decoded from, describe altered.
+func encodeAlteration(raw *api.Table, old, altered *meta.Table) error {
+	if !slices.Equal(old.Columns, altered.Columns) {
+		if isSparkSource(raw.Parameters) {
+			return diag.Errorf("Spark keeps the columns of %s in a form of its own", old.FullName()).Hint("change them with Spark")
 		}
+		deleteByPrefix(raw.Parameters, sparkSchemaKey) // Spark then goes by Hive's columns
 	}
+	format := tableFormat(raw.Parameters)
+	encodeDifferences(raw, old, altered)
+	if format != "" && tableFormat(raw.Parameters) != format {
+		return diag.Errorf("%s has the %s format, and would be misread without the property that says so", old.FullName(), format).
+			Hint("change it with the engine that made it")
+	}
+	if old.Kind != altered.Kind {
+		changeOwnership(raw, altered.Kind)
+	}
+	return nil
+}
 
-	before, after := parameters(old), parameters(table)
-	maps.DeleteFunc(raw.Parameters, func(key, _ string) bool { _, had := before[key]; _, has := after[key]; return had && !has })
-	for key, value := range after {
-		if previous, had := before[key]; !had || previous != value {
-			raw.Parameters[key] = value
-		}
+func deleteByPrefix(parameters map[string]string, prefix string) {
+	maps.DeleteFunc(parameters, func(key, _ string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+// encodeDifferences writes into raw only what differs between old and table, so that all that we do not know of stays.
+func encodeDifferences(raw *api.Table, old, table *meta.Table) {
+	raw.DbName = table.Database
+	raw.TableName = table.Name
+	if !slices.Equal(old.AllColumns(), table.AllColumns()) {
+		raw.Sd.Cols = encodeColumns(table.Columns)
+		raw.PartitionKeys = encodeColumns(table.PartitionKeys)
 	}
+	encodeStorage(raw.Sd, old.Storage, table.Storage)
+	encodeBuckets(raw.Sd, old.Buckets, table.Buckets)
+	encodeParameters(raw.Parameters, parametersOf(old), parametersOf(table))
+	if table.Kind == meta.View {
+		encodeView(raw, old, table)
+	}
+	delete(raw.Parameters, accurateKey)
 }
 
 func encodeColumns(columns []meta.Column) []*api.FieldSchema {
@@ -63,42 +77,91 @@ func encodeColumns(columns []meta.Column) []*api.FieldSchema {
 }
 
 func encodeStorage(sd *api.StorageDescriptor, old, storage meta.Storage) {
-	sd.Location, sd.SerdeInfo.Parameters = toURI(storage.Location), maps.Clone(storage.SerDeProperties)
-	if _, sparkReadsIt := sd.SerdeInfo.Parameters["path"]; sparkReadsIt {
-		sd.SerdeInfo.Parameters["path"] = sd.Location
+	serde := sd.SerdeInfo
+	if storage.Format != old.Format {
+		_, sd.InputFormat, sd.OutputFormat = storage.Classes()
 	}
 	if storage.Format != old.Format || storage.SerDe != old.SerDe {
-		sd.SerdeInfo.SerializationLib, sd.InputFormat, sd.OutputFormat = storage.Classes()
+		serde.SerializationLib, _, _ = storage.Classes()
 	}
-}
-
-func parameters(table *meta.Table) map[string]string {
-	all := map[string]string{commentKey: table.Comment, viewDatabaseKey: table.ViewDatabase}
-	if sources, err := json.Marshal(table.ViewSources); err == nil && len(table.ViewSources) > 0 {
-		all[viewSourcesKey] = string(sources)
+	if !maps.Equal(storage.SerDeProperties, old.SerDeProperties) {
+		serde.Parameters = maps.Clone(storage.SerDeProperties)
 	}
-	if table.Kind == meta.External {
-		all[externalKey] = "TRUE"
-	}
-	for _, column := range table.AllColumns() {
-		all[defaultKey+column.Name] = column.Default
-		if column.NotNull {
-			all[notNullKey+column.Name] = "true"
+	if storage.Location != old.Location {
+		sd.Location = toURI(storage.Location)
+		if _, sparkReadsIt := serde.Parameters[sparkPathKey]; sparkReadsIt {
+			serde.Parameters[sparkPathKey] = sd.Location
 		}
 	}
-	maps.DeleteFunc(all, func(_, value string) bool { return value == "" })
-	maps.Copy(all, table.Properties)
-	return all
 }
 
-// forgetSparkSchema drops the copy of the columns that Spark keeps among the parameters, once that would be wrong.
-func forgetSparkSchema(raw *api.Table, old, altered *meta.Table) error {
-	if slices.Equal(old.Columns, altered.Columns) {
-		return nil
+func encodeBuckets(sd *api.StorageDescriptor, old, buckets meta.Buckets) {
+	if buckets.Count == old.Count && slices.Equal(buckets.Columns, old.Columns) && slices.Equal(buckets.SortedBy, old.SortedBy) {
+		return
 	}
-	if provider := raw.Parameters[sparkProviderKey]; provider != "" && !strings.EqualFold(provider, "hive") {
-		return diag.Errorf("Spark keeps the columns of %s in a form of its own", old.FullName()).Hint("change them with Spark")
+	const ascending = 1
+	sd.NumBuckets = int32(cmp.Or(buckets.Count, noBuckets))
+	sd.BucketCols = buckets.Columns
+	sd.SortCols = nil
+	for _, column := range buckets.SortedBy {
+		sd.SortCols = append(sd.SortCols, &api.Order{Col: column, Order: ascending})
 	}
-	maps.DeleteFunc(raw.Parameters, func(key, _ string) bool { return strings.HasPrefix(key, "spark.sql.sources.schema") })
-	return nil
+}
+
+func encodeParameters(stored, before, after map[string]string) {
+	for key := range before {
+		if _, kept := after[key]; !kept {
+			delete(stored, key)
+		}
+	}
+	for key, value := range after {
+		if previous, had := before[key]; !had || previous != value {
+			stored[key] = value
+		}
+	}
+}
+
+// parametersOf is a table's properties, with the fields that are kept as parameters.
+func parametersOf(table *meta.Table) map[string]string {
+	parameters := copyParameters(table.Properties)
+	if table.Comment != "" {
+		parameters[commentKey] = table.Comment
+	}
+	for _, column := range table.AllColumns() {
+		if column.Default != "" {
+			parameters[defaultKey+column.Name] = column.Default
+		}
+		if column.NotNull {
+			parameters[notNullKey+column.Name] = "true"
+		}
+	}
+	return parameters
+}
+
+func encodeNewPartition(owner *api.Table, partition *meta.Partition) *api.Partition {
+	raw := api.NewPartition()
+	raw.DbName = owner.DbName
+	raw.TableName = owner.TableName
+	raw.Values = spelledValues(partition)
+	raw.Sd = owner.Sd
+	return encodePartition(raw, owner, partition)
+}
+
+// encodePartition returns a copy of raw that describes partition. Unless that has a storage of its own, it takes the
+// columns and the format of its table.
+func encodePartition(raw *api.Partition, owner *api.Table, partition *meta.Partition) *api.Partition {
+	encoded := copyPartition(raw)
+	encoded.Parameters = without(partition.Properties, accurateKey)
+	sd := encoded.Sd
+	if partition.Storage == nil {
+		inherited := copyDescriptor(owner.Sd)
+		sd.Cols = inherited.Cols
+		sd.InputFormat = inherited.InputFormat
+		sd.OutputFormat = inherited.OutputFormat
+		sd.SerdeInfo = inherited.SerdeInfo
+	} else {
+		encodeStorage(sd, decodeStorage(sd), *partition.Storage)
+	}
+	sd.Location = toURI(partition.Location)
+	return encoded
 }

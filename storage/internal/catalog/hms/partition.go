@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,47 +18,80 @@ const noLimit = -1
 
 // Partitions lists names, tests them against the whole filter, and fetches only the partitions that pass.
 func (c *Catalog) Partitions(ctx context.Context, table *meta.Table, filter meta.PartitionFilter) ([]*meta.Partition, int, error) {
-	var total int
-	found, err := read(ctx, c, func(m client) (partitions []*meta.Partition, err error) {
-		var names []string
-		if names, total, err = m.partitionNames(table, filter); err != nil {
-			return nil, about("table", table.FullName(), err)
-		}
-		for _, name := range names {
-			values, err := meta.ParsePartition(table.PartitionKeys, name)
-			if err != nil {
-				return nil, fmt.Errorf("partition %s of %s: %w", name, table.FullName(), err)
-			}
-			partitions = append(partitions, &meta.Partition{Name: name, Values: values})
-		}
-		if partitions, err = c.prune(ctx, table, partitions, filter); err != nil {
-			return nil, err
-		}
-		return m.complete(table, partitions)
-	})
-	return found, max(total-len(found), 0), err
-}
-
-// partitionNames lets the server filter by equality on text keys. Its other comparisons follow its database's collation
-// and its own spelling of numbers, and so could lose a partition.
-func (m client) partitionNames(table *meta.Table, filter meta.PartitionFilter) (names []string, total int, err error) {
-	spec := make([]string, len(table.PartitionKeys)) // an empty value matches all
-	for i, key := range filter.Keys {
-		pinned := meta.PartitionFilter{Keys: filter.Keys[i : i+1], Conjuncts: filter.Conjuncts}.Pinned()
-		if key != 0 && len(pinned) > 0 && table.PartitionKeys[i].Type == types.String && matchesOnlyItself(pinned[0].Str) {
-			spec[i] = pinned[0].Str
-		}
+	m := c.newClient()
+	defer m.close()
+	names, total, err := m.partitionNames(ctx, table, filter)
+	if err != nil {
+		return nil, 0, about("table", table.FullName(), err)
 	}
-	if cmp.Or(spec...) == "" {
-		names, err = m.GetPartitionNames(m.ctx, table.Database, table.Name, noLimit)
-		return names, len(names), err
-	}
-	count, err := m.GetNumPartitionsByFilter(m.ctx, table.Database, table.Name, "")
+	candidates, err := parseNames(table, names)
 	if err != nil {
 		return nil, 0, err
 	}
-	names, err = m.GetPartitionNamesPs(m.ctx, table.Database, table.Name, spec, noLimit)
-	return names, int(count), err
+	passed, err := c.prune(ctx, table, candidates, filter)
+	if err != nil {
+		return nil, 0, err
+	}
+	raws, err := m.partitions(ctx, table, serverNames(table, passed))
+	if err != nil {
+		return nil, 0, err
+	}
+	var found []*meta.Partition
+	for i, raw := range raws {
+		if raw == nil { // dropped since it was listed
+			continue
+		}
+		decodePartition(passed[i], raw, table)
+		if own := passed[i].Storage; own != nil {
+			return nil, 0, diag.Errorf("partition %s is stored as %s with another format or SerDe than its table %s",
+				passed[i].Name, own.Format, table.FullName()).Hint("leave it out with a condition on the partition keys")
+		}
+		found = append(found, passed[i])
+	}
+	return found, max(total-len(found), 0), nil
+}
+
+func parseNames(table *meta.Table, names []string) ([]*meta.Partition, error) {
+	partitions := make([]*meta.Partition, len(names))
+	for i, name := range names {
+		values, err := meta.ParsePartition(table.PartitionKeys, name)
+		if err != nil {
+			return nil, fmt.Errorf("partition %s of %s: %w", name, table.FullName(), err)
+		}
+		partitions[i] = &meta.Partition{Name: name, Values: values}
+	}
+	return partitions, nil
+}
+
+// partitionNames returns at least the names that pass filter, and how many partitions the table has.
+func (m *client) partitionNames(ctx context.Context, table *meta.Table, filter meta.PartitionFilter) ([]string, int, error) {
+	spec := partialSpec(table, filter)
+	if cmp.Or(spec...) == "" {
+		names, err := m.GetPartitionNames(ctx, table.Database, table.Name, noLimit)
+		return names, len(names), err
+	}
+	total, err := m.GetNumPartitionsByFilter(ctx, table.Database, table.Name, "")
+	if err != nil {
+		return nil, 0, err
+	}
+	names, err := m.GetPartitionNamesPs(ctx, table.Database, table.Name, spec, noLimit)
+	return names, int(total), err
+}
+
+// partialSpec has a value for each text key that the filter pins; an empty value matches all. The server's other
+// comparisons follow its database's collation and its own spelling of numbers, and so could lose a partition.
+func partialSpec(table *meta.Table, filter meta.PartitionFilter) []string {
+	spec := make([]string, len(table.PartitionKeys))
+	for i, key := range filter.Keys {
+		if key == 0 || table.PartitionKeys[i].Type != types.String {
+			continue
+		}
+		pinned := meta.PartitionFilter{Keys: filter.Keys[i : i+1], Conjuncts: filter.Conjuncts}.Pinned()
+		if len(pinned) > 0 && matchesOnlyItself(pinned[0].Str) {
+			spec[i] = pinned[0].Str
+		}
+	}
+	return spec
 }
 
 // matchesOnlyItself reports whether text is safe in the pattern that the server makes of it.
@@ -69,55 +101,41 @@ func matchesOnlyItself(text string) bool {
 	})
 }
 
-// complete fills in partitions of which only the names are known, and leaves out any that have been dropped since.
-func (m client) complete(table *meta.Table, partitions []*meta.Partition) ([]*meta.Partition, error) {
-	raws, err := m.partitions(table, partitions)
+// partitions fetches the metastore's record for each name, or nil where it has none.
+func (m *client) partitions(ctx context.Context, table *meta.Table, names []string) ([]*api.Partition, error) {
+	found, err := m.existingPartitions(ctx, table, names)
 	if err != nil {
 		return nil, err
 	}
-	var found []*meta.Partition
-	for i, raw := range raws {
-		if raw == nil {
-			continue
-		}
-		partition, storage := partitions[i], decodeStorage(cmp.Or(raw.Sd, &api.StorageDescriptor{}))
-		if table.Unsupported() == "" && !readAlike(storage, table.Storage) {
-			return nil, diag.Errorf("partition %s is stored as %s with another format or SerDe than its table %s",
-				partition.Name, storage.Format, table.FullName()).Hint("leave it out with a condition on the partition keys")
-		}
-		delete(raw.Parameters, accurateKey)
-		partition.Location, partition.Properties = storage.Location, raw.Parameters
-		found = append(found, partition)
+	byName := make(map[string]*api.Partition, len(found))
+	for _, raw := range found {
+		byName[serverName(table, raw.Values)] = raw
 	}
-	return found, nil
-}
-
-func readAlike(a, b meta.Storage) bool {
-	return a.Format == b.Format &&
-		(a.Format != meta.TextFile || a.RowFormat() == b.RowFormat() && maps.Equal(a.SerDeProperties, b.SerDeProperties))
-}
-
-// partitions fetches the metastore's record of each partition, or nil where it has none.
-func (m client) partitions(table *meta.Table, partitions []*meta.Partition) ([]*api.Partition, error) {
-	var raws []*api.Partition
-	for names := range slices.Chunk(serverNames(table, partitions), batchSize) {
-		batch, err := m.GetPartitionsByNames(m.ctx, table.Database, table.Name, names)
-		if err != nil {
-			return nil, about("table", table.FullName(), err)
-		}
-		byName := map[string]*api.Partition{}
-		for _, raw := range batch {
-			byName[serverName(table, raw.Values)] = raw
-		}
-		for _, name := range names {
-			raws = append(raws, byName[name])
-		}
+	raws := make([]*api.Partition, len(names))
+	for i, name := range names {
+		raws[i] = byName[name]
 	}
 	return raws, nil
 }
 
-// texts returns a partition's values as its name spells them: the metastore takes mon=02 and mon=2 for two partitions.
-func texts(partition *meta.Partition) []string {
+// existingPartitions fetches those of the named partitions that exist, in any order.
+func (m *client) existingPartitions(ctx context.Context, table *meta.Table, names []string) ([]*api.Partition, error) {
+	var raws []*api.Partition
+	for batch := range slices.Chunk(names, batchSize) {
+		found, err := m.GetPartitionsByNames(ctx, table.Database, table.Name, batch)
+		if err != nil {
+			return nil, about("table", table.FullName(), err)
+		}
+		raws = append(raws, found...)
+	}
+	for _, raw := range raws {
+		raw.Sd = withEmptySerDe(raw.Sd)
+	}
+	return raws, nil
+}
+
+// spelledValues returns a partition's values as its name spells them: to the metastore, mon=02 and mon=2 are two partitions.
+func spelledValues(partition *meta.Partition) []string {
 	var values []string
 	for folder := range strings.SplitSeq(partition.Name, "/") {
 		_, value, _ := meta.SplitFolder(folder)
@@ -126,10 +144,13 @@ func texts(partition *meta.Partition) []string {
 	return values
 }
 
+// serverName is the name that the metastore gives the partition with these values.
 func serverName(table *meta.Table, texts []string) string {
-	keys, values := make([]meta.Column, len(texts)), make([]types.Value, len(texts))
+	keys := make([]meta.Column, len(texts))
+	values := make([]types.Value, len(texts))
 	for i, text := range texts {
-		keys[i], values[i] = meta.Column{Name: table.PartitionKeys[i].Name, Type: types.String}, types.StringValue(text)
+		keys[i] = meta.Column{Name: table.PartitionKeys[i].Name, Type: types.String}
+		values[i] = types.StringValue(text)
 	}
 	return meta.PartitionName(keys, values)
 }
@@ -137,54 +158,15 @@ func serverName(table *meta.Table, texts []string) string {
 func serverNames(table *meta.Table, partitions []*meta.Partition) []string {
 	names := make([]string, len(partitions))
 	for i, partition := range partitions {
-		names[i] = serverName(table, texts(partition))
+		names[i] = serverName(table, spelledValues(partition))
 	}
 	return names
 }
 
-func (m client) putPartitions(rawTable *api.Table, table *meta.Table, partitions []*meta.Partition) error {
-	raws, err := m.partitions(table, partitions)
-	if err != nil {
-		return err
-	}
-	var added, replaced []*api.Partition
+func namesOf(table *meta.Table, raws []*api.Partition) []string {
+	names := make([]string, len(raws))
 	for i, raw := range raws {
-		if raw != nil {
-			replaced = append(replaced, raw)
-		} else {
-			raw = api.NewPartition()
-			raw.DbName, raw.TableName, raw.Values, raw.Sd = table.Database, table.Name, texts(partitions[i]), new(*rawTable.Sd)
-			added = append(added, raw)
-		}
-		raw.Sd.Location, raw.Parameters = toURI(partitions[i].Location), partitions[i].Properties
+		names[i] = serverName(table, raw.Values)
 	}
-	for batch := range slices.Chunk(added, batchSize) {
-		request := &api.AddPartitionsRequest{DbName: table.Database, TblName: table.Name, Parts: batch, IfNotExists: true}
-		if _, err := m.AddPartitionsReq(m.ctx, request); err != nil {
-			return err
-		}
-	}
-	return m.alterPartitions(table, replaced)
-}
-
-func (m client) alterPartitions(table *meta.Table, raws []*api.Partition) error {
-	for batch := range slices.Chunk(raws, batchSize) {
-		if err := m.AlterPartitionsWithEnvironmentContext(m.ctx, table.Database, table.Name, batch, leaveStatistics()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (m client) dropPartitions(table *meta.Table, partitions []*meta.Partition) error {
-	for names := range slices.Chunk(serverNames(table, partitions), batchSize) {
-		_, err := m.DropPartitionsReq(m.ctx, &api.DropPartitionsRequest{
-			DbName: table.Database, TblName: table.Name, Parts: &api.RequestPartsSpec{Names: names},
-			DeleteData: new(keepData), IfExists: true,
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return names
 }

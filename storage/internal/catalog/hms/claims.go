@@ -1,0 +1,192 @@
+package hms
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	api "github.com/beltran/gohive/hive_metastore"
+
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/model/meta"
+)
+
+// claimConnections is how many calls Claims has under way at once.
+const claimConnections = 8
+
+// Claims lists every table's folder, and those of the partitions that are not where their name would put them.
+// The metastore cannot search by location, so this takes a call for every 300 tables, and one for each partitioned table.
+func (c *Catalog) Claims(ctx context.Context) ([]meta.Claim, error) {
+	var search claimSearch
+	for i := range search.clients {
+		search.clients[i] = c.newClient()
+		defer search.clients[i].close()
+	}
+	databases, err := search.clients[0].GetAllDatabases(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tables, err := gather(ctx, &search, databases, search.tablesOf)
+	if err != nil {
+		return nil, err
+	}
+	claims, err := gather(ctx, &search, tables, search.partitionClaims)
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range tables {
+		claims = append(claims, meta.Claim{Table: table.FullName(), Location: table.Location})
+	}
+	return claims, nil
+}
+
+type claimSearch struct {
+	clients       [claimConnections]*client // by worker
+	noProjections atomic.Bool               // set once the metastore has shown that it is older than Hive 4
+}
+
+// gather fetches a list for each item, in parallel. It passes over what has just been dropped or is hidden from the user.
+func gather[T, R any](
+	ctx context.Context, search *claimSearch, items []T, fetch func(context.Context, *client, T) ([]R, error),
+) ([]R, error) {
+	lists := make([][]R, len(items))
+	err := resource.ForEachOn(ctx, resource.IO, claimConnections, len(items), func(ctx context.Context, worker, i int) error {
+		list, err := fetch(ctx, search.clients[worker], items[i])
+		if errors.Is(err, meta.ErrNotFound) || isAccessDenied(err) {
+			return nil
+		}
+		lists[i] = list
+		return err
+	})
+	return slices.Concat(lists...), err
+}
+
+// isAccessDenied goes by the text, since the metastore wraps every authorizer's exception in a MetaException.
+func isAccessDenied(err error) bool {
+	if !isRefusal(err) {
+		return false
+	}
+	return strings.Contains(err.Error(), "AccessControlException") || strings.Contains(err.Error(), "Permission denied")
+}
+
+// tablesOf returns a database's tables with only their names, locations and keys' names, so that no odd type can stop it.
+func (s *claimSearch) tablesOf(ctx context.Context, m *client, database string) ([]*meta.Table, error) {
+	names, err := m.GetAllTables(ctx, database)
+	if err != nil {
+		return nil, about("database", database, err)
+	}
+	var tables []*meta.Table
+	for batch := range slices.Chunk(names, batchSize) {
+		request := &api.GetTablesRequest{DbName: database, TblNames: batch, Capabilities: capabilities()}
+		result, err := m.GetTableObjectsByNameReq(ctx, request)
+		if err != nil {
+			return nil, about("database", database, err)
+		}
+		for _, raw := range result.Tables {
+			table := outline(withEmptyParts(raw))
+			if table.Location != "" {
+				tables = append(tables, table)
+			}
+		}
+	}
+	return tables, nil
+}
+
+func outline(raw *api.Table) *meta.Table {
+	table := &meta.Table{Database: raw.DbName, Name: raw.TableName}
+	table.Location = tableLocation(raw)
+	for _, key := range raw.PartitionKeys {
+		table.PartitionKeys = append(table.PartitionKeys, meta.Column{Name: strings.ToLower(key.Name)})
+	}
+	return table
+}
+
+func (s *claimSearch) partitionClaims(ctx context.Context, m *client, table *meta.Table) ([]meta.Claim, error) {
+	if len(table.PartitionKeys) == 0 {
+		return nil, nil
+	}
+	var claims []meta.Claim
+	err := s.eachLocation(ctx, m, table, func(values []string, uri string) {
+		name, location := serverName(table, values), fromURI(uri)
+		if location != "" && location != table.Location+"/"+name {
+			claims = append(claims, meta.Claim{Table: table.FullName(), Partition: name, Location: location})
+		}
+	})
+	return claims, about("table", table.FullName(), err)
+}
+
+// locationVisitor is told a partition's values and where it lies.
+type locationVisitor func(values []string, uri string)
+
+func (s *claimSearch) eachLocation(ctx context.Context, m *client, table *meta.Table, visit locationVisitor) error {
+	if !s.noProjections.Load() {
+		err := m.eachProjectedLocation(ctx, table, visit)
+		if !isRefusal(err) {
+			return err
+		}
+		if isUnknownMethod(err) {
+			s.noProjections.Store(true)
+		}
+	}
+	return m.eachPartition(ctx, table, func(raw *api.Partition) { visit(raw.Values, raw.Sd.Location) })
+}
+
+// eachProjectedLocation asks Hive 4 for the locations alone, which spares it the partitions' columns and parameters.
+func (m *client) eachProjectedLocation(ctx context.Context, table *meta.Table, visit locationVisitor) error {
+	response, err := m.GetPartitionsWithSpecs(ctx, &api.GetPartitionsRequest{
+		DbName:         table.Database,
+		TblName:        table.Name,
+		ProjectionSpec: &api.GetProjectionsSpec{FieldList: []string{"values", "sd.location"}},
+		FilterSpec:     &api.GetPartitionsFilterSpec{},
+	})
+	if err != nil {
+		return err
+	}
+	for _, spec := range response.PartitionSpec {
+		if inside := spec.SharedSDPartitionSpec; inside != nil {
+			for _, partition := range inside.Partitions {
+				visit(partition.Values, spec.RootPath+partition.RelativePath)
+			}
+		}
+		if outside := spec.PartitionList; outside != nil {
+			for _, partition := range outside.Partitions {
+				visit(partition.Values, withEmptySerDe(partition.Sd).Location)
+			}
+		}
+	}
+	return nil
+}
+
+// eachPartition visits all of a table's partitions. A table with less than a batch of them takes a single call.
+func (m *client) eachPartition(ctx context.Context, table *meta.Table, visit func(*api.Partition)) error {
+	first, err := m.GetPartitions(ctx, table.Database, table.Name, batchSize)
+	if err != nil {
+		return err
+	}
+	visited := map[string]bool{}
+	for _, raw := range first {
+		raw.Sd = withEmptySerDe(raw.Sd)
+		visit(raw)
+		visited[serverName(table, raw.Values)] = true
+	}
+	if len(first) < batchSize {
+		return nil
+	}
+	names, err := m.GetPartitionNames(ctx, table.Database, table.Name, noLimit)
+	if err != nil {
+		return err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return visited[name] })
+	for batch := range slices.Chunk(names, batchSize) {
+		raws, err := m.existingPartitions(ctx, table, batch)
+		if err != nil {
+			return err
+		}
+		for _, raw := range raws {
+			visit(raw)
+		}
+	}
+	return nil
+}
