@@ -163,7 +163,8 @@ type Partition struct {
 	Values     []types.Value // one for each key, of its type; NULL in the default partition
 	Location   string
 	Properties map[string]string
-	// Storage is nil unless the partition has another format, SerDe or SerDe properties than its table. It has no Location.
+	// Storage is nil unless the partition has another format, SerDe or SerDe properties than its table, or in a metastore
+	// other columns. It has no Location.
 	Storage *Storage
 }
 

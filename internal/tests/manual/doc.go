@@ -1,6 +1,7 @@
 // Package manual tests the manual: README.md, CONTRIBUTING.md, examples/README.md and every page in docs/.
 //
 // A page's blocks run in order, in a fresh folder that holds a copy of examples/ and one warehouse.
+// $METASTORE is the address of an empty test metastore.
 //
 //   - A "sql" block runs as one "minihive -S -f" script, and must succeed. If the next block is "text", that is its output.
 //   - In a "console" block, each line that starts with "$ " runs in a shell of its own. The lines after it are its standard

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/minihive/minihive/internal/tests/metastoretest"
 )
 
 const exampleTimeout = 2 * time.Minute
@@ -74,6 +76,7 @@ func newSandbox(t *testing.T, bin string) *sandbox {
 			"TZ=UTC",
 			"LC_ALL=C",
 			"MINIHIVE_WAREHOUSE=" + filepath.Join(dir, "minihive-warehouse"),
+			"METASTORE=" + metastoretest.Start(t, metastoretest.Hive4).URI(),
 		},
 	}
 }

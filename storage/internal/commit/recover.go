@@ -11,6 +11,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/vfs"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/lock"
 	"github.com/minihive/minihive/storage/internal/record"
 )
@@ -126,7 +127,11 @@ func (e *entry) finish(ctx context.Context, r Recovery) error {
 	if err := p.placeFiles(ctx, intent); err != nil {
 		return err
 	}
-	if err := r.CompleteChanges(ctx, intent); err != nil {
+	err = r.CompleteChanges(ctx, intent)
+	if errors.Is(err, meta.ErrRefused) && p.undo(ctx) == nil {
+		return e.removeIntent(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	if err := p.deleteOld(ctx, intent.Deletes); err != nil {

@@ -28,6 +28,9 @@ func Run(t *testing.T, catalog meta.Catalog) {
 	t.Run("views", s.views)
 	t.Run("partitions", s.partitions)
 	t.Run("rename", s.rename)
+	t.Run("managed", s.managed)
+	t.Run("all or none", s.allOrNone)
+	t.Run("complete", s.complete)
 	s.apply(t, meta.Change{Kind: meta.DropDatabase, Database: s.database})
 	_, err := catalog.Database(t.Context(), s.database.Name)
 	wantError(t, err, meta.ErrNotFound)
@@ -55,14 +58,15 @@ func wantError(t *testing.T, got, want error) {
 // same compares the printed forms, so that an empty list or map equals a nil one.
 func same[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if a, b := fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want); a != b {
-		t.Errorf("%s:\n got %s\nwant %s", what, a, b)
+	gotText, wantText := fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want)
+	if gotText != wantText {
+		t.Errorf("%s:\n got %s\nwant %s", what, gotText, wantText)
 	}
 }
 
-// create adds a table with two partition keys, which the caller must drop.
-func (s suite) create(t *testing.T, name string) *meta.Table {
-	table := &meta.Table{
+// define describes a table with two partition keys.
+func (s suite) define(name string) *meta.Table {
+	return &meta.Table{
 		Database: s.database.Name, Name: name, Kind: meta.External, Comment: "订单",
 		Columns: []meta.Column{
 			{Name: "id", Type: types.BigInt, Comment: "key"},
@@ -76,6 +80,11 @@ func (s suite) create(t *testing.T, name string) *meta.Table {
 		Buckets:    meta.Buckets{Count: 4, Columns: []string{"id"}, SortedBy: []string{"id"}},
 		Properties: map[string]string{"skip.header.line.count": "1"},
 	}
+}
+
+// create adds a table, which the caller must drop.
+func (s suite) create(t *testing.T, name string) *meta.Table {
+	table := s.define(name)
 	s.apply(t, meta.Change{Kind: meta.CreateTable, Table: table})
 	return table
 }
@@ -89,14 +98,11 @@ func (s suite) drop(t *testing.T, table *meta.Table) {
 // wantTable lets a catalog add properties of its own, and name the SerDe that was left to the default.
 func (s suite) wantTable(t *testing.T, want *meta.Table) {
 	t.Helper()
-	found, err := s.Table(t.Context(), want.Database, want.Name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	got := *found
+	got := *s.fetch(t, want)
 	same(t, "row format", got.RowFormat(), want.RowFormat())
 	got.SerDe = want.SerDe
-	got.Properties, got.SerDeProperties = only(got.Properties, want.Properties), only(got.SerDeProperties, want.SerDeProperties)
+	got.Properties = only(got.Properties, want.Properties)
+	got.SerDeProperties = only(got.SerDeProperties, want.SerDeProperties)
 	same(t, "table", got, *want)
 }
 
@@ -108,59 +114,29 @@ func only(properties, keys map[string]string) map[string]string {
 	return kept
 }
 
-func (s suite) databases(t *testing.T) {
-	names, err := s.Databases(t.Context())
-	if err != nil || !slices.IsSorted(names) || !slices.Contains(names, "default") || !slices.Contains(names, s.database.Name) {
-		t.Errorf("databases: %v, %v", names, err)
+func (s suite) wantTables(t *testing.T, want ...string) {
+	t.Helper()
+	names, err := s.Tables(t.Context(), s.database.Name)
+	if err != nil || !slices.Equal(names, want) {
+		t.Errorf("got the tables %q and %v, want %q", names, err, want)
 	}
-	wantError(t, s.Apply(t.Context(), meta.Change{Kind: meta.CreateDatabase, Database: s.database}), meta.ErrExists)
-	altered := *s.database
-	altered.Properties = map[string]string{"team": "bi"}
-	s.apply(t, meta.Change{Kind: meta.AlterDatabase, Database: &altered})
-	found, err := s.Database(t.Context(), altered.Name)
+}
+
+func (s suite) wantClaim(t *testing.T, want meta.Claim) {
+	t.Helper()
+	claims, err := s.Claims(t.Context())
+	if err != nil || !slices.Contains(claims, want) {
+		t.Errorf("got the claims %v and %v, want %v among them", claims, err, want)
+	}
+}
+
+func (s suite) fetch(t *testing.T, table *meta.Table) *meta.Table {
+	t.Helper()
+	found, err := s.Table(t.Context(), table.Database, table.Name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	same(t, "database", *found, altered)
-}
-
-func (s suite) tables(t *testing.T) {
-	second, first := s.create(t, "b"), s.create(t, "a")
-	defer s.drop(t, first)
-	defer s.drop(t, second)
-	s.wantTable(t, first)
-	wantError(t, s.Apply(t.Context(), meta.Change{Kind: meta.CreateTable, Table: first}), meta.ErrExists)
-	if s.Apply(t.Context(), meta.Change{Kind: meta.DropDatabase, Database: s.database}) == nil {
-		t.Fatal("a database with tables was dropped")
-	}
-	if names, err := s.Tables(t.Context(), s.database.Name); err != nil || !slices.Equal(names, []string{"a", "b"}) {
-		t.Errorf("tables: %v, %v", names, err)
-	}
-	claims, err := s.Claims(t.Context())
-	isFirst := func(claim meta.Claim) bool {
-		return claim.Table == first.FullName() && claim.Location == first.Location
-	}
-	if err != nil || !slices.ContainsFunc(claims, isFirst) {
-		t.Errorf("claims: %v, %v", claims, err)
-	}
-	altered := *first
-	altered.Columns = append(slices.Clone(first.Columns), meta.Column{Name: "day", Type: types.Date})
-	s.apply(t, meta.Change{Kind: meta.AlterTable, Table: first, Altered: &altered})
-	s.wantTable(t, &altered)
-}
-
-func (s suite) views(t *testing.T) {
-	view := &meta.Table{
-		Database: s.database.Name, Name: "v", Kind: meta.View, Columns: []meta.Column{{Name: "one", Type: types.Int}},
-		ViewText: "SELECT * FROM t", ViewDatabase: "default", ViewSources: meta.ViewSources{"default.t": {"one"}},
-	}
-	s.apply(t, meta.Change{Kind: meta.CreateTable, Table: view})
-	defer s.drop(t, view)
-	s.wantTable(t, view)
-}
-
-func partition(table *meta.Table, month int64, tag types.Value) *meta.Partition {
-	return table.NewPartition([]types.Value{types.IntValue(month), tag})
+	return found
 }
 
 // wantPartitions allows for others among those found, if a filter is given.
@@ -177,41 +153,8 @@ func (s suite) wantPartitions(t *testing.T, table *meta.Table, pinned []types.Va
 		}
 		got := *found[i]
 		got.Properties = only(got.Properties, wanted.Properties)
+		same(t, "storage", table.As(&got).Storage, table.As(wanted).Storage)
+		got.Storage = wanted.Storage
 		same(t, "partition", got, *wanted)
-	}
-}
-
-func (s suite) partitions(t *testing.T) {
-	table := s.create(t, "p")
-	defer s.drop(t, table)
-	escaped, null := partition(table, 1, types.StringValue("a/b=50%")), partition(table, 1, types.Null)
-	chinese := partition(table, 10, types.StringValue("北京"))
-	s.apply(t, meta.Change{Kind: meta.PutPartitions, Table: table, Partitions: []*meta.Partition{chinese, escaped, null}})
-	s.wantPartitions(t, table, nil, 3, escaped, null, chinese)
-	s.wantPartitions(t, table, escaped.Values[:1], 3, escaped, null)
-	for _, one := range []*meta.Partition{escaped, null, chinese} {
-		s.wantPartitions(t, table, one.Values, 3, one)
-	}
-	moved := *chinese
-	moved.Location, moved.Properties = s.database.Location+"/elsewhere", map[string]string{"source": "backfill"}
-	s.apply(t, meta.Change{Kind: meta.PutPartitions, Table: table, Partitions: []*meta.Partition{&moved}},
-		meta.Change{Kind: meta.DropPartitions, Table: table, Partitions: []*meta.Partition{escaped}})
-	s.wantPartitions(t, table, nil, 2, null, &moved)
-}
-
-func (s suite) rename(t *testing.T) {
-	table := s.create(t, "before")
-	kept := partition(table, 3, types.StringValue("x"))
-	renamed := *table
-	renamed.Name = "after"
-	s.apply(t, meta.Change{Kind: meta.PutPartitions, Table: table, Partitions: []*meta.Partition{kept}},
-		meta.Change{Kind: meta.AlterTable, Table: table, Altered: &renamed})
-	s.wantTable(t, &renamed)
-	s.wantPartitions(t, &renamed, nil, 1, kept)
-	s.drop(t, &renamed)
-	for _, name := range []string{"before", "after"} { // neither name inherits the partition
-		fresh := s.create(t, name)
-		s.wantPartitions(t, fresh, nil, 0)
-		s.drop(t, fresh)
 	}
 }

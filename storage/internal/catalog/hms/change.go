@@ -22,10 +22,8 @@ func (t *transaction) applyAll(ctx context.Context, changes []meta.Change) error
 	case isCascadingDrop(changes):
 		const cascade = true
 		return t.dropDatabase(ctx, changes[len(changes)-1].Database.Name, cascade)
-	case isPartitionRename(changes):
-		return t.renamePartition(ctx, changes[0].Table, changes[0].Partitions[0], changes[1].Partitions[0])
 	case isPartitionSwap(changes):
-		return t.swapPartitions(ctx, changes)
+		return t.swapPartitions(ctx, ofKind(changes, meta.PutPartitions), ofKind(changes, meta.DropPartitions))
 	default:
 		return t.applyInOrder(ctx, changes)
 	}
@@ -81,17 +79,6 @@ func isCascadingDrop(changes []meta.Change) bool {
 	})
 }
 
-// isPartitionRename reports whether the changes replace a partition by one of another name that inherits its properties.
-func isPartitionRename(changes []meta.Change) bool {
-	if len(changes) != 2 || !isPartitionSwap(changes) {
-		return false
-	}
-	drop, put := changes[0], changes[1]
-	return drop.Kind == meta.DropPartitions && drop.Table.FullName() == put.Table.FullName() &&
-		len(drop.Partitions) == 1 && len(put.Partitions) == 1 &&
-		maps.Equal(drop.Partitions[0].Properties, put.Partitions[0].Properties)
-}
-
 // isPartitionSwap reports whether the changes drop some partitions and put others, so that their order does not matter.
 func isPartitionSwap(changes []meta.Change) bool {
 	kinds := map[meta.ChangeKind]bool{}
@@ -109,16 +96,21 @@ func isPartitionSwap(changes []meta.Change) bool {
 	return len(kinds) == 2 && kinds[meta.DropPartitions] && kinds[meta.PutPartitions]
 }
 
+func ofKind(changes []meta.Change, kind meta.ChangeKind) []meta.Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(change meta.Change) bool { return change.Kind != kind })
+}
+
+// isPartitionRename reports whether one partition replaces another of its table, and inherits its properties.
+func isPartitionRename(put, drop meta.Change) bool {
+	return put.Table.FullName() == drop.Table.FullName() && len(put.Partitions) == 1 && len(drop.Partitions) == 1 &&
+		maps.Equal(put.Partitions[0].Properties, drop.Partitions[0].Properties)
+}
+
 // swapPartitions puts partitions before it drops any. Undoing the first takes the same call as the second, so it begins
 // with a drop of nothing, to learn whether the metastore serves that call at all.
-func (t *transaction) swapPartitions(ctx context.Context, changes []meta.Change) error {
-	var puts, drops []meta.Change
-	for _, change := range changes {
-		if change.Kind == meta.PutPartitions {
-			puts = append(puts, change)
-		} else {
-			drops = append(drops, change)
-		}
+func (t *transaction) swapPartitions(ctx context.Context, puts, drops []meta.Change) error {
+	if len(puts) == 1 && len(drops) == 1 && isPartitionRename(puts[0], drops[0]) {
+		return t.renamePartition(ctx, drops[0].Table, drops[0].Partitions[0], puts[0].Partitions[0])
 	}
 	if !t.resuming {
 		const noSuchPartition = "="

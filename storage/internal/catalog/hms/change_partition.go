@@ -186,7 +186,7 @@ func (t *transaction) renameWhileDisowned(
 			return nil, err
 		}
 	}
-	return owner, t.changeValues(ctx, table, relocated, spelledValues(renamed))
+	return owner, t.changeValues(ctx, table, relocated, speltValues(renamed))
 }
 
 func (t *transaction) changeValues(ctx context.Context, table *meta.Table, before *api.Partition, values []string) error {

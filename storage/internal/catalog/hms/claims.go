@@ -37,7 +37,7 @@ func (c *Catalog) Claims(ctx context.Context) ([]meta.Claim, error) {
 		return nil, err
 	}
 	for _, table := range tables {
-		claims = append(claims, meta.Claim{Table: table.FullName(), Location: table.Location})
+		claims = append(claims, meta.Claim{Table: table.FullName(), Location: table.Location, Levels: len(table.PartitionKeys)})
 	}
 	return claims, nil
 }

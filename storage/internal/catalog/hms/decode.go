@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	api "github.com/beltran/gohive/hive_metastore"
@@ -176,26 +177,22 @@ func whyReadOnly(raw *api.Table) string {
 func decodePartition(partition *meta.Partition, raw *api.Partition, table *meta.Table) {
 	partition.Location = fromURI(raw.Sd.Location)
 	partition.Properties = without(raw.Parameters, accurateKey)
+	if table.Kind == meta.View || tableFormat(table.Properties) != "" {
+		return
+	}
 	storage := decodeStorage(raw.Sd)
-	if table.Kind != meta.View && tableFormat(table.Properties) == "" && !readsAs(storage, table.Storage) {
-		partition.Storage = &storage
+	storage.SerDeProperties = without(storage.SerDeProperties, sparkPathKey)
+	partition.Storage = &storage
+	if table.As(partition).SameEncoding(table.Storage) && hasColumns(raw.Sd, table.Columns) {
+		partition.Storage = nil
 	}
 }
 
-// readsAs reports whether a partition's files are read just as its table's. It inherits the SerDe properties that it lacks.
-func readsAs(partition, table meta.Storage) bool {
-	if partition.Format != table.Format {
-		return false
-	}
-	if partition.Format == meta.Parquet { // its files describe themselves
-		return true
-	}
-	for key, value := range partition.SerDeProperties {
-		if key != sparkPathKey && table.SerDeProperties[key] != value {
-			return false
-		}
-	}
-	return partition.SerDe == table.SerDe
+func hasColumns(sd *api.StorageDescriptor, columns []meta.Column) bool {
+	return slices.EqualFunc(sd.Cols, columns, func(field *api.FieldSchema, column meta.Column) bool {
+		fieldType, err := types.Parse(field.Type)
+		return err == nil && fieldType == column.Type && strings.EqualFold(field.Name, column.Name)
+	})
 }
 
 // sparkFormat names a data source of Spark's. Its plain file formats must not pass for ours, whose options differ.

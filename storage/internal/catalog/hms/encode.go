@@ -142,7 +142,7 @@ func encodeNewPartition(owner *api.Table, partition *meta.Partition) *api.Partit
 	raw := api.NewPartition()
 	raw.DbName = owner.DbName
 	raw.TableName = owner.TableName
-	raw.Values = spelledValues(partition)
+	raw.Values = speltValues(partition)
 	raw.Sd = owner.Sd
 	return encodePartition(raw, owner, partition)
 }

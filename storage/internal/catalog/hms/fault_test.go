@@ -47,6 +47,8 @@ var writes = []struct{ setup, statement string }{
 	{external, "ALTER TABLE t RENAME TO u"},
 	{partitioned, "ALTER TABLE t ADD COLUMNS (more STRING)"},
 	{partitioned, "ALTER TABLE t CHANGE id id BIGINT"},
+	{external, "ALTER TABLE t SET FILEFORMAT PARQUET"},
+	{external + "ALTER TABLE t SET FILEFORMAT PARQUET", "INSERT OVERWRITE TABLE t VALUES (3, 'b'), (4, 'c')"},
 	{partitioned, "ALTER TABLE t ADD PARTITION (k='c') PARTITION (k='d')"},
 	{partitioned, "ALTER TABLE t DROP PARTITION (k='a')"},
 	{partitioned, "ALTER TABLE t PARTITION (k='a') RENAME TO PARTITION (k='c')"},
@@ -201,6 +203,28 @@ func failEachCall(t *testing.T, version metastoretest.Version, setup, statement 
 			t.Fatalf("%s: the error is %v, and the state\n%s\nis not\n%s", plan.name, err, current, after)
 		case err != nil && !isUncertain && current != before:
 			t.Fatalf("%s: the error is %v, and the state\n%s\nis not\n%s", plan.name, err, current, before)
+		}
+	}
+}
+
+func TestAStatementThatCanNeverBeCompletedIsTakenBack(t *testing.T) {
+	for method, statement := range map[string]string{
+		"add_partitions_req":                   "INSERT INTO t VALUES (3, 'a'), (4, 'c')",
+		"drop_table":                           "DROP TABLE t",
+		"alter_table_with_environment_context": "ALTER TABLE t RENAME TO u",
+	} {
+		c := newCluster(t, metastoretest.Hive4)
+		c.rows(partitioned)
+		before := c.state()
+		down := false
+		c.SetFaults(faultIf(metastoretest.DropBefore, func(call metastoretest.Call) bool {
+			down = down || call.Method == method
+			return down
+		}))
+		c.wantFailure(statement, meta.ErrUncertain.Error())
+		c.FailMethod(method, metastoretest.Deny)
+		if state := c.state(); state != before {
+			t.Errorf("%s leaves\n%s\nand not\n%s", statement, state, before)
 		}
 	}
 }

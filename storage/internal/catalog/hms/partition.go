@@ -9,7 +9,6 @@ import (
 
 	api "github.com/beltran/gohive/hive_metastore"
 
-	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -42,10 +41,6 @@ func (c *Catalog) Partitions(ctx context.Context, table *meta.Table, filter meta
 			continue
 		}
 		decodePartition(passed[i], raw, table)
-		if own := passed[i].Storage; own != nil {
-			return nil, 0, diag.Errorf("partition %s is stored as %s with another format or SerDe than its table %s",
-				passed[i].Name, own.Format, table.FullName()).Hint("leave it out with a condition on the partition keys")
-		}
 		found = append(found, passed[i])
 	}
 	return found, max(total-len(found), 0), nil
@@ -134,8 +129,8 @@ func (m *client) existingPartitions(ctx context.Context, table *meta.Table, name
 	return raws, nil
 }
 
-// spelledValues returns a partition's values as its name spells them: to the metastore, mon=02 and mon=2 are two partitions.
-func spelledValues(partition *meta.Partition) []string {
+// speltValues returns a partition's values as its name spells them: to the metastore, mon=02 and mon=2 are two partitions.
+func speltValues(partition *meta.Partition) []string {
 	var values []string
 	for folder := range strings.SplitSeq(partition.Name, "/") {
 		_, value, _ := meta.SplitFolder(folder)
@@ -146,19 +141,13 @@ func spelledValues(partition *meta.Partition) []string {
 
 // serverName is the name that the metastore gives the partition with these values.
 func serverName(table *meta.Table, texts []string) string {
-	keys := make([]meta.Column, len(texts))
-	values := make([]types.Value, len(texts))
-	for i, text := range texts {
-		keys[i] = meta.Column{Name: table.PartitionKeys[i].Name, Type: types.String}
-		values[i] = types.StringValue(text)
-	}
-	return meta.PartitionName(keys, values)
+	return meta.SpeltPartitionName(table.PartitionKeys, texts)
 }
 
 func serverNames(table *meta.Table, partitions []*meta.Partition) []string {
 	names := make([]string, len(partitions))
 	for i, partition := range partitions {
-		names[i] = serverName(table, spelledValues(partition))
+		names[i] = serverName(table, speltValues(partition))
 	}
 	return names
 }

@@ -104,6 +104,9 @@ func TestTableFormatsAreNotTakenForPlainFiles(t *testing.T) {
 		c.rows("CREATE TABLE " + name + " STORED AS PARQUET AS SELECT 1 AS id")
 		c.SetParameters("default."+name, map[string]string{test.key: test.value})
 		c.wantFailure("INSERT OVERWRITE TABLE "+name+" VALUES (2)", test.format)
+		for _, statement := range []string{"TRUNCATE TABLE %s", "ALTER TABLE %s RENAME TO other", "DROP TABLE %s"} {
+			c.wantFailure(fmt.Sprintf(statement, name), test.format)
+		}
 		c.wantFailure(fmt.Sprintf("ALTER TABLE %s UNSET TBLPROPERTIES ('%s')", name, test.key), test.format)
 	}
 }
@@ -191,6 +194,28 @@ func TestColumnChangesReachThePartitions(t *testing.T) {
 			c.Errorf("a change that needs no cascade was lost: %v", table)
 		}
 	})
+}
+
+func TestAnOverwriteGivesAPartitionItsTablesColumnsAndFormat(t *testing.T) {
+	c := newCluster(t, metastoretest.Hive3)
+	c.rows(`CREATE TABLE t (id INT, name STRING) PARTITIONED BY (k STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';
+		INSERT INTO t VALUES (1, 'x|y', 'a'), (2, 'z', 'b'); ALTER TABLE t SET SERDEPROPERTIES ('field.delim'='|');
+		INSERT INTO t VALUES (3, 'p,q', 'c'), (4, 'w', 'a'); ALTER TABLE t SET FILEFORMAT PARQUET;
+		ALTER TABLE t PARTITION (k='b') RENAME TO PARTITION (k='d'); INSERT INTO t VALUES (5, 'v', 'e')`)
+	c.wantRows("SELECT id, name FROM t ORDER BY id", "1\tx|y", "2\tz", "3\tp,q", "4\tw", "5\tv")
+
+	c.EditTable("default.t", func(table *api.Table) { // as Hive's ADD COLUMNS does without CASCADE
+		table.Sd.Cols = append(table.Sd.Cols, &api.FieldSchema{Name: "more", Type: "int"})
+	})
+	c.rows("INSERT OVERWRITE TABLE t VALUES (6, 'u', 60, 'a'), (7, 't', 70, 'e')")
+	for _, partition := range []string{"k=a", "k=e"} {
+		c.wantPartitionColumns(partition, "id int", "name string", "more int")
+		if format := c.Partition("default.t", partition).Sd.InputFormat; !strings.Contains(format, "Parquet") {
+			t.Errorf("%s has the format %s", partition, format)
+		}
+	}
+	c.wantPartitionColumns("k=c", "id int", "name string")
+	c.wantRows("SELECT id, more FROM t ORDER BY id", "2\tNULL", "3\tNULL", "6\t60", "7\t70")
 }
 
 func TestAlteringKeepsWhatOthersStored(t *testing.T) {
