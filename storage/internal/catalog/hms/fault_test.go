@@ -49,6 +49,7 @@ var writes = []struct{ setup, statement string }{
 	{partitioned, "ALTER TABLE t CHANGE id id BIGINT"},
 	{external, "ALTER TABLE t SET FILEFORMAT PARQUET"},
 	{external + "ALTER TABLE t SET FILEFORMAT PARQUET", "INSERT OVERWRITE TABLE t VALUES (3, 'b'), (4, 'c')"},
+	{partitioned + "CREATE TABLE u LIKE t", "ALTER TABLE u EXCHANGE PARTITION (k='a') WITH TABLE t"},
 	{partitioned, "ALTER TABLE t ADD PARTITION (k='c') PARTITION (k='d')"},
 	{partitioned, "ALTER TABLE t DROP PARTITION (k='a')"},
 	{partitioned, "ALTER TABLE t PARTITION (k='a') RENAME TO PARTITION (k='c')"},
