@@ -69,21 +69,27 @@ func unifyNested(a, b Type, unify func(a, b Type) (Type, bool)) (Type, bool) {
 	}
 	fields := slices.Clone(a.Fields())
 	for i, other := range b.Fields() {
-		var ok bool
-		if fields[i].Type, ok = unify(fields[i].Type, other.Type); !ok {
+		unified, ok := unify(fields[i].Type, other.Type)
+		if !ok {
 			return Void, false
 		}
+		fields[i].Type = unified
 	}
 	return intern(a.Kind, fields), true
 }
 
-// CanCast reports whether CAST accepts the pair. Some values, or as from DATE to a number all, may still become NULL.
+// sameShape reports whether a and b are of one kind, and whether the types that they hold are pairwise related.
+func sameShape(a, b Type, related func(a, b Type) bool) bool {
+	return a.Kind == b.Kind && slices.EqualFunc(a.Fields(), b.Fields(), func(x, y Field) bool { return related(x.Type, y.Type) })
+}
+
+// CanCast reports whether CAST accepts the pair. A value may still become NULL, as every DATE does when cast to a number.
 func CanCast(from, to Type) bool {
 	switch {
 	case from == to || from == Void:
 		return true
 	case from.IsNested() || to.IsNested():
-		return from.Kind == to.Kind && slices.EqualFunc(from.Fields(), to.Fields(), func(a, b Field) bool { return CanCast(a.Type, b.Type) })
+		return sameShape(from, to, CanCast)
 	case to == Void:
 		return false
 	case from.IsText() || to.IsText():

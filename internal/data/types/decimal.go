@@ -46,7 +46,8 @@ func (x Int128) Fits(precision int) bool {
 // Product returns x * y, which cannot overflow.
 func Product(x, y int64) Int128 {
 	hi, lo := bits.Mul64(uint64(x), uint64(y))
-	return Int128{lo, int64(hi) - x>>63&y - y>>63&x}
+	correction := (x>>63)&y + (y>>63)&x // for reading negative factors as unsigned
+	return Int128{lo, int64(hi) - correction}
 }
 
 // Mul returns x * y, wrapping on overflow.
@@ -64,18 +65,22 @@ func (x Int128) MulExact(y Int128) (Int128, bool) {
 	hi, lo := bits.Mul64(large.Lo, small.Lo)
 	lost, cross := bits.Mul64(uint64(large.Hi), small.Lo)
 	hi, carry := bits.Add64(hi, cross, 0)
-	return Int128{lo, int64(hi)}.NegIf(x.Hi^y.Hi < 0), small.Hi == 0 && lost|carry|hi>>63 == 0
+	fits := small.Hi == 0 && lost == 0 && carry == 0 && int64(hi) >= 0
+	return Int128{lo, int64(hi)}.NegIf(signsDiffer(x, y)), fits
 }
+
+func signsDiffer(x, y Int128) bool { return x.Hi^y.Hi < 0 }
 
 // QuoRem returns x / y, cut toward zero, and a remainder with the sign of x. y must not be zero.
 func (x Int128) QuoRem(y Int128) (quotient, remainder Int128) {
 	quotient, remainder = quoRemPositive(x.Abs(), y.Abs())
-	return quotient.NegIf(x.Hi^y.Hi < 0), remainder.NegIf(x.Hi < 0)
+	return quotient.NegIf(signsDiffer(x, y)), remainder.NegIf(x.Hi < 0)
 }
 
 func quoRemPositive(x, y Int128) (quotient, remainder Int128) {
 	if y.Hi == 0 {
-		hi, carry := uint64(0), uint64(x.Hi)
+		var hi uint64
+		carry := uint64(x.Hi)
 		if carry >= y.Lo {
 			hi, carry = carry/y.Lo, carry%y.Lo
 		}
@@ -83,13 +88,16 @@ func quoRemPositive(x, y Int128) (quotient, remainder Int128) {
 		return Int128{lo, int64(hi)}, Int128{Lo: rest}
 	}
 	// Dividing by the top 64 bits of y gives the quotient or one more, so one less is never too much.
+	// Halving x keeps that division from overflowing.
 	shift := uint(bits.LeadingZeros64(uint64(y.Hi)))
-	guess, _ := bits.Div64(uint64(x.Hi)>>1, uint64(x.Hi)<<63|x.Lo>>1, uint64(y.Hi)<<shift|y.Lo>>(64-shift))
+	topOfY := uint64(y.Hi)<<shift | y.Lo>>(64-shift)
+	guess, _ := bits.Div64(uint64(x.Hi)>>1, uint64(x.Hi)<<63|x.Lo>>1, topOfY)
 	quotient = Int128{Lo: max(guess>>(63-shift), 1) - 1}
-	if remainder = x.Sub(quotient.Mul(y)); !remainder.Less(y) {
-		return quotient.Add(Widen(1)), remainder.Sub(y)
+	remainder = x.Sub(quotient.Mul(y))
+	if remainder.Less(y) {
+		return quotient, remainder
 	}
-	return quotient, remainder
+	return quotient.Add(Widen(1)), remainder.Sub(y)
 }
 
 // DivRound returns x / y, with halves rounded away from zero (HALF_UP). y must not be zero.
@@ -99,7 +107,7 @@ func (x Int128) DivRound(y Int128) Int128 {
 	if !remainder.Less(divisor.Sub(remainder)) {
 		quotient = quotient.Add(Widen(1))
 	}
-	return quotient.NegIf(x.Hi^y.Hi < 0)
+	return quotient.NegIf(signsDiffer(x, y))
 }
 
 // Rescale changes an unscaled decimal from one scale to another, rounding HALF_UP, and reports whether it fits 128 bits.
@@ -123,10 +131,10 @@ func ScaledQuotient(x, y Int128, shift int) (Int128, bool) {
 	if y == (Int128{}) {
 		return y, false
 	}
-	if numerator, ok := x.Rescale(0, max(shift, 0)); ok {
-		if denominator, ok := y.Rescale(0, max(-shift, 0)); ok {
-			return numerator.DivRound(denominator), true
-		}
+	numerator, numeratorFits := x.Rescale(0, max(shift, 0))
+	denominator, denominatorFits := y.Rescale(0, max(-shift, 0))
+	if numeratorFits && denominatorFits {
+		return numerator.DivRound(denominator), true
 	}
 	return BigQuotient(x.Big(), y.Big(), shift)
 }
@@ -136,7 +144,8 @@ func BigQuotient(x, y *big.Int, shift int) (Int128, bool) {
 	negative := x.Sign() != y.Sign()
 	x.Abs(x).Mul(x, BigPow10(max(shift, 0)))
 	y.Abs(y).Mul(y, BigPow10(max(-shift, 0)))
-	x.Lsh(x, 1).Add(x, y).Quo(x, y.Lsh(y, 1))
+	x.Add(x, new(big.Int).Rsh(y, 1)) // half of the divisor makes the division round
+	x.Quo(x, y)
 	quotient, fits := FromBig(x)
 	return quotient.NegIf(negative), fits
 }
@@ -157,12 +166,15 @@ func FromBig(n *big.Int) (Int128, bool) {
 	}
 	var raw [16]byte
 	n.FillBytes(raw[:])
-	return Int128{binary.BigEndian.Uint64(raw[8:]), int64(binary.BigEndian.Uint64(raw[:]))}.NegIf(n.Sign() < 0), true
+	size := Int128{Lo: binary.BigEndian.Uint64(raw[8:]), Hi: int64(binary.BigEndian.Uint64(raw[:]))}
+	return size.NegIf(n.Sign() < 0), true
 }
 
 // Float64 returns the double nearest to the decimal whose unscaled value is x.
 func (x Int128) Float64(scale int) float64 {
-	if n, ok := x.Narrow(); ok && scale <= MaxNarrowPrecision && n > -1<<53 && n < 1<<53 {
+	const exactInDouble = 1 << doubleMantissaBits
+	n, narrow := x.Narrow()
+	if narrow && scale <= MaxNarrowPrecision && n > -exactInDouble && n < exactInDouble {
 		return float64(n) / float64(NarrowPow10[scale]) // both are exact, so this rounds once
 	}
 	var buffer [48]byte
@@ -175,8 +187,10 @@ func (t Type) AsDecimal() Type {
 	if t.Kind == KindDecimal {
 		return t
 	}
-	return Decimal([...]int{KindVoid: 1, KindTinyInt: 3, KindSmallInt: 5, KindInt: 10, KindBigInt: 19}[t.Kind], 0)
+	return Decimal(integerDigits[t.Kind], 0)
 }
+
+var integerDigits = [...]int{KindVoid: 1, KindTinyInt: 3, KindSmallInt: 5, KindInt: 10, KindBigInt: 19}
 
 // Wrap drops the bits of n that the integer type t lacks, as Java's casts do.
 func (t Type) Wrap(n int64) int64 {

@@ -1,7 +1,5 @@
 package types
 
-import "slices"
-
 // Layout is how a type's values lie in memory. Few layouts serve all types, so few kernels do.
 type Layout uint8
 
@@ -61,6 +59,6 @@ func Alike(a, b Type) bool {
 	case a.Kind == KindDecimal:
 		return b.Kind == KindDecimal && a.Scale == b.Scale && a.Layout() == b.Layout()
 	default:
-		return a.Kind == b.Kind && slices.EqualFunc(a.Fields(), b.Fields(), func(x, y Field) bool { return Alike(x.Type, y.Type) })
+		return sameShape(a, b, Alike)
 	}
 }

@@ -63,8 +63,12 @@ func (p *typeParser) number(least, most int) int {
 
 func (p *typeParser) parseType() Type {
 	index := slices.Index(kindNames[:], strings.ToLower(p.until("<>(),")))
-	p.require(index >= 0)
-	switch kind := Kind(max(index, 0)); kind {
+	if index < 0 {
+		p.failed = true
+		return Void
+	}
+	kind := Kind(index)
+	switch kind {
 	case KindDecimal:
 		return p.parseDecimal()
 	case KindChar:
@@ -79,13 +83,16 @@ func (p *typeParser) parseType() Type {
 }
 
 func (p *typeParser) parseDecimal() Type {
-	precision, scale := 10, 0
-	if p.skip("(") {
-		if precision = p.number(1, MaxPrecision); p.skip(",") {
-			scale = p.number(0, precision)
-		}
-		p.require(p.skip(")"))
+	const defaultPrecision = 10
+	if !p.skip("(") {
+		return Decimal(defaultPrecision, 0)
 	}
+	precision := p.number(1, MaxPrecision)
+	scale := 0
+	if p.skip(",") {
+		scale = p.number(0, precision)
+	}
+	p.require(p.skip(")"))
 	return Decimal(precision, scale)
 }
 

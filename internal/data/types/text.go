@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -58,9 +59,11 @@ func AppendJSON(dst []byte, t Type, v Value) []byte {
 	case !t.IsNested():
 		return AppendQuoted(dst, Text(t, v))
 	case t.Kind == KindArray:
-		return append(appendItems(append(dst, '['), t, v.Items), ']')
+		dst = appendItems(append(dst, '['), t, v.Items)
+		return append(dst, ']')
 	default:
-		return append(appendItems(append(dst, '{'), t, v.Items), '}')
+		dst = appendItems(append(dst, '{'), t, v.Items)
+		return append(dst, '}')
 	}
 }
 
@@ -82,12 +85,15 @@ func appendItems(dst []byte, t Type, items []Value) []byte {
 
 // AppendQuoted writes s as a JSON string.
 func AppendQuoted(dst []byte, s string) []byte {
-	const special, escapes = "\"\\\b\f\n\r\t", `"\bfnrt`
+	const (
+		special = "\"\\\b\f\n\r\t"
+		escapes = `"\bfnrt` // the letter of each special character
+	)
 	dst = append(dst, '"')
 	for _, c := range []byte(s) {
 		if c >= ' ' && c != '"' && c != '\\' {
 			dst = append(dst, c)
-		} else if at := bytes.IndexByte([]byte(special), c); at >= 0 {
+		} else if at := strings.IndexByte(special, c); at >= 0 {
 			dst = append(dst, '\\', escapes[at])
 		} else {
 			dst = fmt.Appendf(dst, `\u%04x`, c)
@@ -96,40 +102,43 @@ func AppendQuoted(dst []byte, s string) []byte {
 	return append(dst, '"')
 }
 
-// ParseText is CAST(text AS t) for a type that is not nested.
+// ParseText reads a value of a type that is not nested. It is NULL if the text is no such value.
 func ParseText(t Type, text []byte) (Value, bool) {
-	value, ok := Value{Valid: true}, true
-	var n int64
-	switch t.Kind {
-	case KindBoolean:
-		return BoolValue(ParseBool(text)), true
-	case KindString, KindVarchar, KindChar, KindBinary:
-		value.Str = string(t.Clip(text))
-	case KindFloat, KindDouble:
-		value.Float, ok = ParseFloat(t, text)
-	case KindDecimal:
-		value.Num, ok = ParseDecimal(t, text)
-	case KindTimestamp:
-		value.Num, ok = ParseTimestamp(text)
-	case KindDayTime:
-		value.Num, ok = ParseDayTime(text)
-	case KindTinyInt, KindSmallInt, KindInt, KindBigInt:
-		n, ok = ParseInt(t, text)
-		value = IntValue(n)
-	case KindDate:
-		n, ok = ParseDate(text)
-		value = IntValue(n)
-	case KindYearMonth:
-		n, ok = ParseYearMonth(text)
-		value = IntValue(n)
-	default:
-		ok = false
-	}
+	value, ok := parseText(t, text)
 	if !ok {
 		return Null, false
 	}
 	return value, true
 }
+
+func parseText(t Type, text []byte) (Value, bool) {
+	switch t.Kind {
+	case KindBoolean:
+		return BoolValue(ParseBool(text)), true
+	case KindString, KindVarchar, KindChar, KindBinary:
+		return StringValue(string(t.Clip(text))), true
+	case KindFloat, KindDouble:
+		f, ok := ParseFloat(t, text)
+		return FloatValue(f), ok
+	case KindDecimal:
+		return wideResult(ParseDecimal(t, text))
+	case KindTimestamp:
+		return wideResult(ParseTimestamp(text))
+	case KindDayTime:
+		return wideResult(ParseDayTime(text))
+	case KindTinyInt, KindSmallInt, KindInt, KindBigInt:
+		return intResult(ParseInt(t, text))
+	case KindDate:
+		return intResult(ParseDate(text))
+	case KindYearMonth:
+		return intResult(ParseYearMonth(text))
+	default:
+		return Null, false
+	}
+}
+
+func intResult(n int64, ok bool) (Value, bool)   { return IntValue(n), ok }
+func wideResult(x Int128, ok bool) (Value, bool) { return WideValue(x), ok }
 
 // ParseBool is CAST(text AS BOOLEAN), which is TRUE for all but a few words.
 func ParseBool(text []byte) bool {

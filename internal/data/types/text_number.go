@@ -31,6 +31,9 @@ func cutSign(text []byte) (rest []byte, negative bool) {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
+// lowerCase is for comparing with a small ASCII letter. It garbles other characters.
+func lowerCase(c byte) byte { return c | ('a' - 'A') }
+
 func cutDigits(text []byte) (digits, rest []byte) {
 	n := 0
 	for n < len(text) && isDigit(text[n]) {
@@ -81,7 +84,7 @@ func ParseFloat(t Type, text []byte) (float64, bool) {
 	case !isDigit(unsigned[0]) && unsigned[0] != '.' && string(unsigned) != "Infinity":
 		return 0, false
 	}
-	if suffix := text[len(text)-1] | ' '; suffix == 'd' || suffix == 'f' {
+	if suffix := lowerCase(text[len(text)-1]); suffix == 'd' || suffix == 'f' {
 		text = text[:len(text)-1]
 	}
 	f, err := strconv.ParseFloat(borrow(text), floatBits(t))
@@ -108,10 +111,10 @@ func ParseDecimal(t Type, text []byte) (Int128, bool) {
 	for _, digits := range [2][]byte{whole, fraction} {
 		for _, digit := range digits {
 			switch {
-			case wanted == 0 && digit >= '5':
+			case wanted == 0 && digit >= '5': // the first digit that is dropped rounds
 				n = n.Add(Widen(1))
 			case wanted <= 0:
-			case n.Hi == 0 && n.Lo < 1e18:
+			case n.Hi == 0 && n.Lo < 1e18: // one more digit fits the low word
 				n.Lo = n.Lo*10 + uint64(digit-'0')
 			case n.Fits(MaxPrecision - 1):
 				n = n.Mul(Widen(10)).Add(Widen(int64(digit - '0')))
@@ -126,7 +129,7 @@ func ParseDecimal(t Type, text []byte) (Int128, bool) {
 }
 
 func parseExponent(text []byte) (int, bool) {
-	if len(text) == 0 || text[0]|' ' != 'e' {
+	if len(text) == 0 || lowerCase(text[0]) != 'e' {
 		return 0, false
 	}
 	exponent, err := strconv.ParseInt(borrow(text[1:]), 10, 32)
@@ -137,20 +140,30 @@ func parseExponent(text []byte) (int, bool) {
 func AppendFloat(dst []byte, t Type, f float64) []byte {
 	size := math.Abs(f)
 	switch {
-	case f != f:
+	case math.IsNaN(f):
 		return append(dst, "NaN"...)
 	case math.IsInf(f, 1):
 		return append(dst, "Infinity"...)
 	case math.IsInf(f, -1):
 		return append(dst, "-Infinity"...)
 	case size == 0 || size >= 1e-3 && size < 1e7:
-		if dst = strconv.AppendFloat(dst, f, 'f', -1, floatBits(t)); f == math.Trunc(f) {
-			dst = append(dst, ".0"...)
-		}
-		return dst
+		return appendPlain(dst, t, f)
+	default:
+		return appendScientific(dst, t, f)
 	}
-	if _, exponent := math.Frexp(f); exponent > mantissaBits(t) && exponent < 64 {
-		return appendLargeWhole(dst, int64(f), exponent-mantissaBits(t))
+}
+
+func appendPlain(dst []byte, t Type, f float64) []byte {
+	dst = strconv.AppendFloat(dst, f, 'f', -1, floatBits(t))
+	if f == math.Trunc(f) {
+		return append(dst, ".0"...)
+	}
+	return dst
+}
+
+func appendScientific(dst []byte, t Type, f float64) []byte {
+	if _, wholeBits := math.Frexp(f); wholeBits > mantissaBits(t) && wholeBits < 64 {
+		return appendLargeWhole(dst, int64(f), wholeBits-mantissaBits(t))
 	}
 	var buffer [32]byte
 	text := strconv.AppendFloat(buffer[:0], f, 'e', -1, floatBits(t))
@@ -159,45 +172,61 @@ func AppendFloat(dst []byte, t Type, f float64) []byte {
 	}
 	split := bytes.IndexByte(text, 'e')
 	exponent, _ := parseExponent(text[split:])
-	return strconv.AppendInt(append(append(dst, text[:split]...), 'E'), int64(exponent), 10)
+	dst = append(dst, text[:split]...)
+	return appendExponent(dst, exponent)
 }
+
+func appendExponent(dst []byte, exponent int) []byte {
+	return strconv.AppendInt(append(dst, 'E'), int64(exponent), 10)
+}
+
+const (
+	floatMantissaBits  = 24
+	doubleMantissaBits = 53
+)
 
 func mantissaBits(t Type) int {
 	if t.Kind == KindFloat {
-		return 24
+		return floatMantissaBits
 	}
-	return 53
+	return doubleMantissaBits
 }
 
 // appendLargeWhole writes a floating-point number whose last bits are missing. Java 8, on which Hive runs, does not look
 // for its shortest form, but drops just the digits that those bits leave without meaning.
 func appendLargeWhole(dst []byte, n int64, missingBits int) []byte {
 	if n < 0 {
-		dst, n = append(dst, '-'), -n
+		dst = append(dst, '-')
+		n = -n
 	}
+	uncertainty := int64(1) << missingBits / 4
 	dropped := 0
-	for NarrowPow10[dropped+1] <= 1<<missingBits>>2 {
+	for NarrowPow10[dropped+1] <= uncertainty {
 		dropped++
 	}
+	unit := uint64(NarrowPow10[dropped])
 	var buffer [20]byte
-	digits := strconv.AppendUint(buffer[:0], (uint64(n)+uint64(NarrowPow10[dropped]/2))/uint64(NarrowPow10[dropped]), 10)
-	dst = append(append(dst, digits[0], '.', digits[1]), bytes.TrimRight(digits[2:], "0")...)
-	return strconv.AppendInt(append(dst, 'E'), int64(len(digits)-1+dropped), 10)
+	digits := strconv.AppendUint(buffer[:0], (uint64(n)+unit/2)/unit, 10)
+	dst = append(dst, digits[0], '.', digits[1])
+	dst = append(dst, bytes.TrimRight(digits[2:], "0")...)
+	return appendExponent(dst, len(digits)-1+dropped)
 }
 
 // AppendDecimal writes an unscaled decimal with exactly scale digits after the point.
 func AppendDecimal(dst []byte, x Int128, scale int) []byte {
 	if x.Hi < 0 {
-		dst, x = append(dst, '-'), x.Neg()
+		dst = append(dst, '-')
+		x = x.Neg()
 	}
-	var buffer [MaxPrecision + 2]byte
+	var buffer [MaxPrecision + 2]byte // filled from its end
 	at := len(buffer)
 	for x.Hi != 0 {
 		var low Int128
 		x, low = quoRemPositive(x, widePow10[MaxNarrowPrecision])
 		for range MaxNarrowPrecision {
 			at--
-			buffer[at], low.Lo = byte('0'+low.Lo%10), low.Lo/10
+			buffer[at] = byte('0' + low.Lo%10)
+			low.Lo /= 10
 		}
 	}
 	point := len(buffer) - scale
@@ -205,16 +234,19 @@ func AppendDecimal(dst []byte, x Int128, scale int) []byte {
 		at--
 		buffer[at] = byte('0' + rest%10)
 	}
-	if dst = append(dst, buffer[at:point]...); scale > 0 {
-		dst = append(append(dst, '.'), buffer[point:]...)
+	dst = append(dst, buffer[at:point]...)
+	if scale == 0 {
+		return dst
 	}
-	return dst
+	dst = append(dst, '.')
+	return append(dst, buffer[point:]...)
 }
 
 // AppendShortDecimal is AppendDecimal without the zeros that end a fraction.
 func AppendShortDecimal(dst []byte, x Int128, scale int) []byte {
-	if dst = AppendDecimal(dst, x, scale); scale > 0 {
-		dst = bytes.TrimSuffix(bytes.TrimRight(dst, "0"), []byte("."))
+	dst = AppendDecimal(dst, x, scale)
+	if scale == 0 {
+		return dst
 	}
-	return dst
+	return bytes.TrimSuffix(bytes.TrimRight(dst, "0"), []byte("."))
 }

@@ -5,20 +5,24 @@ import (
 	"strconv"
 )
 
+const (
+	yearDigits     = 4
+	fractionDigits = 9
+)
+
 // fieldReader takes numbers and separators from the front of a text, and remembers whether any was missing.
 type fieldReader struct {
 	rest   []byte
 	failed bool
 }
 
-func (r *fieldReader) number(maxDigits int) (n int) {
-	digits, rest := cutDigits(r.rest)
-	r.rest, r.failed = rest, r.failed || len(digits) == 0 || len(digits) > maxDigits
-	for _, digit := range digits {
-		n = n*10 + int(digit-'0')
+func (r *fieldReader) require(ok bool) {
+	if !ok {
+		r.failed = true
 	}
-	return n
 }
+
+func (r *fieldReader) done() bool { return !r.failed && len(r.rest) == 0 }
 
 func (r *fieldReader) skip(separator byte) bool {
 	found := len(r.rest) > 0 && r.rest[0] == separator
@@ -28,61 +32,67 @@ func (r *fieldReader) skip(separator byte) bool {
 	return found
 }
 
-// after reads a separator and then a number below limit.
-func (r *fieldReader) after(separator byte, limit int) int {
-	r.failed = !r.skip(separator) || r.failed
-	return r.below(limit)
-}
-
-func (r *fieldReader) below(limit int) int {
-	n := r.number(2)
-	r.failed = r.failed || n >= limit
+// number reads at least one digit, and leaves those after the first maxDigits.
+func (r *fieldReader) number(maxDigits int) int {
+	n, digits := 0, 0
+	for digits < min(maxDigits, len(r.rest)) && isDigit(r.rest[digits]) {
+		n = n*10 + int(r.rest[digits]-'0')
+		digits++
+	}
+	r.require(digits > 0)
+	r.rest = r.rest[digits:]
 	return n
 }
 
+// between reads a number of one or two digits that must lie in a range.
+func (r *fieldReader) between(least, most int) int {
+	n := r.number(2)
+	r.require(n >= least && n <= most)
+	return n
+}
+
+// date reads y-M-d.
 func (r *fieldReader) date() int64 {
-	year := r.number(4)
-	month := r.after('-', 13)
-	day := r.after('-', DaysInMonth(year, month)+1)
-	r.failed = r.failed || month == 0 || day == 0
+	year := r.number(yearDigits)
+	r.require(r.skip('-'))
+	month := r.between(1, 12)
+	r.require(r.skip('-'))
+	day := r.between(1, DaysInMonth(year, month))
 	return DaysFromCivil(year, month, day)
 }
 
 // clock reads H[:m[:s[.fraction]]].
 func (r *fieldReader) clock() (seconds, nanos int64) {
-	if seconds = int64(3600 * r.below(24)); r.skip(':') {
-		seconds += int64(60 * r.below(60))
-	}
+	seconds = int64(SecondsPerHour * r.between(0, 23))
 	if !r.skip(':') {
 		return seconds, 0
 	}
-	if seconds += int64(r.below(60)); r.skip('.') {
-		before := len(r.rest)
-		nanos = int64(r.number(9))
-		nanos *= NarrowPow10[max(9-before+len(r.rest), 0)]
+	seconds += int64(SecondsPerMinute * r.between(0, 59))
+	if !r.skip(':') {
+		return seconds, 0
 	}
-	return seconds, nanos
+	seconds += int64(r.between(0, 59))
+	if !r.skip('.') {
+		return seconds, 0
+	}
+	before := len(r.rest)
+	fraction := int64(r.number(fractionDigits))
+	digits := before - len(r.rest)
+	return seconds, fraction * NarrowPow10[fractionDigits-digits]
 }
 
-func (r *fieldReader) done() bool { return !r.failed && len(r.rest) == 0 }
-
-// ParseDate reads y-M-d, and ignores a time of day after it.
-func ParseDate(text []byte) (days int64, ok bool) {
-	r := fieldReader{rest: trim(text)}
-	days = r.date()
-	return days, !r.failed && (len(r.rest) == 0 || r.skip(' ') || r.skip('T'))
-}
-
-// ParseTimestamp reads y-M-d, then perhaps a space or T and a time of day. It ignores a zone after that.
-func ParseTimestamp(text []byte) (Int128, bool) {
-	r := fieldReader{rest: trim(text)}
-	midnight := r.date() * SecondsPerDay
+// timestamp reads y-M-d, then perhaps a space or T and a time of day.
+func (r *fieldReader) timestamp() (t Int128, hasClock bool) {
+	midnight := Midnight(r.date())
 	if !r.skip(' ') && !r.skip('T') {
-		return Int128{Hi: midnight}, r.done()
+		return midnight, false
 	}
 	seconds, nanos := r.clock()
-	return Int128{uint64(nanos), midnight + seconds}, r.done() || !r.failed && isZone(trim(r.rest))
+	return Int128{uint64(nanos), midnight.Hi + seconds}, true
 }
+
+// endsInZone reports whether all went well, and nothing is left but perhaps a time zone.
+func (r *fieldReader) endsInZone() bool { return r.done() || !r.failed && isZone(trim(r.rest)) }
 
 // isZone reports whether text has the shape of Z, +08:00, GMT-3 or Asia/Tokyo.
 func isZone(text []byte) bool {
@@ -90,36 +100,80 @@ func isZone(text []byte) bool {
 		text = bytes.TrimPrefix(text, []byte(name))
 	}
 	r := fieldReader{rest: text}
-	if r.skip('+') || r.skip('-') {
-		if r.number(4); r.skip(':') {
-			r.below(60)
-		}
-		return r.done()
+	if !r.skip('+') && !r.skip('-') {
+		return len(text) == 0 || text[0] >= 'A' && text[0] <= 'Z' && bytes.IndexByte(text, '/') > 0
 	}
-	return len(text) == 0 || text[0] >= 'A' && text[0] <= 'Z' && bytes.IndexByte(text, '/') > 0
+	r.number(len("HHmm"))
+	if r.skip(':') {
+		r.between(0, 59)
+	}
+	return r.done()
+}
+
+// ParseDate reads y-M-d from the start of text, and as Hive 4 does ignores what follows.
+func ParseDate(text []byte) (days int64, ok bool) {
+	text = trim(text)
+	r := fieldReader{rest: text}
+	days = r.date()
+	if len(r.rest) > 0 && isDigit(r.rest[0]) {
+		// After a short year, more digits mean that the date is written the other way round, as 03-08-2024 is.
+		r.require(bytes.IndexByte(text, '-') == yearDigits)
+	}
+	return days, !r.failed
+}
+
+// ParseTimestamp reads y-M-d, then perhaps a space or T and a time of day. It ignores a zone after that.
+func ParseTimestamp(text []byte) (Int128, bool) {
+	r := fieldReader{rest: trim(text)}
+	t, hasClock := r.timestamp()
+	return t, r.done() || hasClock && r.endsInZone()
+}
+
+// CastTimestamp is ParseTimestamp with the allowances that Hive's CAST makes. It drops the digits of a fraction after
+// the ninth, and reads a date that something other than a time follows as that day's midnight.
+func CastTimestamp(text []byte) (Int128, bool) {
+	r := fieldReader{rest: trim(text)}
+	t, hasClock := r.timestamp()
+	if r.done() {
+		return t, true
+	}
+	if hasClock && bytes.IndexByte(text, '.') >= 0 {
+		_, r.rest = cutDigits(r.rest)
+	}
+	if hasClock && r.endsInZone() {
+		return t, true
+	}
+	days, ok := ParseDate(text)
+	return Midnight(days), ok
 }
 
 // ParseYearMonth reads the interval [-]y-M, as months.
 func ParseYearMonth(text []byte) (months int64, ok bool) {
+	const mostYearDigits = 9
 	text, negative := cutSign(trim(text))
 	r := fieldReader{rest: text}
-	if months = int64(12*r.number(9) + r.after('-', 12)); negative {
-		months = -months
+	years := r.number(mostYearDigits)
+	r.require(r.skip('-'))
+	months = int64(12*years + r.between(0, 11))
+	if negative {
+		return -months, r.done()
 	}
 	return months, r.done()
 }
 
 // ParseDayTime reads the interval [-]d H:m:s[.fraction].
 func ParseDayTime(text []byte) (Int128, bool) {
+	const mostDayDigits = 10
 	text, negative := cutSign(trim(text))
 	r := fieldReader{rest: text}
-	days := int64(r.number(10))
-	spaced := r.skip(' ')
+	days := int64(r.number(mostDayDigits))
+	r.require(r.skip(' '))
 	seconds, nanos := r.clock()
-	if seconds += days * SecondsPerDay; negative {
-		seconds, nanos = -seconds, -nanos
+	seconds += days * SecondsPerDay
+	if negative {
+		return Seconds(-seconds, -nanos), r.done()
 	}
-	return Seconds(seconds, nanos), spaced && r.done()
+	return Seconds(seconds, nanos), r.done()
 }
 
 // AppendPadded writes n, which is not negative, with leading zeros up to width.
@@ -130,6 +184,7 @@ func AppendPadded(dst []byte, n int64, width int) []byte {
 	return strconv.AppendInt(dst, n, 10)
 }
 
+// appendPair writes a separator and two digits.
 func appendPair(dst []byte, separator byte, n int) []byte {
 	return append(dst, separator, byte('0'+n/10), byte('0'+n%10))
 }
@@ -138,37 +193,52 @@ func appendPair(dst []byte, separator byte, n int) []byte {
 func AppendDate(dst []byte, days int64) []byte {
 	year, month, day := CivilFromDays(days)
 	if year < 0 {
-		dst, year = append(dst, '-'), -year
+		dst = append(dst, '-')
+		year = -year
 	}
-	return appendPair(appendPair(AppendPadded(dst, int64(year), 4), '-', month), '-', day)
+	dst = AppendPadded(dst, int64(year), yearDigits)
+	dst = appendPair(dst, '-', month)
+	return appendPair(dst, '-', day)
 }
 
-// appendDaysAndClock writes the whole days of x with appendDays, and then the rest as HH:mm:ss.fffffffff.
-func appendDaysAndClock(dst []byte, x Int128, appendDays func([]byte, int64) []byte) []byte {
-	days, rest := FloorDiv(x.Hi, SecondsPerDay)
-	seconds := int(rest)
-	dst = appendPair(appendPair(appendPair(appendDays(dst, days), ' ', seconds/3600), ':', seconds/60%60), ':', seconds%60)
-	return AppendPadded(append(dst, '.'), int64(x.Lo), 9)
+// appendClock writes a space and HH:mm:ss.
+func appendClock(dst []byte, x Int128) []byte {
+	seconds := int(x.SecondOfDay())
+	dst = appendPair(dst, ' ', seconds/SecondsPerHour)
+	dst = appendPair(dst, ':', seconds/SecondsPerMinute%60)
+	return appendPair(dst, ':', seconds%60)
+}
+
+func appendFraction(dst []byte, x Int128) []byte {
+	return AppendPadded(append(dst, '.'), int64(x.Lo), fractionDigits)
 }
 
 // AppendTimestamp writes yyyy-MM-dd HH:mm:ss, and a fraction without trailing zeros if there is one.
 func AppendTimestamp(dst []byte, x Int128) []byte {
-	if dst = appendDaysAndClock(dst, x, AppendDate); x.Lo == 0 {
-		return dst[:len(dst)-len(".000000000")]
+	dst = AppendDate(dst, x.Days())
+	dst = appendClock(dst, x)
+	if x.Lo == 0 {
+		return dst
 	}
-	return bytes.TrimRight(dst, "0")
+	return bytes.TrimRight(appendFraction(dst, x), "0")
 }
 
 func appendYearMonth(dst []byte, months int64) []byte {
 	if months < 0 {
-		dst, months = append(dst, '-'), -months
+		dst = append(dst, '-')
+		months = -months
 	}
-	return strconv.AppendInt(append(strconv.AppendInt(dst, months/12, 10), '-'), months%12, 10)
+	dst = strconv.AppendInt(dst, months/12, 10)
+	dst = append(dst, '-')
+	return strconv.AppendInt(dst, months%12, 10)
 }
 
 func appendDayTime(dst []byte, x Int128) []byte {
 	if x.Hi < 0 {
-		dst, x = append(dst, '-'), Seconds(-x.Hi, -int64(x.Lo))
+		dst = append(dst, '-')
+		x = Seconds(-x.Hi, -int64(x.Lo))
 	}
-	return appendDaysAndClock(dst, x, func(dst []byte, days int64) []byte { return strconv.AppendInt(dst, days, 10) })
+	dst = strconv.AppendInt(dst, x.Days(), 10)
+	dst = appendClock(dst, x)
+	return appendFraction(dst, x)
 }

@@ -3,6 +3,7 @@ package types
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -120,6 +121,11 @@ func (t Type) Fields() []Field {
 	return *t.nested
 }
 
+// MemberIndex finds a struct's member by its name in any case, or returns -1.
+func (t Type) MemberIndex(name string) int {
+	return slices.IndexFunc(t.Fields(), func(field Field) bool { return strings.EqualFold(field.Name, name) })
+}
+
 // Element is the type of an array's elements or of a map's values.
 func (t Type) Element() Type { return (*t.nested)[len(*t.nested)-1].Type }
 
@@ -151,9 +157,10 @@ func (t Type) String() string {
 	case KindArray, KindMap, KindStruct:
 		members := make([]string, len(t.Fields()))
 		for i, field := range t.Fields() {
-			members[i] = field.Type.String()
 			if t.Kind == KindStruct {
-				members[i] = field.Name + ":" + members[i]
+				members[i] = field.Name + ":" + field.Type.String()
+			} else {
+				members[i] = field.Type.String()
 			}
 		}
 		return t.Kind.String() + "<" + strings.Join(members, ",") + ">"

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -49,8 +50,10 @@ func (v Value) Int() int64 { return int64(v.Num.Lo) }
 // Compare orders two values of Alike types. NULL equals NULL and comes first.
 func Compare(a, b Value) int {
 	switch {
-	case a.Valid != b.Valid:
-		return BoolValue(a.Valid).Num.Compare(BoolValue(b.Valid).Num)
+	case !a.Valid && b.Valid:
+		return -1
+	case a.Valid && !b.Valid:
+		return 1
 	case a.Num != b.Num:
 		return a.Num.Compare(b.Num)
 	case a.Str != b.Str:
@@ -65,9 +68,9 @@ func Compare(a, b Value) int {
 // CompareFloats is the one order of floating-point values: -0.0 equals 0.0, and NaN equals NaN and comes last.
 func CompareFloats(a, b float64) int {
 	switch {
-	case a < b || a == a && b != b:
+	case a < b || !math.IsNaN(a) && math.IsNaN(b):
 		return -1
-	case a > b || a != a && b == b:
+	case a > b || math.IsNaN(a) && !math.IsNaN(b):
 		return 1
 	default:
 		return 0
