@@ -14,18 +14,11 @@ func IgnoredKeys() []Ignored { return ignored[:] }
 var ignored = [...]Ignored{
 	// Queries and functions.
 	{"hive.autogen.columnalias.prefix.includefuncname", "false", "a column without an alias is named by its position alone"},
-	{"hive.compat", "0.12", "dividing integers gives a DOUBLE"},
-	{"hive.datetime.formatter", "DATETIME", "date patterns follow the rules in the manual"},
-	{"hive.datetime.formatter.resolver.style", "SMART", "a date that does not exist is NULL"},
-	{"hive.int.timestamp.conversion.in.seconds", "false", "an integer that is cast to TIMESTAMP counts milliseconds"},
-	{"hive.masking.algo", "sha256", "mask_hash uses SHA-256"},
 	{"hive.optimize.bi.enabled", "false", "no aggregate or window is replaced by an approximate one"},
 	{"hive.optimize.metadataonly", "false", "a partition without rows adds nothing to an answer"},
 	{"hive.query.results.cache.nontransactional.tables.enabled", "false", "every query reads the files as they are"},
 	{"hive.sample.seednumber", "0", "TABLESAMPLE by PERCENT always picks the same rows"},
-	{"hive.strict.timestamp.conversion", "true", "casts between numbers and timestamps are allowed"},
 	{"hive.test.mode", "false", "whole tables are read, and written under their own names"},
-	{"hive.use.googleregex.engine", "false", "regular expressions follow Java's rules"},
 	{"hive.variable.substitute.depth", "40", "variables can nest 40 deep"},
 	{"hive.vectorized.adaptor.suppress.evaluate.exceptions", "false", "an error in a function fails the statement"},
 

@@ -24,6 +24,12 @@ func (x Int128) Add(y Int128) Int128 {
 	return Int128{lo, int64(hi)}
 }
 
+// AddExact returns x + y, and reports whether that fits 128 bits.
+func (x Int128) AddExact(y Int128) (Int128, bool) {
+	sum := x.Add(y)
+	return sum, !signsDiffer(sum, x) || !signsDiffer(sum, y)
+}
+
 // Sub returns x - y, wrapping on overflow.
 func (x Int128) Sub(y Int128) Int128 {
 	lo, borrow := bits.Sub64(x.Lo, y.Lo, 0)

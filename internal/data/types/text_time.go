@@ -129,6 +129,15 @@ func ParseTimestamp(text []byte) (Int128, bool) {
 	return t, r.done() || hasClock && r.endsInZone()
 }
 
+// ParseHiveTimestamp takes only what Hive's Timestamp.valueOf does: a date, perhaps with a time of day and no zone.
+// After a space the time needs its seconds, and after a T its minutes.
+func ParseHiveTimestamp(text []byte) (Int128, bool) {
+	r := fieldReader{rest: trim(text)}
+	t, hasClock := r.timestamp()
+	colons := bytes.Count(text, []byte(":"))
+	return t, r.done() && (!hasClock || colons == 2 || colons == 1 && bytes.IndexByte(text, 'T') >= 0)
+}
+
 // CastTimestamp is ParseTimestamp with the allowances that Hive's CAST makes. It drops the digits of a fraction after
 // the ninth, and reads a date that something other than a time follows as that day's midnight.
 func CastTimestamp(text []byte) (Int128, bool) {

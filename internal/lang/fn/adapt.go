@@ -2,26 +2,29 @@ package fn
 
 import (
 	"context"
-	"fmt"
-	"strings"
-	"unsafe"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
-// eachBatch is the code of a function that writes its own loop, and neither fails nor keeps anything.
-func eachBatch(compute func(args []*vec.Vector, out *vec.Vector)) code {
-	kernel := KernelFunc(func(_ context.Context, args []*vec.Vector, out *vec.Vector) error {
-		compute(args, out)
-		return nil
-	})
+// The adapters here supply the loop over a batch, so that a function says only what it does with one row.
+
+// Stateless is the code of a function that writes its own kernel, which all workers can share.
+func Stateless(kernel KernelFunc) Code {
 	return func(Call) (func() Kernel, error) { return func() Kernel { return kernel }, nil }
 }
 
-// unary applies f to every slot, those of NULLs too.
-func unary[A, R vec.Fixed](f func(A) R) code {
-	return eachBatch(func(args []*vec.Vector, out *vec.Vector) {
+// EachBatch is Stateless for a loop that is quick and cannot fail.
+func EachBatch(compute func(args []*vec.Vector, out *vec.Vector)) Code {
+	return Stateless(func(_ context.Context, args []*vec.Vector, out *vec.Vector) error {
+		compute(args, out)
+		return nil
+	})
+}
+
+// Unary applies f to every slot, those of NULLs too.
+func Unary[A, R vec.Fixed](f func(A) R) Code {
+	return EachBatch(func(args []*vec.Vector, out *vec.Vector) {
 		results := vec.Values[R](out)
 		for i, a := range vec.Values[A](args[0])[:len(results)] {
 			results[i] = f(a)
@@ -29,138 +32,103 @@ func unary[A, R vec.Fixed](f func(A) R) code {
 	})
 }
 
-// unaryOrNull is unary for a function that has no answer for some arguments.
-func unaryOrNull[A, R vec.Fixed](f func(A) (R, bool)) code {
-	return eachBatch(func(args []*vec.Vector, out *vec.Vector) {
+// UnaryOrNull is Unary for a function that has no answer for some arguments.
+func UnaryOrNull[A, R vec.Fixed](f func(A) (R, bool)) Code {
+	return EachBatch(func(args []*vec.Vector, out *vec.Vector) {
 		results := vec.Values[R](out)
 		for i, a := range vec.Values[A](args[0])[:len(results)] {
-			var ok bool
-			if results[i], ok = f(a); !ok {
+			result, ok := f(a)
+			results[i] = result
+			if !ok {
 				out.SetNull(i)
 			}
 		}
 	})
 }
 
-// dyadic is unary for two arguments.
-func dyadic[A, B, R vec.Fixed](f func(A, B) R) code {
-	return eachBatch(func(args []*vec.Vector, out *vec.Vector) {
+// Binary is Unary for two arguments.
+func Binary[A, B, R vec.Fixed](f func(A, B) R) Code {
+	return EachBatch(func(args []*vec.Vector, out *vec.Vector) {
 		results := vec.Values[R](out)
-		left, right := vec.Values[A](args[0])[:len(results)], vec.Values[B](args[1])[:len(results)]
+		left := vec.Values[A](args[0])[:len(results)]
+		right := vec.Values[B](args[1])[:len(results)]
 		for i := range results {
 			results[i] = f(left[i], right[i])
 		}
 	})
 }
 
-// eachRow is the code of a function that is called for the rows whose result is not already NULL.
-func eachRow(f func(r *row)) code { return eachRowWith(func() func(*row) { return f }) }
+// EachRow is the code of a function that is called for the rows whose result is not already NULL.
+func EachRow(f func(r *Row)) Code { return EachRowWith(func() func(*Row) { return f }) }
 
-// eachRowWith is eachRow for a function that keeps state for each worker.
-func eachRowWith(newFunc func() func(r *row)) code {
+// EachRowWith is EachRow for a function that keeps state for each worker.
+func EachRowWith(newFunc func() func(r *Row)) Code {
 	return func(call Call) (func() Kernel, error) {
-		return func() Kernel {
-			r, f := &row{call: call, args: make([]column, len(call.Args))}, newFunc()
-			return KernelFunc(func(_ context.Context, args []*vec.Vector, out *vec.Vector) error {
-				r.load(args)
-				r.out = columnOf(out)
-				for r.i = 0; r.i < out.Len() && r.err == nil; r.i++ {
-					if !out.IsNull(r.i) {
-						f(r)
-					}
-				}
-				return r.err
-			})
-		}, nil
+		return func() Kernel { return &rowKernel{row: newRow(call), compute: newFunc()} }, nil
 	}
 }
 
-// mapText is eachRow for a function from one string to another.
-func mapText(f func(string) string) code { return eachRow(func(r *row) { r.setText(f(r.text(0))) }) }
+type rowKernel struct {
+	row     *Row
+	compute func(*Row)
+}
 
-// withPattern is eachRow for a function with an argument that must first be compiled, such as a regular expression.
-// A constant one is also compiled when the call is bound, so that a mistake in it is found before anything runs.
-func withPattern[P any](arg int, compile func(string) (P, error), f func(r *row, pattern P)) code {
-	body := eachRowWith(func() func(*row) {
-		cache := patternCache[P]{compile: compile}
-		return func(r *row) {
-			if pattern, err := cache.get(r.text(arg)); err != nil {
-				r.err = fmt.Errorf("%s: %w", r.call.Name, err)
-			} else {
-				f(r, pattern)
-			}
+func (k *rowKernel) Eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+	r := k.row
+	r.begin(ctx, args)
+	r.Out = ColumnOf(out)
+	rows := out.Len()
+	for i := 0; i < rows && !r.Stopped(); i++ {
+		if !out.IsNull(i) {
+			r.Index = i
+			k.compute(r)
 		}
-	})
-	return func(call Call) (func() Kernel, error) {
-		if source := call.Args[arg].Constant; source != nil && source.Valid {
-			if _, err := compile(source.Str); err != nil {
-				return nil, fmt.Errorf("%s: %w", call.Name, err)
-			}
-		}
-		return body(call)
 	}
+	return r.end()
 }
 
-// withPatternOr is withPattern for an argument that a call may leave out.
-func withPatternOr[P any](arg int, absent string, compile func(string) (P, error), f func(r *row, pattern P)) code {
-	return func(call Call) (func() Kernel, error) {
-		if arg < len(call.Args) {
-			return withPattern(arg, compile, f)(call)
-		}
-		pattern, err := compile(absent)
-		if err != nil {
-			return nil, err
-		}
-		return eachRow(func(r *row) { f(r, pattern) })(call)
-	}
+func (k *rowKernel) Close() error {
+	k.row.watcher.stop()
+	return nil
 }
 
-// patternCache remembers what recent texts compiled to.
-type patternCache[P any] struct {
-	compile func(string) (P, error)
-	known   map[string]*P
-	// Most calls have one pattern for all rows, which then costs no hashing.
-	lastSource string
-	last       *P
-}
+// MapText is EachRow for a function from one string to another.
+func MapText(f func(string) string) Code { return EachRow(func(r *Row) { r.SetText(f(r.Text(0))) }) }
 
-const maxCachedPatterns = 256
-
-func (c *patternCache[P]) get(source string) (P, error) {
-	if c.last != nil && source == c.lastSource {
-		return *c.last, nil
-	}
-	if pattern, ok := c.known[source]; ok {
-		return *pattern, nil
-	}
-	if c.known == nil || len(c.known) == maxCachedPatterns {
-		c.known = map[string]*P{}
-	}
-	source = strings.Clone(source)
-	pattern, err := c.compile(source)
-	if err == nil {
-		c.known[source], c.lastSource, c.last = &pattern, source, &pattern
-	}
-	return pattern, err
-}
-
-// constantly is the code of a function whose result is known once it is bound.
-func constantly(value func(Call) types.Value) code {
+// Constantly is the code of a function whose result is known once it is bound.
+func Constantly(value func(Call) types.Value) Code {
 	return func(call Call) (func() Kernel, error) {
 		known := value(call)
-		return eachBatch(func(_ []*vec.Vector, out *vec.Vector) { out.Fill(known, out.Len()) })(call)
+		return EachBatch(func(_ []*vec.Vector, out *vec.Vector) { out.Fill(known, out.Len()) })(call)
 	}
 }
 
-var (
-	// passOn is the code of a function whose result lies in memory exactly as its first argument does.
-	passOn = eachBatch(func(args []*vec.Vector, out *vec.Vector) { out.Slice(args[0], 0, out.Len()) })
-	// alwaysNull is the code of a call that has no answer.
-	alwaysNull = eachBatch(func(_ []*vec.Vector, out *vec.Vector) { out.SetAllNull() })
-)
+// PassOn is the Code of a function whose result lies in memory exactly as its first argument does.
+func PassOn(call Call) (func() Kernel, error) {
+	return EachBatch(func(args []*vec.Vector, out *vec.Vector) { out.Slice(args[0], 0, out.Len()) })(call)
+}
 
-// asText views b as a string for as long as b does not change.
-func asText(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+// AlwaysNull is the Code of a call that has no answer.
+func AlwaysNull(call Call) (func() Kernel, error) {
+	return EachBatch(func(_ []*vec.Vector, out *vec.Vector) { out.SetAllNull() })(call)
+}
 
-// asBytes views s as bytes that must not be changed.
-func asBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+// Generates binds a table function that appends to out what one row generates.
+func (c Call) Generates(columns []types.Field, generate func(r *Row, out []*vec.Vector)) *Table {
+	newKernel := func() TableKernel {
+		r := newRow(c)
+		return func(ctx context.Context, args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error) {
+			r.begin(ctx, args)
+			defer r.watcher.stop()
+			for r.Index = 0; r.Index < rows && !r.Stopped(); r.Index++ {
+				before := out[0].Len()
+				generate(r, out)
+				for range out[0].Len() - before {
+					sources = append(sources, int32(r.Index))
+				}
+			}
+			return sources, r.end()
+		}
+	}
+	return &Table{Params: c.Types(), Columns: columns, NewKernel: newKernel}
+}

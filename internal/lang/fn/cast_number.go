@@ -5,59 +5,60 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/fn/decimal"
 )
 
 // castNumber converts a number to another number, or to BOOLEAN.
-func castNumber(from, to types.Type) code {
+func castNumber(from, to types.Type) Code {
 	switch {
 	case from.IsFloating():
 		return castFloat(from, to)
 	case to == types.Boolean:
-		return eachRow(func(r *row) { r.setBool(r.wide(0).Sign() != 0) })
+		return EachRow(func(r *Row) { r.SetBool(r.Wide(0).Sign() != 0) })
 	case to.Kind == types.KindDecimal:
-		return castToDecimal(from.AsDecimal(), to)
+		return castToDecimal(from, to)
 	case to.IsFloating():
-		return eachBatch(exactToFloat)
+		return EachBatch(exactToFloat)
 	case from.Kind == types.KindDecimal:
-		return eachRow(func(r *row) {
-			whole, _ := r.wide(0).QuoRem(types.Pow10(int(from.Scale)))
+		return EachRow(func(r *Row) {
+			whole, _ := r.Wide(0).QuoRem(types.Pow10(int(from.Scale)))
 			n, fits := whole.Narrow()
-			r.setIntOrNull(n, fits && to.Wrap(n) == n)
+			r.SetIntOrNull(n, fits && to.Wrap(n) == n)
 		})
 	case from.Kind < to.Kind:
-		return passOn
+		return PassOn
 	default:
-		return unary(to.Wrap)
+		return Unary(to.Wrap)
 	}
 }
 
-func castFloat(from, to types.Type) code {
+func castFloat(from, to types.Type) Code {
 	switch {
 	case to == types.Double:
-		return passOn
+		return PassOn
 	case to == types.Float:
-		return unary(func(f float64) float64 { return float64(float32(f)) })
+		return Unary(func(f float64) float64 { return float64(float32(f)) })
 	case to == types.Boolean:
-		return unary(func(f float64) bool { return f != 0 })
+		return Unary(func(f float64) bool { return f != 0 })
 	case to.IsInteger():
-		return unary(func(f float64) int64 { return javaInteger(f, to) })
+		return Unary(func(f float64) int64 { return JavaInteger(f, to) })
 	default:
-		return eachRow(func(r *row) { r.setWideOrNull(decimalOfFloat(r.float(0), from, to)) })
+		return EachRow(func(r *Row) { r.SetWideOrNull(decimal.OfFloat(r.Float(0), from, to)) })
 	}
 }
 
-// javaInteger is Java's cast to the integer type t, which reaches the smaller types by way of INT.
-func javaInteger(f float64, t types.Type) int64 {
+// JavaInteger is Java's cast to the integer type t, which reaches the smaller types by way of INT.
+func JavaInteger(f float64, t types.Type) int64 {
 	if t != types.BigInt {
 		f = min(max(f, math.MinInt32), math.MaxInt32)
 	}
-	return t.Wrap(saturate(f))
+	return t.Wrap(JavaLong(f))
 }
 
-// saturate is Java's (long), which Go leaves to the processor when f is out of range.
-func saturate(f float64) int64 {
+// JavaLong is Java's (long), which Go leaves to the processor when f is out of range.
+func JavaLong(f float64) int64 {
 	switch {
-	case f != f:
+	case math.IsNaN(f):
 		return 0
 	case f >= math.MaxInt64:
 		return math.MaxInt64
@@ -68,82 +69,91 @@ func saturate(f float64) int64 {
 	}
 }
 
-// decimalOfFloat converts the digits that f prints as, not its binary value, so that 1.005 rounds up to 1.01.
-func decimalOfFloat(f float64, from, to types.Type) (types.Int128, bool) {
-	var buffer [32]byte
-	if scaled, sure := roundScaled(f, int(to.Scale)); sure && from == types.Double {
-		x := types.Widen(int64(scaled))
-		return x, x.Fits(int(to.Precision))
-	}
-	return types.ParseDecimal(to, types.AppendFloat(buffer[:0], from, f))
-}
-
-// roundScaled returns the whole number nearest to f * 10^scale, unless that is so near a tie that rounding errors could matter.
-func roundScaled(f float64, scale int) (rounded float64, sure bool) {
-	if scale < 0 || scale > types.MaxNarrowPrecision {
-		return 0, false
-	}
-	scaled := f * float64(types.NarrowPow10[scale])
-	rounded = math.RoundToEven(scaled)
-	return rounded, math.Abs(scaled) < 1e13 && math.Abs(scaled-rounded) < 0.49
-}
+// A DOUBLE holds every whole number of this many digits or bits.
+const (
+	doubleDigits = 15
+	doubleBits   = 53
+)
 
 // exactToFloat converts integers and decimals.
 func exactToFloat(args []*vec.Vector, out *vec.Vector) {
-	results, scale := out.Float64s(), int(args[0].Type.Scale)
-	values, narrow := args[0].Narrow()
+	source := decimal.Of(args[0])
+	scale := int(source.Type.Scale)
+	results := out.Float64s()
 	switch {
-	case narrow && scale == 0:
-		for i, n := range values[:len(results)] {
+	case source.IsNarrow() && scale == 0:
+		for i, n := range source.Values[:len(results)] {
 			results[i] = float64(n)
 		}
-	case narrow && scale <= types.MaxNarrowPrecision && (args[0].Type.Precision <= 15 || magnitude(values) <= 53):
+	case dividesExactly(&source):
 		unit := float64(types.NarrowPow10[scale])
-		for i, n := range values[:len(results)] {
+		for i, n := range source.Values[:len(results)] {
 			results[i] = float64(n) / unit
 		}
 	default:
-		source := decimalsOf(args[0])
 		for i := range results {
 			if !out.IsNull(i) {
-				results[i] = source.at(i).Float64(scale)
+				results[i] = source.At(i).Float64(scale)
 			}
 		}
 	}
-	fitFloats(out)
+	FitFloats(out)
 }
 
-// fitFloats rounds the values of a FLOAT vector to single precision.
-func fitFloats(v *vec.Vector) {
-	if v.Type.Kind == types.KindFloat {
-		values := v.Float64s()
-		for i, f := range values {
-			values[i] = float64(float32(f))
-		}
+// dividesExactly reports whether doubles hold both the unscaled values and their unit, so that a quotient is rounded once.
+func dividesExactly(v *decimal.Vector) bool {
+	if !v.IsNarrow() || v.Type.Scale > types.MaxNarrowPrecision {
+		return false
+	}
+	return v.Type.Precision <= doubleDigits || v.Magnitude() <= doubleBits
+}
+
+// FitFloats rounds the values of a FLOAT vector to single precision. It leaves other vectors as they are.
+func FitFloats(v *vec.Vector) {
+	if v.Type.Kind != types.KindFloat {
+		return
+	}
+	values := v.Float64s()
+	for i, f := range values {
+		values[i] = float64(float32(f))
 	}
 }
 
-func castToDecimal(from, to types.Type) code {
-	shift := int(to.Scale) - int(from.Scale)
-	widens := shift >= 0 && to.Precision-to.Scale >= from.Precision-from.Scale
-	return eachBatch(func(args []*vec.Vector, out *vec.Vector) {
-		values, narrow := args[0].Narrow()
+func castToDecimal(from, to types.Type) Code {
+	digits := from.AsDecimal()
+	shift := int(to.Scale) - int(digits.Scale)
+	widens := shift >= 0 && to.Precision-to.Scale >= digits.Precision-digits.Scale
+	if widens && types.Alike(from, to) {
+		return PassOn
+	}
+	return EachBatch(func(args []*vec.Vector, out *vec.Vector) {
+		source := decimal.Of(args[0])
 		switch {
-		case widens && shift == 0 && args[0].Type.Kind == types.KindDecimal && from.Layout() == to.Layout():
-			out.Slice(args[0], 0, out.Len())
-		case narrow && shift >= 0 && roomToScale(args[0], values, shift, narrowBits):
+		case source.IsNarrow() && shift >= 0 && source.CanScale(shift, decimal.NarrowBits):
 			results := out.ResetNarrow(out.Len())
-			multiplyAdd(results, values, types.NarrowPow10[shift], 0)
+			decimal.MultiplyAdd(results, source.Values, types.NarrowPow10[shift], 0)
 			if !widens {
 				enforcePrecision(out, results)
 			}
-		case narrow && shift < 0 && -shift <= types.MaxNarrowPrecision:
+		case source.IsNarrow() && shift < 0 && -shift <= types.MaxNarrowPrecision:
 			results := out.ResetNarrow(out.Len())
-			dropDigits(results, values, -shift)
+			decimal.DropDigits(results, source.Values, -shift)
 			enforcePrecision(out, results)
 		default:
-			source := decimalsOf(args[0])
-			fillDecimals(out, func(i int) (types.Int128, bool) { return source.at(i).Rescale(int(from.Scale), int(to.Scale)) })
+			decimal.Fill(out, func(i int) (types.Int128, bool) { return source.At(i).Rescale(int(digits.Scale), int(to.Scale)) })
 		}
 	})
+}
+
+// enforcePrecision makes NULL the values of out that have too many digits for its type.
+func enforcePrecision(out *vec.Vector, values []int64) {
+	if out.Type.Precision > types.MaxNarrowPrecision {
+		return
+	}
+	limit := types.NarrowPow10[out.Type.Precision]
+	for i, n := range values {
+		if n >= limit || n <= -limit {
+			out.SetNull(i)
+		}
+	}
 }

@@ -1,12 +1,10 @@
-// Package fn declares Hive's functions, each once. Binding, folding, pushdown, SHOW FUNCTIONS and the reference
-// page all read these declarations.
+// Package fn says what a function is. It holds the declarations that binding, folding, pushdown and SHOW FUNCTIONS read,
+// the adapters that functions are written with, and the casts. Hive's own functions are in package builtin.
 package fn
 
 import (
 	"context"
-	"time"
 
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 )
@@ -25,29 +23,6 @@ type Function struct {
 	Aggregate func(call Call) (*Aggregate, error)
 	Window    func(call Call) (*Window, error)
 	Table     func(call Call) (*Table, error)
-}
-
-// Call is what is known of a call before it runs.
-type Call struct {
-	Name    string
-	Args    []Arg
-	Context *Context
-}
-
-// Arg is an argument's type, and its value if that is constant.
-type Arg struct {
-	Type     types.Type
-	Constant *types.Value
-}
-
-// Context is what a function may know of the statement that calls it.
-type Context struct {
-	Now      time.Time
-	Zone     func() *time.Location // a function, because loading a zone takes time
-	Database string
-	Settings conf.Settings
-	// Planning ends if the statement is interrupted while it is planned, and then stops the folding of constants.
-	Planning context.Context
 }
 
 // Signature gives the type to which the caller must cast each argument, and the result's type.
@@ -104,7 +79,7 @@ type Accumulator interface {
 	Merge(groups []int32, state *vec.Vector) error
 	// Finish is Save for the results. Neither changes the state, so a running window can go on adding.
 	Finish(groups []int32, out *vec.Vector) error
-	// Size is about how many bytes the state takes. It is called for every batch.
+	// Size is how many bytes the state holds on to. It is called for every batch.
 	Size() int
 }
 

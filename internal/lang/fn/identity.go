@@ -138,6 +138,8 @@ const (
 	Monotonic
 	// IgnoresOrder is set for an aggregate that depends only on which values it gets, apart from rounding errors.
 	IgnoresOrder
+	// Distinct is set for an aggregate that gets each value once, as if every call said DISTINCT.
+	Distinct
 	// UserDefined functions run a user's code, so they must never be called on rows that the optimizer made up.
 	UserDefined
 	// Remote functions run in another process, which their kernel calls once for each batch.

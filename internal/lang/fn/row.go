@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"context"
 	"iter"
 	"time"
 
@@ -8,19 +9,23 @@ import (
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
-// row is a cursor over a batch. It reads the arguments by number and writes the result, without allocating.
-type row struct {
-	call     Call
-	args     []column
-	out      column
-	i        int
-	scratch  []byte
-	location *time.Location
-	err      error
+// Row is a cursor over a batch. It reads the arguments by number and writes the result, without allocating.
+// A string or an array that is not written is empty.
+type Row struct {
+	Call  Call
+	Args  []Column
+	Out   Column
+	Index int // of the current row
+
+	ctx     context.Context
+	watcher watcher
+	err     error
+	scratch []byte
+	zone    *time.Location
 }
 
-// column is a vector with the slots of its layout at hand.
-type column struct {
+// Column is a vector with the slots of its layout at hand.
+type Column struct {
 	*vec.Vector
 	bools   []bool
 	ints    []int64
@@ -30,8 +35,9 @@ type column struct {
 	spans   []vec.Span
 }
 
-func columnOf(v *vec.Vector) column {
-	c := column{Vector: v}
+// ColumnOf flattens v, and finds its slots.
+func ColumnOf(v *vec.Vector) Column {
+	c := Column{Vector: v}
 	switch v.Layout() {
 	case types.Bools:
 		c.bools = v.Bools()
@@ -49,114 +55,104 @@ func columnOf(v *vec.Vector) column {
 	return c
 }
 
-func (r *row) load(args []*vec.Vector) {
+func newRow(call Call) *Row { return &Row{Call: call, Args: make([]Column, len(call.Args))} }
+
+func (r *Row) begin(ctx context.Context, args []*vec.Vector) {
 	for k, arg := range args {
-		r.args[k] = columnOf(arg)
+		r.Args[k] = ColumnOf(arg)
 	}
+	r.ctx = ctx
+	r.watcher.watch(ctx)
 	r.err = nil
 }
 
-func (r *row) has(k int) bool             { return k < len(r.args) }
-func (r *row) isNull(k int) bool          { return r.args[k].IsNull(r.i) }
-func (r *row) bool(k int) bool            { return r.args[k].bools[r.i] }
-func (r *row) int(k int) int64            { return r.args[k].ints[r.i] }
-func (r *row) float(k int) float64        { return r.args[k].floats[r.i] }
-func (r *row) span(k int) vec.Span        { return r.args[k].spans[r.i] }
-func (r *row) value(k int) types.Value    { return r.args[k].Value(r.i) }
-func (r *row) setValue(v types.Value)     { r.out.SetValue(r.i, v) }
-func (r *row) setBool(b bool)             { r.out.bools[r.i] = b }
-func (r *row) setInt(n int64)             { r.out.ints[r.i] = n }
-func (r *row) setCount(n int)             { r.out.ints[r.i] = int64(n) }
-func (r *row) setFloat(f float64)         { r.out.floats[r.i] = f }
-func (r *row) setBytes(b []byte)          { r.out.strings.Views[r.i] = r.out.Store(b) }
-func (r *row) setText(s string)           { r.setBytes(asBytes(s)) }
-func (r *row) setNull()                   { r.out.SetNull(r.i) }
-func (r *row) fail(f string, args ...any) { r.err = r.call.errorf(f, args...) }
+func (r *Row) end() error {
+	if r.watcher.ended.Load() {
+		return r.ctx.Err()
+	}
+	return r.err
+}
 
-// bytes and text are good only for this batch.
-func (r *row) bytes(k int) []byte { return r.args[k].strings.At(r.i) }
-func (r *row) text(k int) string  { return r.args[k].strings.Text(r.i) }
+// Stopped reports whether the call has failed or the statement has been cancelled. Work that can be long asks often, and
+// may then leave any result.
+func (r *Row) Stopped() bool { return r.err != nil || r.watcher.ended.Load() }
 
-// intOr and textOr read an optional argument.
-func (r *row) intOr(k int, absent int64) int64 {
-	if !r.has(k) || r.isNull(k) {
+// Context is the statement's, for work that watches it by itself.
+func (r *Row) Context() context.Context { return r.ctx }
+
+// Failf fails the statement with a message that starts with the function's name.
+func (r *Row) Failf(format string, args ...any) { r.err = r.Call.Errorf(format, args...) }
+
+// Check reports whether err is nil, and else fails the statement with it.
+func (r *Row) Check(err error) bool {
+	if err != nil {
+		r.err = r.Call.wrap(err)
+	}
+	return err == nil
+}
+
+// Fits reports whether a result may take that many bytes, and else fails the statement. A function whose result can be
+// far larger than its arguments asks before it makes it.
+func (r *Row) Fits(bytes int64) bool { return bytes <= smallValue || r.fitsLimit(bytes) }
+
+func (r *Row) fitsLimit(bytes int64) bool {
+	if r.err == nil {
+		r.err = r.Call.CheckValueSize(bytes)
+	}
+	return r.err == nil
+}
+
+// Zone is the session's time zone.
+func (r *Row) Zone() *time.Location {
+	if r.zone == nil {
+		r.zone = r.Call.Context.Zone()
+	}
+	return r.zone
+}
+
+// These read argument k. What Bytes and Text return is good only for this batch.
+
+func (r *Row) Has(k int) bool          { return k < len(r.Args) }
+func (r *Row) IsNull(k int) bool       { return r.Args[k].IsNull(r.Index) }
+func (r *Row) Bool(k int) bool         { return r.Args[k].bools[r.Index] }
+func (r *Row) Int(k int) int64         { return r.Args[k].ints[r.Index] }
+func (r *Row) Float(k int) float64     { return r.Args[k].floats[r.Index] }
+func (r *Row) Bytes(k int) []byte      { return r.Args[k].strings.At(r.Index) }
+func (r *Row) Text(k int) string       { return r.Args[k].strings.Text(r.Index) }
+func (r *Row) Span(k int) vec.Span     { return r.Args[k].spans[r.Index] }
+func (r *Row) Value(k int) types.Value { return r.Args[k].Value(r.Index) }
+
+// Wide reads a timestamp, a day-time interval, an integer, or an unscaled decimal of any width.
+func (r *Row) Wide(k int) types.Int128 {
+	if r.Args[k].Layout() == types.Int64s {
+		return types.Widen(r.Int(k))
+	}
+	return r.Args[k].wides[r.Index]
+}
+
+// IntOr reads an argument that may be left out or NULL.
+func (r *Row) IntOr(k int, absent int64) int64 {
+	if !r.Has(k) || r.IsNull(k) {
 		return absent
 	}
-	return r.int(k)
+	return r.Int(k)
 }
 
-func (r *row) textOr(k int, absent string) string {
-	if !r.has(k) || r.isNull(k) {
+// TextOr reads an argument that may be left out or NULL.
+func (r *Row) TextOr(k int, absent string) string {
+	if !r.Has(k) || r.IsNull(k) {
 		return absent
 	}
-	return r.text(k)
+	return r.Text(k)
 }
 
-// wide reads a timestamp, a day-time interval, an integer, or an unscaled decimal of any width.
-func (r *row) wide(k int) types.Int128 {
-	if r.args[k].Layout() == types.Int64s {
-		return types.Widen(r.int(k))
-	}
-	return r.args[k].wides[r.i]
-}
-
-func (r *row) setWide(x types.Int128) {
-	if r.out.Layout() == types.Int64s {
-		r.setInt(int64(x.Lo))
-	} else {
-		r.out.wides[r.i] = x
-	}
-}
-
-// nullUnless makes the result NULL if ok is false, and returns ok.
-func (r *row) nullUnless(ok bool) bool {
-	if !ok {
-		r.setNull()
-	}
-	return ok
-}
-
-func (r *row) setIntOrNull(n int64, ok bool)         { setOrNull(r, r.setInt, n, ok) }
-func (r *row) setFloatOrNull(f float64, ok bool)     { setOrNull(r, r.setFloat, f, ok) }
-func (r *row) setWideOrNull(x types.Int128, ok bool) { setOrNull(r, r.setWide, x, ok) }
-func (r *row) setTextOrNull(s string, ok bool)       { setOrNull(r, r.setText, s, ok) }
-
-func setOrNull[T any](r *row, set func(T), value T, ok bool) {
-	if r.nullUnless(ok) {
-		set(value)
-	}
-}
-
-// setDecimal is setWideOrNull for an unscaled decimal, which is also NULL if the result's type cannot hold it.
-func (r *row) setDecimal(x types.Int128, ok bool) {
-	r.setWideOrNull(x, ok && x.Fits(int(r.out.Type.Precision)))
-}
-
-// buffer returns empty space to append a result to, and setBuffer takes that back with the result in it.
-func (r *row) buffer() []byte { return r.scratch[:0] }
-
-func (r *row) setBuffer(b []byte) {
-	r.scratch = b
-	r.setBytes(b)
-}
-
-// addText appends an element to a result of type ARRAY<STRING>.
-func (r *row) addText(s string) {
-	r.extend()
-	r.out.Child(0).AppendBytes(asBytes(s))
-}
-
-// extend counts one more entry in a result that is an array or a map, before the caller appends it to the children.
-func (r *row) extend() {
-	span := &r.out.spans[r.i]
-	span.Off, span.Len = int32(r.out.Child(0).Len())-span.Len, span.Len+1
-}
-
-// rowsOf yields the child rows that a span holds.
-func rowsOf(span vec.Span) iter.Seq[int] {
+// Entries yields the child rows that a span of an array or a map holds.
+func Entries(span vec.Span) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for at := int(span.Off); at < int(span.Off+span.Len) && yield(at); {
-			at++
+		for at := span.Off; at < span.Off+span.Len; at++ {
+			if !yield(int(at)) {
+				return
+			}
 		}
 	}
 }

@@ -78,9 +78,6 @@ func (g group) rank(t *testing.T, dir string) int {
 
 func (g group) mayImport(t *testing.T, dir, imported string) bool {
 	t.Helper()
-	if dir == "internal/lang/fn" && strings.HasPrefix(imported, "internal/lang/builtin/java") {
-		return true // until the families have moved to builtin
-	}
 	if within(imported, g.dir) {
 		return g.rank(t, imported) <= g.rank(t, dir)
 	}

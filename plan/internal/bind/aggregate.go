@@ -21,8 +21,12 @@ func (b *binder) aggregate(function *fn.Function, n *ast.Node, s *scope) *expr.E
 	if !owner.aggregates {
 		return b.fail(misplacedAggregate(function.Name, n.Pos, s.clause))
 	}
-	call := ir.AggCall{Fn: function, Args: args, Distinct: n.Is(ast.FunctionDistinct)}
+	call := ir.AggCall{Fn: function, Args: args, Distinct: isDistinct(function, n)}
 	return b.addAggregate(&owner.selection.group.GroupBy, call, n)
+}
+
+func isDistinct(function *fn.Function, call *ast.Node) bool {
+	return call.Is(ast.FunctionDistinct) || function.Has(fn.Distinct)
 }
 
 func (s *scope) insideAggregate(name string) *scope {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -127,7 +128,10 @@ func newBinder(ctx context.Context, session *state.State, env *access.Env) *bind
 		keyReadings: map[*ir.Origin]keyReading{},
 		valueTypes:  map[*ast.Node][]meta.Column{},
 	}
-	b.calls = &fn.Context{Database: env.Database, Settings: env.Settings, Planning: ctx, Zone: sync.OnceValue(b.zone)}
+	b.calls = &fn.Context{
+		Database: env.Database, Settings: env.Settings, Warn: env.Warn, Planning: ctx, Zone: sync.OnceValue(b.zone),
+		Files: vfs.Local{},
+	}
 	b.calls.Now = b.now()
 	return b
 }

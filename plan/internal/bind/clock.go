@@ -7,6 +7,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/lang/builtin/javatime"
 )
 
 // zone is the session's time zone.
@@ -15,8 +16,8 @@ func (b *binder) zone() *time.Location {
 	if strings.EqualFold(name, "local") {
 		return time.Local
 	}
-	location, err := time.LoadLocation(name)
-	if err != nil {
+	location, known := javatime.Zone(name)
+	if !known {
 		b.env.Warn(diag.Warning{Text: fmt.Sprintf("%s names no known zone: %q; UTC is used", conf.TimeZone.Key, name)})
 		return time.UTC
 	}

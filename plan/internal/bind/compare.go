@@ -11,6 +11,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/eval"
 	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 func (b *binder) compare(op expr.Op, left, right *expr.Expr, at *ast.Node) *expr.Expr {
@@ -44,6 +45,7 @@ func (b *binder) comparable(left, right *expr.Expr, at *ast.Node) (*expr.Expr, *
 		null := b.fail(diag.At(at.Pos, "a value of type %s cannot be compared with one of type %s", left.Type, right.Type))
 		return null, null
 	}
+	b.ok(fn.CheckTimeConversion(b.env.Settings, left.Type, right.Type), at)
 	convert := castUnlessAlike
 	scale := max(left.Type.Scale, right.Type.Scale)
 	if common.Kind == types.KindDecimal && common.Scale < scale { // rounding would make unequal values equal

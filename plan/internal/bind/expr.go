@@ -7,6 +7,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/eval"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -176,7 +177,14 @@ func (b *binder) convert(value *expr.Expr, to types.Type, at *ast.Node) *expr.Ex
 	if !types.CanCast(value.Type, to) {
 		return b.fail(diag.At(at.Pos, "a value of type %s cannot be cast to %s", value.Type, to))
 	}
-	return cast(value, to)
+	steps, err := fn.CastSteps(b.env.Settings, value.Type, to)
+	if !b.ok(err, at) {
+		return placeholder()
+	}
+	for _, step := range steps {
+		value = cast(value, step)
+	}
+	return value
 }
 
 // member takes the member that a Dot names from a struct, or from each struct of an array.
@@ -198,7 +206,7 @@ func (b *binder) member(value *expr.Expr, dot *ast.Node) *expr.Expr {
 	case index < 0:
 		return b.fail(diag.At(dot.Pos, "%s has no member %s", owner, name).Suggest(name, names))
 	case value.Type.Kind == types.KindArray:
-		return b.applyFunction(fn.ArrayMember, dot, value, integer(int64(index)))
+		return b.applyFunction(builtin.ArrayMember, dot, value, integer(int64(index)))
 	default:
 		return fold(expr.Field(value, index))
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
-	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/plan/internal/ddl"
 )
@@ -119,7 +119,7 @@ func (b *binder) script(n *ast.Node, args []*expr.Expr) (*ir.Script, []column) {
 	script := &ir.Script{Command: n.Child(2).Text, Args: args, In: b.rowFormat(n.Child(1)), Out: b.rowFormat(n.Child(3))}
 	for i, arg := range args {
 		if arg.Type.IsNested() && len(n.Child(1).Children) == 0 {
-			args[i] = b.applyFunction(fn.JSONText, n, arg) // how Hive sends it, unless a row format is given
+			args[i] = b.applyFunction(builtin.JSONText, n, arg) // how Hive sends it, unless a row format is given
 		}
 	}
 	var fields []types.Field

@@ -181,7 +181,7 @@ func (b *binder) assign(value *expr.Expr, target meta.Column, at *ast.Node) *exp
 		return b.fail(diag.At(at.Pos, "column %s is of type %s, and cannot take a value of type %s",
 			target.Name, target.Type, value.Type))
 	}
-	return cast(value, target.Type)
+	return b.convert(value, target.Type, at)
 }
 
 // defaultOf is the value of a column that an INSERT leaves out.

@@ -8,8 +8,8 @@ import (
 	"github.com/minihive/minihive/internal/data/charset"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
+	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
-	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 var integerTypes = map[ast.Kind]types.Type{
@@ -123,7 +123,7 @@ func (b *binder) interval(n *ast.Node, amount *expr.Expr) *expr.Expr {
 	case "day to second":
 		value = b.convert(amount, types.DayTime, n)
 	default:
-		value = b.applyFunction(fn.Interval, n, amount, expr.Literal(types.String, types.StringValue(n.Text)))
+		value = b.applyFunction(builtin.Interval, n, amount, expr.Literal(types.String, types.StringValue(n.Text)))
 	}
 	if value.IsNull() && !isVariable(amount) && !amount.IsNull() {
 		return b.fail(diag.At(n.Pos, "%q is not an interval of %s", types.Text(amount.Type, amount.Value), n.Text))

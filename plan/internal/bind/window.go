@@ -72,7 +72,7 @@ func (b *binder) windowCall(function *fn.Function, n *ast.Node, in *scope) *expr
 		spec = in.selection.resolveWindow(over)
 		inside.window = b.windowKeys(spec, in)
 	}
-	call := ir.WindowCall{Fn: function, Distinct: n.Is(ast.FunctionDistinct), Frame: b.windowFrame(spec, inside.window)}
+	call := ir.WindowCall{Fn: function, Distinct: isDistinct(function, n), Frame: b.windowFrame(spec, inside.window)}
 	result := b.bindWindowCall(&call, n, &inside)
 	if b.failed() {
 		return placeholder()

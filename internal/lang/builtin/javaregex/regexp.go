@@ -3,68 +3,56 @@
 package javaregex
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"regexp"
-	"regexp/syntax"
-	"slices"
-	"strings"
-	"sync"
-	"time"
 	"unicode/utf8"
-
-	"github.com/dlclark/regexp2/v2"
 )
 
-// Regexp is a compiled pattern.
+// Regexp is a compiled pattern. It is safe for concurrent use.
 type Regexp struct {
-	source       string
-	names        []string       // of the groups, from 1
-	linear       *regexp.Regexp // nil if the pattern needs backtracking
-	plainOnly    bool           // linear agrees with Java only on one line of ASCII
-	matchesEmpty bool           // linear would skip an empty match that directly follows another
-	backtracking func() (*regexp2.Regexp, error)
+	names        []string      // of the groups, from 1
+	linear       *linearEngine // nil if the pattern needs backtracking
+	plainOnly    bool          // linear agrees with Java only on one line of ASCII
+	backtracking *backtrackingEngine
 }
 
-const backtrackingLimit = 10 * time.Second
+// Match holds the start and end, in bytes, of a whole match and then of every group; or -1 for a group that took no part.
+type Match []int
+
+// Start is where the match begins.
+func (m Match) Start() int { return m[0] }
+
+// End is where the match ends.
+func (m Match) End() int { return m[1] }
+
+// Group returns the text of group n, and reports whether that took part.
+func (m Match) Group(text string, n int) (string, bool) {
+	if m[2*n] < 0 {
+		return "", false
+	}
+	return text[m[2*n]:m[2*n+1]], true
+}
 
 // Compile reads a pattern in Java's syntax.
 func Compile(source string) (*Regexp, error) {
 	t, err := translate(source)
 	if err != nil {
-		return nil, fmt.Errorf("the regular expression %q %w", source, err)
+		return nil, fmt.Errorf("the regular expression %.200q %w", source, err)
 	}
-	re := &Regexp{source: source, names: t.names, plainOnly: t.plainOnly}
-	re.backtracking = sync.OnceValues(func() (*regexp2.Regexp, error) {
-		compiled, err := regexp2.Compile(t.out.exact)
-		if err != nil {
-			return nil, fmt.Errorf("the regular expression %q is not valid", source)
-		}
-		compiled.MatchTimeout = backtrackingLimit
-		return compiled, nil
-	})
-	if tree, err := syntax.Parse(t.out.linear, syntax.Perl); err == nil && !t.backtracks {
-		re.matchesEmpty = matchesEmpty(tree)
-		re.linear, err = regexp.Compile(t.out.linear)
-		return re, err
+	re := &Regexp{names: t.names, plainOnly: t.plainOnly, backtracking: newBacktrackingEngine(source, t.out.exact)}
+	if !t.backtracks {
+		re.linear, _ = newLinearEngine(t.out.linear) // which refuses a count that is very large
 	}
-	_, err = re.backtracking()
+	if re.linear == nil {
+		_, err = re.backtracking.hasty()
+	}
 	return re, err
 }
 
-func matchesEmpty(re *syntax.Regexp) bool {
-	switch re.Op {
-	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL, syntax.OpNoMatch:
-		return false
-	case syntax.OpAlternate, syntax.OpCapture, syntax.OpPlus:
-		return slices.ContainsFunc(re.Sub, matchesEmpty)
-	case syntax.OpRepeat:
-		return re.Min == 0 || matchesEmpty(re.Sub[0])
-	case syntax.OpConcat:
-		return !slices.ContainsFunc(re.Sub, func(part *syntax.Regexp) bool { return !matchesEmpty(part) })
-	default:
-		return true
-	}
+// CompileRE2 reads a pattern in the syntax of RE2 instead, which is Go's own. Such a pattern serves only for Matches.
+func CompileRE2(source string) (*Regexp, error) {
+	linear, err := newLinearEngine(source)
+	return &Regexp{linear: linear}, err
 }
 
 // Groups counts the capturing groups.
@@ -75,106 +63,57 @@ func (re *Regexp) Literal() (string, bool) {
 	if re.linear == nil || re.plainOnly || re.Groups() > 0 {
 		return "", false
 	}
-	tree, err := syntax.Parse(re.linear.String(), syntax.Perl)
-	if err != nil || tree.Op != syntax.OpLiteral || tree.Flags&syntax.FoldCase != 0 {
-		return "", false
-	}
-	return string(tree.Rune), true
+	return re.linear.literal, re.linear.literal != ""
 }
 
-func (re *Regexp) linearFor(text string) bool {
-	for at := 0; re.plainOnly && at < len(text); at++ {
-		if c := text[at]; c >= utf8.RuneSelf || c == '\n' || c == '\r' {
+// isLinearFor reports whether the linear engine gives Java's answer for text.
+func (re *Regexp) isLinearFor(text string) bool {
+	return re.linear != nil && (!re.plainOnly || isPlainLine(text))
+}
+
+func isPlainLine(text string) bool {
+	for _, c := range []byte(text) {
+		if c >= utf8.RuneSelf || c == '\n' || c == '\r' {
 			return false
 		}
 	}
-	return re.linear != nil
+	return true
 }
 
-// Match reports whether the pattern matches anywhere in text.
-func (re *Regexp) Match(text string) (bool, error) {
-	if re.linearFor(text) {
-		return re.linear.MatchString(text), nil
+// Matches reports whether the pattern matches anywhere in text.
+func (re *Regexp) Matches(ctx context.Context, text string) (bool, error) {
+	if re.isLinearFor(text) && re.linear.isQuickFor(text) {
+		return re.linear.compiled.MatchString(text), nil
 	}
-	found, err := re.Find(text, 1)
-	return len(found) > 0, err
+	match, err := re.First(ctx, text)
+	return match != nil, err
 }
 
-// Find returns the first limit matches, or all if limit is negative. Each holds the start and end in bytes of the whole
-// match and of every group, or -1 for a group that took no part.
-func (re *Regexp) Find(text string, limit int) ([][]int, error) {
-	if re.linearFor(text) && (limit == 1 || !re.matchesEmpty) {
-		return re.linear.FindAllStringSubmatchIndex(text, limit), nil
+// First returns the first match in text, or nil.
+func (re *Regexp) First(ctx context.Context, text string) (first Match, err error) {
+	keep := func(match Match) bool {
+		first = match
+		return false
 	}
-	engine, err := re.backtracking()
-	if err != nil {
-		return nil, err
+	switch {
+	case !re.isLinearFor(text):
+		err = re.backtracking.each(ctx, text, 1, keep)
+	case re.linear.isQuickFor(text):
+		first = re.linear.compiled.FindStringSubmatchIndex(text)
+	default:
+		err = searchAside(ctx, re.linear.search, text, 1, keep)
 	}
-	var found [][]int
-	match, err := engine.FindStringMatch(text)
-	for ; match != nil; match, err = engine.FindNextMatch(match) {
-		if found = append(found, places(match)); len(found) == limit {
-			break
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the regular expression %q backtracks too much on a text of %d bytes; simplify it", re.source, len(text))
-	}
-	return found, nil
+	return first, err
 }
 
-func places(match *regexp2.Match) []int {
-	var bounds []int
-	for _, group := range match.Groups() {
-		start, length := -1, 0
-		if len(group.Captures) > 0 {
-			start, length = group.ByteRange()
-		}
-		bounds = append(bounds, start, start+length)
+// Each calls visit with the matches in text, in order, until it returns false.
+func (re *Regexp) Each(ctx context.Context, text string, visit func(Match) bool) error {
+	switch {
+	case !re.isLinearFor(text) || re.linear.matchesEmpty:
+		return re.backtracking.each(ctx, text, allMatches, visit)
+	case re.linear.isQuickFor(text):
+		return re.linear.each(ctx, text, visit)
+	default:
+		return searchAside(ctx, re.linear.search, text, allMatches, visit)
 	}
-	return bounds
-}
-
-// Expand appends a replacement for one match in text. In the template, $1 and ${name} are groups, and a backslash quotes.
-func (re *Regexp) Expand(dst []byte, template, text string, match []int) ([]byte, error) {
-	for template != "" {
-		c := template[0]
-		switch template = template[1:]; {
-		case c == '\\' && template == "":
-			return nil, errors.New("the replacement ends in a backslash")
-		case c == '\\':
-			dst, template = append(dst, template[0]), template[1:]
-		case c == '$':
-			var group int
-			if group, template = re.cutGroup(template); group < 0 {
-				return nil, errors.New(`a $ in the replacement names no group; write \\$ for the sign itself`)
-			}
-			dst = append(dst, Group(text, match, group)...)
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return dst, nil
-}
-
-// cutGroup reads {name}, or as many digits as still number a group. It returns -1 if there is no such group.
-func (re *Regexp) cutGroup(template string) (group int, rest string) {
-	for n, name := range re.names {
-		if rest, found := strings.CutPrefix(template, "{"+name+"}"); found && name != "" {
-			return n + 1, rest
-		}
-	}
-	for group = -1; template != "" && template[0]-'0' <= 9; template = template[1:] {
-		longer := 10*max(group, 0) + int(template[0]-'0')
-		if longer > re.Groups() {
-			break
-		}
-		group = longer
-	}
-	return group, template
-}
-
-// Group is the text of one group of a match, which is empty if the group took no part.
-func Group(text string, match []int, n int) string {
-	return text[max(match[2*n], 0):max(match[2*n+1], 0)]
 }

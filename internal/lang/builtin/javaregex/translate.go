@@ -30,11 +30,16 @@ type translator struct {
 	err        error
 }
 
-const maxDepth = 500
+const (
+	maxDepth = 500
+	// maxTranslated bounds the time that the engines take to compile a pattern. A literal character takes about 15 bytes.
+	maxTranslated = 4 << 20
+)
 
 func translate(source string) (*translator, error) {
 	t := &translator{rest: unquote(source)}
-	if t.out = t.alternatives(); t.rest != "" {
+	t.out = t.alternatives()
+	if t.rest != "" {
 		t.fail("has a ) that closes nothing")
 	}
 	return t, t.err
@@ -63,7 +68,8 @@ func unquote(source string) string {
 }
 
 func (t *translator) fail(message string) {
-	if t.rest = ""; t.err == nil {
+	t.rest = ""
+	if t.err == nil {
 		t.err = errors.New(message)
 	}
 }
@@ -86,7 +92,8 @@ func (t *translator) next() rune {
 
 func (t *translator) until(end string) string {
 	text, rest, found := strings.Cut(t.rest, end)
-	if t.rest = rest; !found {
+	t.rest = rest
+	if !found {
 		t.fail("lacks a " + end)
 	}
 	return text
@@ -95,7 +102,8 @@ func (t *translator) until(end string) string {
 // more skips what the flag x makes a comment, and reports whether anything is left.
 func (t *translator) more() bool {
 	for t.has("x") {
-		if t.rest = strings.TrimLeft(t.rest, " \t\n\v\f\r"); !t.skip("#") {
+		t.rest = strings.TrimLeft(t.rest, " \t\n\v\f\r")
+		if !t.skip("#") {
 			break
 		}
 		_, t.rest, _ = strings.Cut(t.rest, "\n")
@@ -103,15 +111,39 @@ func (t *translator) more() bool {
 	return t.rest != ""
 }
 
-func (t *translator) alternatives() (all piece) {
+func (t *translator) alternatives() piece {
+	var linear, exact strings.Builder
 	for t.more() && t.rest[0] != ')' {
-		if t.skip("|") {
-			all = all.then(same("|"))
-		} else {
-			all = all.then(t.repeated(t.atom()))
+		next := t.term()
+		linear.WriteString(next.linear)
+		exact.WriteString(next.exact)
+		if exact.Len() > maxTranslated {
+			t.fail("is too long")
 		}
 	}
-	return all
+	return piece{linear.String(), exact.String()}
+}
+
+func (t *translator) term() piece {
+	if t.skip("|") {
+		return same("|")
+	}
+	return t.repeated(t.atom())
+}
+
+// descend enters a group or a class, and ascend leaves it.
+func (t *translator) descend() {
+	t.depth++
+	if t.depth > maxDepth {
+		t.fail("is nested too deeply")
+	}
+}
+
+func (t *translator) ascend(opening, closing string) {
+	t.depth--
+	if !t.skip(closing) {
+		t.fail("has a " + opening + " that is not closed")
+	}
 }
 
 func (t *translator) repeated(atom piece) piece {
@@ -121,7 +153,8 @@ func (t *translator) repeated(atom piece) piece {
 	count := string(t.next())
 	if count == "{" {
 		bounds := t.until("}")
-		if least, most, _ := strings.Cut(bounds, ","); least == "" || strings.Trim(least+most, "0123456789") != "" {
+		least, most, _ := strings.Cut(bounds, ",")
+		if least == "" || strings.Trim(least+most, "0123456789") != "" {
 			t.fail(`has a { that starts no count; write \\{ for the brace itself`)
 		}
 		count += bounds + "}"
@@ -143,7 +176,8 @@ func (t *translator) repeated(atom piece) piece {
 }
 
 func (t *translator) atom() piece {
-	switch c := t.next(); c {
+	c := t.next()
+	switch c {
 	case '(':
 		return t.group()
 	case '[':
@@ -167,52 +201,75 @@ func (t *translator) atom() piece {
 	}
 }
 
+// group reads what follows a (.
 func (t *translator) group() piece {
-	open := "("
-	kinds := []string{"?=", "?!", "?<=", "?<!", "?>"}
-	if kind := slices.IndexFunc(kinds, t.skip); kind >= 0 {
-		open, t.backtracks = open+kinds[kind], true
-	} else if t.skip("?<") {
-		t.names = append(t.names, t.until(">"))
-	} else if t.skip("?") {
-		outer := t.flags
-		if t.readFlags(); t.skip(")") {
-			return piece{}
+	for _, kind := range [...]string{"?=", "?!", "?<=", "?<!", "?>"} {
+		if t.skip(kind) {
+			t.backtracks = true
+			return t.groupBody(t.flags).within("(" + kind)
 		}
-		defer func() { t.flags = outer }()
-		open = "(?:"
-	} else {
+	}
+	switch {
+	case t.skip("?<"):
+		t.names = append(t.names, t.until(">"))
+	case t.skip("?"):
+		return t.flagGroup()
+	default:
 		t.names = append(t.names, "")
 	}
-	return t.groupBody().within(open)
+	return t.groupBody(t.flags).within("(")
 }
 
-func (t *translator) groupBody() piece {
+// groupBody reads up to the ), with the given flags. After it, those of before hold again.
+func (t *translator) groupBody(flags string) piece {
 	outer := t.flags
-	if t.depth++; t.depth > maxDepth {
-		t.fail("is nested too deeply")
-	}
+	t.flags = flags
+	t.descend()
 	body := t.alternatives()
-	if t.flags, t.depth = outer, t.depth-1; !t.skip(")") {
-		t.fail("has a ( that is not closed")
-	}
+	t.ascend("(", ")")
+	t.flags = outer
 	return body
 }
 
-// readFlags reads the "i-s" of (?i-s) or (?i-s:...).
-func (t *translator) readFlags() {
-	for on := true; t.err == nil && !t.skip(":") && !strings.HasPrefix(t.rest, ")"); {
-		switch flag := string(t.next()); {
+// flagGroup reads the rest of (?i-s) or (?i-s:...).
+func (t *translator) flagGroup() piece {
+	flags := t.readFlags()
+	if t.skip(")") {
+		t.flags = flags
+		return piece{}
+	}
+	t.skip(":")
+	return t.groupBody(flags).within("(?:")
+}
+
+// readFlags returns the flags that are on after a list such as "i-s".
+func (t *translator) readFlags() string {
+	flags := t.flags
+	turnsOn := true
+	for t.err == nil && !strings.HasPrefix(t.rest, ":") && !strings.HasPrefix(t.rest, ")") {
+		flag := string(t.next())
+		if flag == "U" { // Unicode's classes bring its case folding with them
+			flag = "Uu"
+		}
+		switch {
 		case flag == "-":
-			on = false
+			turnsOn = false
 		case !strings.ContainsAny(flag, "idmsux"):
 			t.fail("has the flag " + flag + ", which minihive lacks")
-		case on:
-			t.flags += flag
+		case turnsOn:
+			flags = withoutFlags(flags, flag) + flag
 		default:
-			t.flags = strings.ReplaceAll(t.flags, flag, "")
+			flags = withoutFlags(flags, flag)
 		}
 	}
+	return flags
+}
+
+func withoutFlags(flags, unwanted string) string {
+	for _, flag := range unwanted {
+		flags = strings.ReplaceAll(flags, string(flag), "")
+	}
+	return flags
 }
 
 func (t *translator) lineEnds() charSet {
@@ -252,14 +309,13 @@ func (t *translator) lineEnd(everyLine bool) piece {
 
 // escape reads what follows a backslash outside a class.
 func (t *translator) escape() piece {
-	const word = `[\p{L}\p{Nd}\p{Mn}_]`
 	switch {
 	case t.skip("b"):
 		t.plainOnly = true
-		return piece{`\b`, `(?:(?<=` + word + `)(?!` + word + `)|(?<!` + word + `)(?=` + word + `))`}
+		return piece{`\b`, t.wordEdge(`(?:(?<=W)(?!W)|(?<!W)(?=W))`)}
 	case t.skip("B"):
 		t.plainOnly = true
-		return piece{`\B`, `(?:(?<=` + word + `)(?=` + word + `)|(?<!` + word + `)(?!` + word + `))`}
+		return piece{`\B`, t.wordEdge(`(?:(?<=W)(?=W)|(?<!W)(?!W))`)}
 	case t.skip("A"):
 		return same(`\A`)
 	case t.skip("z"):
@@ -273,19 +329,33 @@ func (t *translator) escape() piece {
 		return same(`\r\n|`).then(ranges(verticalSpace).piece()).within("(?:")
 	case t.skip("k<"):
 		return t.backReference(slices.Index(t.names, t.until(">")) + 1)
-	case t.rest != "" && t.rest[0] >= '1' && t.rest[0] <= '9':
-		group := int(t.next() - '0')
-		for t.rest != "" && t.rest[0]-'0' <= 9 && 10*group+int(t.rest[0]-'0') <= len(t.names) {
-			group = 10*group + int(t.next()-'0')
-		}
-		return t.backReference(group)
+	case startsWithDigit(t.rest) && t.rest[0] != '0':
+		return t.backReference(t.groupNumber())
 	default:
 		return t.fold(t.escapedSet()).piece()
 	}
 }
 
+// wordEdge puts the class of a word's characters for each W of a template.
+func (t *translator) wordEdge(template string) string {
+	if t.has("U") {
+		return strings.ReplaceAll(template, "W", unicodeWord().piece().exact)
+	}
+	return strings.ReplaceAll(template, "W", `[\p{L}\p{Nd}\p{Mn}_]`)
+}
+
+// groupNumber reads one digit, and more for as long as they number a group.
+func (t *translator) groupNumber() int {
+	group := int(t.next() - '0')
+	for startsWithDigit(t.rest) && 10*group+int(t.rest[0]-'0') <= len(t.names) {
+		group = 10*group + int(t.next()-'0')
+	}
+	return group
+}
+
 func (t *translator) backReference(group int) piece {
-	if t.backtracks = true; group < 1 || group > len(t.names) {
+	t.backtracks = true
+	if group < 1 || group > len(t.names) {
 		t.fail("refers to a group that does not come before")
 	}
 	reference := same(`\` + strconv.Itoa(group))

@@ -1,180 +1,162 @@
-// Package javatime writes and reads times by the patterns of Java's SimpleDateFormat, in English, and finds Java's time zones.
+// Package javatime writes and reads times by Java's date patterns, in English, and finds Java's time zones.
+//
+// Java has two pattern languages, which Hive chooses between: DateTimeFormatter's and the older SimpleDateFormat's. Each
+// compiles to the same elements, which one printer writes. They read text by very different rules, so each has a parser.
 package javatime
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/minihive/minihive/internal/data/types"
 )
 
-// Pattern is a compiled pattern.
-type Pattern struct{ parts []part }
+// Dialect is a pattern language.
+type Dialect int
 
-// part is a run of one pattern letter, or else literal text.
-type part struct {
-	letter  byte
-	width   int
-	literal string
+const (
+	// Mixed takes the patterns of both classes. It reads text tolerantly, and if that fails as DateTimeFormatter does.
+	Mixed Dialect = iota
+	// DateTime is DateTimeFormatter, as Hive 4 sets it up.
+	DateTime
+	// Simple is a lenient SimpleDateFormat, whose calendar is the Julian one before October 1582.
+	Simple
+)
+
+// ResolverStyle says what DateTimeFormatter does with a field that is out of range.
+type ResolverStyle int
+
+const (
+	// Smart cuts a day from 29 to 31 back to the month's last, and takes 24:00 for the next midnight.
+	Smart ResolverStyle = iota
+	// Strict refuses it.
+	Strict
+	// Lenient carries it over into the next larger field.
+	Lenient
+)
+
+// Options says how to compile a pattern.
+type Options struct {
+	Dialect Dialect
+	Style   ResolverStyle
+	// Now places a year of two digits for SimpleDateFormat: in the 80 years before it, or the 20 after.
+	Now time.Time
 }
 
-const letters = "GyYMLwWDdFEuaHkKhmsSzZXQ"
+// Pattern is a compiled pattern. It is safe for concurrent use.
+type Pattern struct {
+	elements []element
+	calendar calendar
+	parsers  []parser // of which the first that succeeds counts
+	hasZone  bool
+}
 
-// Compile reads a pattern such as "yyyy-MM-dd'T'HH:mm".
-func Compile(source string) (*Pattern, error) {
-	p, quoted := &Pattern{}, false
-	for rest := source; rest != ""; {
-		c, size := rest[0], 1
-		switch {
-		case strings.HasPrefix(rest, "''"):
-			p.parts, size = append(p.parts, part{literal: "'"}), 2
-		case c == '\'':
-			quoted = !quoted
-		case quoted || c|' ' < 'a' || c|' ' > 'z':
-			p.parts = append(p.parts, part{literal: rest[:1]})
-		case !strings.Contains(letters, rest[:1]):
-			return nil, fmt.Errorf("the date pattern %q has the unknown letter %c; put plain text in single quotes", source, c)
-		default:
-			if size = len(rest) - len(strings.TrimLeft(rest, rest[:1])); c == 'u' && size == 4 {
-				c = 'y' // the year, in Java's newer patterns
-			}
-			p.parts = append(p.parts, part{letter: c, width: size})
-		}
-		rest = rest[size:]
-	}
-	if quoted {
-		return nil, fmt.Errorf("the date pattern %q has a quote that is not closed", source)
+// A parser reads a time, in the given zone unless the text names one.
+type parser interface {
+	parse(text string, zone *time.Location) (time.Time, bool)
+}
+
+// Compile reads a pattern such as "yyyy-MM-dd'T'HH:mm", in the Mixed dialect.
+func Compile(source string) (*Pattern, error) { return Options{}.Compile(source) }
+
+// Compile reads a pattern.
+func (o Options) Compile(source string) (*Pattern, error) {
+	p, err := o.compile(source)
+	if err != nil {
+		return nil, fmt.Errorf("the date pattern %.200q %w", source, err)
 	}
 	return p, nil
 }
 
+func (o Options) compile(source string) (*Pattern, error) {
+	tokens, err := tokenize(source)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{hasZone: slices.ContainsFunc(tokens, token.isZone)}
+	switch o.Dialect {
+	case DateTime:
+		p.elements, err = dateTimeElements(tokens)
+		p.parsers = []parser{&dateTimeParser{p.elements, o.Style}}
+	case Simple:
+		p.elements, err = simpleElements(tokens)
+		p.calendar = hybrid
+		p.parsers = []parser{&simpleParser{tokens, o.Now.AddDate(-yearsBeforeNow, 0, 0)}}
+	default:
+		p.elements, err = mixedElements(tokens)
+		p.parsers = o.mixedParsers(tokens)
+	}
+	return p, err
+}
+
+func (o Options) mixedParsers(tokens []token) []parser {
+	var parsers []parser
+	if tolerant, ok := newTolerantParser(tokens); ok {
+		parsers = append(parsers, tolerant)
+	}
+	if elements, err := dateTimeElements(tokens); err == nil {
+		parsers = append(parsers, &dateTimeParser{elements, o.Style})
+	}
+	return parsers
+}
+
 // HasZone reports whether the pattern shows the time zone.
-func (p *Pattern) HasZone() bool { return slices.ContainsFunc(p.parts, part.isZone) }
+func (p *Pattern) HasZone() bool { return p.hasZone }
 
-func (p part) isZone() bool  { return p.letter == 'z' || p.letter == 'Z' || p.letter == 'X' }
-func (p part) isMonth() bool { return p.letter == 'M' || p.letter == 'L' }
-func (p part) isYear() bool  { return p.letter == 'y' || p.letter == 'Y' }
-
-func (p part) isNumber() bool {
-	return p.letter != 0 && !p.isZone() && p.letter != 'G' && p.letter != 'E' && p.letter != 'a' && (!p.isMonth() || p.width < 3)
+// Parse reads a time, in the given zone unless the text names one.
+func (p *Pattern) Parse(text string, zone *time.Location) (time.Time, bool) {
+	for _, parser := range p.parsers {
+		if t, ok := parser.parse(text, zone); ok {
+			return t, true
+		}
+	}
+	return time.Time{}, false
 }
 
-// Append writes t.
-func (p *Pattern) Append(dst []byte, t time.Time) []byte {
-	local := types.TimestampOf(t)
-	c := civil{days: local.Days(), nanos: int(local.Lo)}
-	c.year, c.month, c.day = types.CivilFromDays(c.days)
-	c.seconds = int(local.Hi - c.days*types.SecondsPerDay)
-	for _, part := range p.parts {
+// token is a run of one pattern letter, or else one byte of text.
+type token struct {
+	letter  byte
+	width   int
+	literal string
+	quoted  bool
+}
+
+func (t token) isZone() bool { return t.letter != 0 && strings.IndexByte("zZXxOV", t.letter) >= 0 }
+
+// is reports whether t is a punctuation mark outside quotes.
+func (t token) is(mark string) bool { return t.literal == mark && !t.quoted }
+
+// maxPatternBytes bounds the depth of optional sections, and the work on each value.
+const maxPatternBytes = 4096
+
+func tokenize(source string) ([]token, error) {
+	if len(source) > maxPatternBytes {
+		return nil, fmt.Errorf("is longer than %d bytes", maxPatternBytes)
+	}
+	var tokens []token
+	quoted := false
+	for rest := source; rest != ""; {
+		size := 1
 		switch {
-		case part.letter == 0:
-			dst = append(dst, part.literal...)
-		case part.isNumber():
-			dst = types.AppendPadded(dst, int64(c.number(part)), part.width)
+		case strings.HasPrefix(rest, "''"):
+			tokens = append(tokens, token{literal: "'", quoted: true})
+			size = 2
+		case rest[0] == '\'':
+			quoted = !quoted
+		case quoted || !isLetter(rest[0]):
+			tokens = append(tokens, token{literal: rest[:1], quoted: quoted})
 		default:
-			dst = append(dst, part.name(t)...)
+			size = len(rest) - len(strings.TrimLeft(rest, rest[:1]))
+			tokens = append(tokens, token{letter: rest[0], width: size})
 		}
+		rest = rest[size:]
 	}
-	return dst
-}
-
-// civil is a local time taken apart.
-type civil struct {
-	days                             int64
-	year, month, day, seconds, nanos int
-}
-
-// weekday is 0 for a Sunday.
-func weekday(days int64) int {
-	_, day := types.FloorDiv(days+int64(time.Thursday), 7)
-	return int(day)
-}
-
-// week is the year and the number of c's week. Weeks start on Sunday, and the first holds January 1.
-func (c *civil) week() (year, week int) {
-	saturday := c.days + int64(6-weekday(c.days))
-	year = types.YearFromDays(saturday)
-	return year, int(saturday-types.DaysFromCivil(year, 1, 1))/7 + 1
-}
-
-func (c *civil) number(p part) int {
-	hour := c.seconds / 3600
-	switch p.letter {
-	case 'y', 'Y':
-		return c.yearOfEra(p)
-	case 'M', 'L':
-		return c.month
-	case 'Q':
-		return (c.month + 2) / 3
-	case 'w':
-		_, week := c.week()
-		return week
-	case 'W':
-		return (c.day + 12 - weekday(c.days)) / 7
-	case 'D':
-		return int(c.days-types.DaysFromCivil(c.year, 1, 1)) + 1
-	case 'd':
-		return c.day
-	case 'F':
-		return (c.day + 6) / 7
-	case 'u':
-		return weekday(c.days-1) + 1
-	case 'H':
-		return hour
-	case 'k':
-		return (hour+23)%24 + 1
-	case 'K':
-		return hour % 12
-	case 'h':
-		return (hour+11)%12 + 1
-	case 'm':
-		return c.seconds / 60 % 60
-	case 's':
-		return c.seconds % 60
-	default:
-		return c.nanos / fractionUnit(p.width)
+	if quoted {
+		return nil, errors.New("has a quote that is not closed")
 	}
+	return tokens, nil
 }
 
-// fractionUnit is the nanoseconds in what a run of S counts: milliseconds, unless it has more digits than those.
-func fractionUnit(width int) int { return int(types.NarrowPow10[9-min(max(width, 3), 9)]) }
-
-func (c *civil) yearOfEra(p part) int {
-	year := c.year
-	if p.letter == 'Y' {
-		year, _ = c.week()
-	}
-	if year = max(year, 1-year); p.width == 2 {
-		return year % 100
-	}
-	return year
-}
-
-func (p part) name(t time.Time) string {
-	var name string
-	switch p.letter {
-	case 'G':
-		return [...]string{"BC", "AD"}[min(max(t.Year(), 0), 1)]
-	case 'a':
-		return t.Format("PM")
-	case 'Z':
-		return t.Format("-0700")
-	case 'X':
-		return t.Format([...]string{"Z07", "Z0700", "Z07:00"}[min(p.width, 3)-1])
-	case 'z':
-		if name, _ = t.Zone(); name == "" || name[0] < 'A' {
-			return t.Format("GMT-07:00")
-		}
-		return name
-	case 'E':
-		name = t.Weekday().String()
-	default:
-		name = t.Month().String()
-	}
-	if p.width < 4 {
-		return name[:3]
-	}
-	return name
-}
+func isLetter(c byte) bool { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
+func isDigit(c byte) bool  { return c >= '0' && c <= '9' }

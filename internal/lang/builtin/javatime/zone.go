@@ -1,8 +1,9 @@
 package javatime
 
 import (
-	"strconv"
+	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // answers must not depend on what the machine has installed
 
@@ -28,45 +29,124 @@ func Zone(name string) (*time.Location, bool) {
 	}
 	for _, short := range shortZones {
 		if name == short[0] {
-			name = short[1]
+			return loadZone(short[1])
 		}
 	}
-	zone, err := time.LoadLocation(name)
-	return zone, err == nil && name != "Local"
+	return loadZone(name)
+}
+
+var loadedZones sync.Map // by ID; only those that exist
+
+func loadZone(id string) (*time.Location, bool) {
+	if zone, ok := loadedZones.Load(id); ok {
+		return zone.(*time.Location), true
+	}
+	id = strings.Clone(id)
+	zone, err := time.LoadLocation(id)
+	if err != nil || id == "" || id == "Local" {
+		return time.UTC, false
+	}
+	loadedZones.Store(id, zone)
+	return zone, true
 }
 
 // cutOffset takes Z, UTC, GMT+8, +0800 or -03:30 off the start of text.
 func cutOffset(text string) (zone *time.Location, rest string, ok bool) {
-	rest = text
+	prefix := ""
 	for _, name := range [...]string{"GMT", "UTC", "Z"} {
-		if rest, ok = strings.CutPrefix(rest, name); ok {
-			break
+		if strings.HasPrefix(text, name) {
+			prefix = name
 		}
 	}
-	if rest == "" || rest[0] != '+' && rest[0] != '-' {
-		return time.UTC, rest, ok
+	sign, rest := cutSign(text[len(prefix):])
+	if sign == 0 {
+		return time.UTC, rest, prefix != ""
 	}
-	sign, _ := strconv.Atoi(rest[:1] + "1")
-	hours, digits, rest := cutNumber(rest[1:], 4)
-	minutes := 0
+	hours, digits, rest := cutNumber(rest, len("HHmm"))
+	var minutes int64
 	if digits > 2 {
 		hours, minutes = hours/100, hours%100
 	} else if strings.HasPrefix(rest, ":") {
 		minutes, digits, rest = cutNumber(rest[1:], 2)
 	}
-	return time.FixedZone("", sign*(3600*hours+60*minutes)), rest, digits > 0 && hours < 24 && minutes < 60
+	offset := sign * (hours*types.SecondsPerHour + minutes*types.SecondsPerMinute)
+	id := fullOffset.append([]byte(prefix), offset)
+	return time.FixedZone(string(id), int(offset)), rest, digits > 0 && hours < 24 && minutes < 60
 }
 
-// Instant is the moment at which the clocks in a zone show a TIMESTAMP. As in Java, a time that they show twice is the
-// earlier moment, and one that they skip is read by the offset before the jump.
-func Instant(local types.Int128, zone *time.Location) time.Time {
-	offsetAt := func(seconds int64) int64 {
-		_, offset := time.Unix(seconds, 0).In(zone).Zone()
-		return int64(offset)
+// zoneID is the name by which Java knows a zone.
+func zoneID(zone *time.Location) string {
+	if id := zone.String(); id != "Local" {
+		return id
 	}
-	offset := offsetAt(local.Hi - types.SecondsPerDay)
-	if later := offsetAt(local.Hi - offset); later != offset && offsetAt(local.Hi-later) == later {
+	return machineZoneID()
+}
+
+var machineZoneID = sync.OnceValue(func() string {
+	link, _ := filepath.EvalSymlinks("/etc/localtime")
+	if _, id, found := strings.Cut(link, "zoneinfo/"); found {
+		return id
+	}
+	if offset := offsetAt(time.Local, time.Now().Unix()); offset != 0 {
+		return string(appendGMTOffset(nil, offset, fullName))
+	}
+	return "UTC"
+})
+
+func offsetAt(zone *time.Location, unixSeconds int64) int64 {
+	_, offset := time.Unix(unixSeconds, 0).In(zone).Zone()
+	return int64(offset)
+}
+
+// Instant is the moment at which the clocks in a zone show a TIMESTAMP. As in java.time, a time that they show twice is
+// the earlier moment, and one that they skip is read by the offset before the jump.
+func Instant(local types.Int128, zone *time.Location) time.Time {
+	offset := offsetAt(zone, local.Hi-types.SecondsPerDay)
+	if later := offsetAt(zone, local.Hi-offset); later != offset && offsetAt(zone, local.Hi-later) == later {
 		offset = later
 	}
 	return time.Unix(local.Hi-offset, int64(local.Lo)).In(zone)
+}
+
+// legacyZone is a zone as java.util knows it at a moment. Before 1900 that has today's standard offset.
+func legacyZone(zone *time.Location, unixSeconds int64) *time.Location {
+	const start1900 = -2208988800
+	if unixSeconds >= start1900 {
+		return zone
+	}
+	return time.FixedZone(zoneID(zone), int(standardOffset(time.Now().In(zone))))
+}
+
+// standardOffset is the offset at t without summer time.
+func standardOffset(t time.Time) int64 {
+	_, offset := t.Zone()
+	if t.IsDST() {
+		return int64(offset) - types.SecondsPerHour
+	}
+	return int64(offset)
+}
+
+// legacyInstant is Instant as java.util's calendar has it, where a time that the clocks show twice is the later moment.
+func legacyInstant(local types.Int128, zone *time.Location, named daylight) time.Time {
+	zone = legacyZone(zone, local.Hi)
+	t := Instant(local, zone)
+	offset := local.Hi - t.Unix()
+	switch named {
+	case standardTime:
+		offset = standardOffset(t)
+	case summerTime:
+		offset = standardOffset(t) + types.SecondsPerHour
+	default:
+		if later := offsetAt(zone, local.Hi+types.SecondsPerDay); offsetAt(zone, local.Hi-later) == later {
+			offset = later
+		}
+	}
+	return time.Unix(local.Hi-offset, int64(local.Lo)).In(zone)
+}
+
+// LegacyInstant is the moment that java.sql.Timestamp makes of a TIMESTAMP's text in a zone.
+func LegacyInstant(local types.Int128, zone *time.Location) time.Time {
+	days := HybridDays(types.CivilFromDays(local.Days()))
+	local.Hi = days*types.SecondsPerDay + local.SecondOfDay()
+	return legacyInstant(local, zone, asOnThatDay)
 }

@@ -1,0 +1,114 @@
+package datetime
+
+import (
+	"sync"
+	"time"
+
+	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/builtin/javatime"
+	"github.com/minihive/minihive/internal/lang/fn"
+)
+
+// defaultPattern is for the calls that give none.
+const defaultPattern = "yyyy-MM-dd HH:mm:ss"
+
+// patternOptions reads the settings that choose a pattern language.
+func patternOptions(call fn.Call) javatime.Options {
+	options := javatime.Options{Now: call.Context.Now}
+	switch conf.DateFormatter.Get(call.Settings()) {
+	case "datetime":
+		options.Dialect = javatime.DateTime
+	case "simple":
+		options.Dialect = javatime.Simple
+	}
+	switch conf.DateResolverStyle.Get(call.Settings()) {
+	case "strict":
+		options.Style = javatime.Strict
+	case "lenient":
+		options.Style = javatime.Lenient
+	}
+	return options
+}
+
+// withPatternOrNull is the code of a function whose second argument is a pattern. Under either of Hive's formatters, a
+// pattern that is not valid gives NULL, as it does in Hive.
+func withPatternOrNull(call fn.Call, f func(*fn.Row, *javatime.Pattern)) (func() fn.Kernel, error) {
+	options := patternOptions(call)
+	if options.Dialect == javatime.Mixed {
+		return fn.WithPattern(1, options.Compile, f)(call)
+	}
+	var warning sync.Once
+	compileOrNil := func(source string) (*javatime.Pattern, error) {
+		pattern, err := options.Compile(source)
+		if err != nil {
+			warning.Do(func() { call.Warnf("gives NULL, because %v", err) })
+		}
+		return pattern, nil
+	}
+	return fn.WithPattern(1, compileOrNil, func(r *fn.Row, pattern *javatime.Pattern) {
+		if pattern == nil {
+			r.SetNull()
+			return
+		}
+		f(r, pattern)
+	})(call)
+}
+
+func setFormatted(r *fn.Row, pattern *javatime.Pattern, t time.Time) {
+	text, ok := pattern.Append(r.Buffer(), t)
+	r.SetBuffer(text)
+	if !ok {
+		r.SetNull()
+	}
+}
+
+func fromUnixTime(call fn.Call) (func() fn.Kernel, error) {
+	return fn.WithPatternOr(1, defaultPattern, patternOptions(call).Compile, func(r *fn.Row, pattern *javatime.Pattern) {
+		setFormatted(r, pattern, time.Unix(r.Int(0), 0).In(r.Zone()))
+	})(call)
+}
+
+func dateFormat(call fn.Call) (func() fn.Kernel, error) {
+	// Hive always goes by way of the moment, which moves a local time that the clocks skip.
+	alwaysInZone := patternOptions(call).Dialect != javatime.Mixed
+	return withPatternOrNull(call, func(r *fn.Row, pattern *javatime.Pattern) {
+		if alwaysInZone || pattern.HasZone() {
+			setFormatted(r, pattern, javatime.Instant(r.Wide(0), r.Zone()))
+		} else {
+			setFormatted(r, pattern, r.Wide(0).Time())
+		}
+	})
+}
+
+func unixTimeOfText(call fn.Call) (func() fn.Kernel, error) {
+	if len(call.Args) > 1 {
+		return withPatternOrNull(call, parseUnixTime)
+	}
+	options := patternOptions(call)
+	switch options.Dialect {
+	case javatime.Simple:
+		return fn.WithPatternOr(1, defaultPattern, options.Compile, parseUnixTime)(call)
+	case javatime.DateTime:
+		return fn.EachRow(parseUnixTimeOfLiteral)(call)
+	default:
+		options.Style = javatime.Strict // as a timestamp's literal is
+		return fn.WithPatternOr(1, defaultPattern, options.Compile, func(r *fn.Row, pattern *javatime.Pattern) {
+			if t, ok := pattern.Parse(r.Text(0), r.Zone()); ok {
+				r.SetInt(t.Unix())
+			} else {
+				parseUnixTimeOfLiteral(r)
+			}
+		})(call)
+	}
+}
+
+func parseUnixTime(r *fn.Row, pattern *javatime.Pattern) {
+	t, ok := pattern.Parse(r.Text(0), r.Zone())
+	r.SetIntOrNull(t.Unix(), ok)
+}
+
+func parseUnixTimeOfLiteral(r *fn.Row) {
+	local, ok := types.ParseHiveTimestamp(r.Bytes(0))
+	r.SetIntOrNull(javatime.Instant(local, r.Zone()).Unix(), ok)
+}

@@ -1,0 +1,145 @@
+package text
+
+import (
+	"context"
+	"math"
+	"strings"
+
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
+	"github.com/minihive/minihive/internal/lang/fn"
+)
+
+// substringStart turns a position, which counts from 1 or else back from the end, into how many units to skip.
+func substringStart(position, size int64) int64 {
+	switch {
+	case position >= 0:
+		return max(position-1, 0)
+	case position < -size:
+		return size
+	default:
+		return size + position
+	}
+}
+
+func charRange(text string, position, length int64) (from, to int) {
+	var size int64
+	if position < 0 {
+		size = chars.Count(text)
+	}
+	from = chars.Skip(text, substringStart(position, size))
+	if length >= int64(len(text)) {
+		return from, len(text)
+	}
+	return from, from + chars.Skip(text[from:], length)
+}
+
+func byteRange(text string, position, length int64) (from, to int) {
+	size := int64(len(text))
+	start := min(substringStart(position, size), size)
+	return int(start), int(start + min(max(length, 0), size-start))
+}
+
+// longText is the size from which the work on one row is worth a look at the context.
+const longText = 64 << 10
+
+// cancelledAt returns the context's error, but looks for one only before a row that is long.
+func cancelledAt(ctx context.Context, row vec.View) error {
+	if row.Len() < longText {
+		return nil
+	}
+	return ctx.Err()
+}
+
+func bindSubstring(call fn.Call) (*fn.Scalar, error) {
+	if call.Args[0].Type == types.Binary {
+		return call.Gives(types.Binary, substring(byteRange))
+	}
+	return call.Gives(types.String, substring(charRange))
+}
+
+// substring copies no long result: its views point into the argument's buffers.
+func substring(findRange func(text string, position, length int64) (from, to int)) fn.Code {
+	return fn.Stateless(func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+		texts := args[0].Strings()
+		results := vec.Values[vec.View](out)
+		var lengths []int64
+		if len(args) > 2 {
+			lengths = args[2].Int64s()
+		}
+		out.ShareBuffers(args[0])
+		for i, position := range args[1].Int64s()[:len(results)] {
+			length := int64(math.MaxInt64)
+			if lengths != nil {
+				length = lengths[i]
+			}
+			if view, ok := shortPrefix(texts.Views[i], position, length); ok {
+				results[i] = view
+				continue
+			}
+			if err := cancelledAt(ctx, texts.Views[i]); err != nil {
+				return err
+			}
+			from, to := findRange(texts.Text(i), position, length)
+			results[i] = partOf(&texts, i, from, to)
+		}
+		return nil
+	})
+}
+
+// shortPrefix cuts up to four ASCII characters off the start of a view, which holds that many itself.
+func shortPrefix(view vec.View, position, length int64) (vec.View, bool) {
+	size := min(uint64(length), uint64(view.Len()))
+	leading := uint64(leadingBytes(view))
+	kept := leading & (1<<(8*size) - 1)
+	return vec.View{Head: kept<<32 | size}, position == 1 && uint64(length) <= 4 && leading&chars.HighBits == 0
+}
+
+// partOf is the view of a range of row i's bytes, for a vector that shares the buffers of texts.
+func partOf(texts *vec.Strings, i, from, to int) vec.View {
+	part := texts.At(i)[from:to]
+	if len(part) <= vec.InlineLen {
+		return vec.InlineView(part)
+	}
+	tail := texts.Views[i].Tail
+	buffer, offset := int(uint32(tail)), int(tail>>32)
+	return vec.BufferView(part, buffer, offset+from)
+}
+
+func substringIndex(r *fn.Row) {
+	text, delimiter, count := r.Text(0), r.Text(1), r.Int(2)
+	switch {
+	case delimiter == "" || count == 0:
+	case count > 0:
+		r.SetText(beforeDelimiter(r, text, delimiter, count))
+	default:
+		r.SetText(afterDelimiter(r, text, delimiter, -count))
+	}
+}
+
+// beforeDelimiter is text up to its nth delimiter. As in Hive, delimiters may overlap.
+func beforeDelimiter(r *fn.Row, text, delimiter string, n int64) string {
+	end := -1
+	for ; n > 0 && !r.Stopped(); n-- {
+		at := strings.Index(text[end+1:], delimiter)
+		if at < 0 {
+			return text
+		}
+		end += 1 + at
+	}
+	return text[:max(end, 0)]
+}
+
+// afterDelimiter is text after its nth delimiter from the end.
+func afterDelimiter(r *fn.Row, text, delimiter string, n int64) string {
+	start := len(text) + 1
+	for ; n != 0 && !r.Stopped(); n-- {
+		at := strings.LastIndex(text[:start-1], delimiter)
+		if at < 0 {
+			return text
+		}
+		start = at + len(delimiter)
+	}
+	return text[min(start, len(text)):]
+}
