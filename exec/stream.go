@@ -153,7 +153,7 @@ func (p *producer) deliver(ctx context.Context, next delivery) error {
 			return ctx.Err()
 		case <-p.ticker.C:
 			if p.backlogBytes < maxBacklog && p.snapshot.HoldsUpWriter() {
-				p.overflow = spill.NewBuffer(p.disk, vec.BatchRows)
+				p.overflow = spill.NewBuffer(p.disk, vec.BatchRows, maxBacklog)
 				return nil
 			}
 		}
@@ -163,7 +163,7 @@ func (p *producer) deliver(ctx context.Context, next delivery) error {
 func (p *producer) putOnDisk(ctx context.Context, batch *vec.Batch) error {
 	p.overflow.Append(batch)
 	p.backlogBytes += batch.Bytes()
-	if err := p.overflow.Spill(); err != nil || p.backlogBytes < maxBacklog {
+	if err := p.overflow.Spill(ctx); err != nil || p.backlogBytes < maxBacklog {
 		return err
 	}
 	return resource.Wait(ctx, p.deliverBacklog)

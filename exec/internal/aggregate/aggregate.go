@@ -9,8 +9,8 @@ import (
 	"github.com/minihive/minihive/internal/lang/fn"
 )
 
-// Spec describes an aggregation of rows that start with its keys and go on with the arguments. The output is the keys, the grouping id if there
-// are Sets, and then the calls.
+// Spec describes an aggregation of rows that start with its keys and go on with the arguments. The output is the keys,
+// the grouping id if there are Sets, and then the calls.
 type Spec struct {
 	Columns []types.Type // of the input
 	Keys    int
@@ -31,19 +31,23 @@ func Run(rt *pipeline.Runtime, spec Spec, input pipeline.Stream, emit pipeline.E
 	var distincts []*distinct
 	sets := planSets(rt, spec)
 	for _, s := range sets {
-		plain, own := s.sortCalls(rt, spec)
+		defer s.release()
+		plain, own := s.splitCalls(rt, spec)
 		for _, d := range own {
+			defer d.seen.release()
 			consumers = append(consumers, d.seen.adder(slices.Concat(s.keys, d.args), nil))
 		}
-		if distincts = append(distincts, own...); len(plain) > 0 || len(own) == 0 {
+		distincts = append(distincts, own...)
+		if len(plain) > 0 || len(own) == 0 {
 			consumers = append(consumers, s.groups.adder(s.keys, plain))
 		}
 	}
-	if err := input(pipeline.Tee(consumers)); err != nil {
+	if err := input(pipeline.Cut(rt, pipeline.Tee(consumers))); err != nil {
 		return err
 	}
 	for _, d := range distincts {
-		if err := d.seen.finish(states, d.into.groups.adder(pipeline.Positions(len(d.into.keys)), d.feeds)); err != nil {
+		add := d.into.groups.adder(pipeline.Positions(len(d.into.keys)), d.feeds)
+		if err := d.seen.finish(withStates, pipeline.Cut(rt, add)); err != nil {
 			return err
 		}
 	}
@@ -63,7 +67,8 @@ type distinct struct {
 	feeds []feed // of what comes out of seen
 }
 
-func (s *set) sortCalls(rt *pipeline.Runtime, spec Spec) (plain []feed, distincts []*distinct) {
+// splitCalls returns the calls that take every row, and those that take distinct ones.
+func (s *set) splitCalls(rt *pipeline.Runtime, spec Spec) (plain []feed, distincts []*distinct) {
 	for i, call := range spec.Calls {
 		if !call.Distinct {
 			plain = append(plain, feed{i, call.Args})
@@ -72,10 +77,12 @@ func (s *set) sortCalls(rt *pipeline.Runtime, spec Spec) (plain []feed, distinct
 		at := slices.IndexFunc(distincts, func(d *distinct) bool { return slices.Equal(d.args, call.Args) })
 		if at < 0 {
 			seen := newAggregation(rt, shape{keys: pipeline.At(spec.Columns, slices.Concat(s.keys, call.Args))}, 0)
-			at, distincts = len(distincts), append(distincts, &distinct{args: call.Args, seen: seen, into: s})
+			at = len(distincts)
+			distincts = append(distincts, &distinct{args: call.Args, seen: seen, into: s})
 		}
 		d := distincts[at]
-		d.feeds = append(d.feeds, feed{i, pipeline.Positions(len(d.seen.keys))[len(s.keys):]})
+		afterKeys := pipeline.Positions(len(d.seen.keys))[len(s.keys):]
+		d.feeds = append(d.feeds, feed{i, afterKeys})
 	}
 	return plain, distincts
 }

@@ -5,39 +5,33 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/keys"
 	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/exec/internal/spill"
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
 const (
-	// fewTables is how many are still quicker searched one by one than dealt into buckets.
+	// fewTables is how many are still quicker searched one by one than split into buckets.
 	fewTables = 4
 	// fewBatches is how many batches of groups are not worth sharing between workers.
 	fewBatches = 4
 )
 
 // finish combines the workers' tables, and emits one row for each group.
-func (a *aggregation) finish(of stage, emit pipeline.Emit) error {
-	defer func() {
-		a.buckets.Release()
-		for _, t := range a.tables.All() {
-			t.clear()
-		}
-	}()
-	tables := a.tables.All()
-	slices.SortStableFunc(tables, func(x, y *table) int { return y.groups() - x.groups() })
-	for len(tables) > 1 && tables[len(tables)-1].groups() <= fewBatches*a.rt.BatchRows {
-		small := tables[len(tables)-1]
-		if err := a.saveAll(small, tables[0].merge); err != nil {
-			return err
-		}
-		small.clear()
-		tables = tables[:len(tables)-1]
+func (a *aggregation) finish(with content, emit pipeline.Emit) error {
+	defer a.release()
+	tables := a.allTables()
+	if slices.ContainsFunc(tables, func(t *table) bool { return t.flushed }) || !a.hasRoomToMerge(tables) {
+		return a.finishBuckets(with, emit)
 	}
-	if slices.Contains(a.flushed, true) || len(tables) > fewTables {
-		return a.finishBuckets(of, emit)
+	tables, err := a.absorbSmall(tables)
+	if err != nil {
+		return err
+	}
+	if len(tables) > fewTables {
+		return a.finishBuckets(with, emit)
 	}
 	for i, t := range slices.Backward(tables) {
-		if err := a.drain(t, tables[:i], of, emit); err != nil {
+		if err := a.drain(t, tables[:i], with, emit); err != nil {
 			return err
 		}
 		t.clear()
@@ -45,37 +39,72 @@ func (a *aggregation) finish(of stage, emit pipeline.Emit) error {
 	return nil
 }
 
-// drainer is one worker's state in drain.
-type drainer struct {
-	keys, saved, out    *vec.Batch
-	scratch             keys.Scratch
-	groups, ids, shared []int32
+// hasRoomToMerge reports whether states that grow could be copied from one table to another.
+func (a *aggregation) hasRoomToMerge(tables []*table) bool {
+	if len(tables) < 2 || len(a.keys) == 0 || !a.hasGrowingStates() {
+		return true
+	}
+	size := 0
+	for _, t := range tables {
+		size += t.size()
+	}
+	copies := a.rt.Budget.Reserve()
+	defer copies.Release()
+	return !a.rt.MustSpill(copies, size)
 }
 
-// drain hands each group of t to the first of others that has its key, and emits the rest. Nothing is inserted or copied aside.
-func (a *aggregation) drain(t *table, others []*table, of stage, emit pipeline.Emit) error {
+// absorbSmall merges small tables into the largest. It returns those that are left, the largest first.
+func (a *aggregation) absorbSmall(tables []*table) ([]*table, error) {
+	slices.SortStableFunc(tables, func(x, y *table) int { return y.groups() - x.groups() })
+	large := min(len(tables), 1)
+	for large < len(tables) && tables[large].groups() > fewBatches*a.rt.BatchRows {
+		large++
+	}
+	for _, small := range tables[large:] {
+		if err := tables[0].absorb(small); err != nil {
+			return nil, err
+		}
+	}
+	return tables[:large], nil
+}
+
+// drainer is one worker's state in drain.
+type drainer struct {
+	pacer            *pipeline.Pacer
+	groups           []int32 // at hand, that no other table has so far
+	shared, ids      []int32 // that another table has, and their ids there
+	keys, saved, out *vec.Batch
+	scratch          keys.Scratch
+}
+
+// drain hands each group of t to the first of others that has its key, and emits the rest. No key is inserted anywhere.
+func (a *aggregation) drain(t *table, others []*table, with content, emit pipeline.Emit) error {
+	pacer := t.newPacer() // each worker gets a copy
 	drainers := pipeline.NewLocal(a.rt, func() *drainer {
-		return &drainer{keys: vec.NewBatch(a.keys), saved: a.newBatch(states), out: a.newBatch(of)}
+		return &drainer{pacer: new(*pacer), keys: vec.NewBatch(a.keys), saved: a.newBatch(withStates), out: a.newBatch(with)}
 	})
-	return a.rt.ParallelChunks(t.groups(), func(worker, from, to int) error {
+	return a.rt.ParallelChunks(t.groups(), func(worker, first, end int) error {
 		d := drainers.Get(worker)
-		d.groups = vec.Sequence(d.groups, from, to)
-		for _, other := range others {
-			if err := d.handOver(t, other); err != nil {
-				return err
+		return d.pacer.Run(end-first, nil, func(from, to int) (int, error) {
+			d.groups = vec.Sequence(d.groups, first+from, first+to)
+			for _, other := range others {
+				if err := d.handOver(t, other); err != nil {
+					return 0, err
+				}
 			}
-		}
-		if err := t.read(d.groups, of, d.out); err != nil || d.out.Len == 0 {
-			return err
-		}
-		return emit(worker, d.out)
+			if err := t.read(d.groups, with, d.out); err != nil || d.out.Len == 0 {
+				return ownBytes(d.saved), err
+			}
+			return ownBytes(d.saved) + ownBytes(d.out), emit(worker, d.out)
+		})
 	})
 }
 
 func (d *drainer) handOver(t, other *table) error {
 	d.keys.Gather(t.grouper.Keys(), d.groups)
-	d.ids, d.shared = vec.Resize(d.ids, len(d.groups)), d.shared[:0]
+	d.ids = vec.Resize(d.ids, len(d.groups))
 	other.grouper.Find(&d.scratch, d.keys, d.ids)
+	d.shared = d.shared[:0]
 	own := d.groups[:0]
 	for i, id := range d.ids {
 		if id == keys.Missing {
@@ -86,26 +115,43 @@ func (d *drainer) handOver(t, other *table) error {
 		}
 	}
 	d.groups = own
-	if err := t.read(d.shared, states, d.saved); err != nil {
+	if err := t.read(d.shared, withStates, d.saved); err != nil {
 		return err
 	}
 	return other.mergeInto(d.ids[:len(d.shared)], d.saved)
 }
 
-func (a *aggregation) finishBuckets(of stage, emit pipeline.Emit) error {
+func (a *aggregation) finishBuckets(with content, emit pipeline.Emit) error {
 	// Each table goes to the buckets as its own worker, which keeps a group's states in the order of their rows.
 	err := a.rt.Parallel(a.rt.Threads, func(_, owner int) error { return a.flush(owner, a.tables.Get(owner)) })
-	if err == nil {
-		err = a.buckets.Settle()
-	}
 	if err != nil {
 		return err
 	}
-	return a.rt.Parallel(bucketCount, func(worker, bucket int) error {
-		part := newAggregation(a.rt.Alone(), a.shape, a.round+1)
-		if err := a.buckets.Drain(bucket, func(batch *vec.Batch) error { return part.merge(0, batch) }); err != nil {
-			return err
+	if err := a.buckets.Seal(); err != nil {
+		return err
+	}
+	parts := pipeline.NewLocal(a.rt, func() *aggregation { return newAggregation(a.rt.Alone(), a.shape, a.round+1) })
+	defer func() {
+		for _, part := range parts.All() {
+			part.release()
 		}
-		return part.finish(of, func(_ int, batch *vec.Batch) error { return emit(worker, batch) })
+	}()
+	return a.buckets.Drain(func(worker int, chunks []spill.Chunk) error {
+		return parts.Get(worker).runBucket(chunks, with, func(batch *vec.Batch) error { return emit(worker, batch) })
 	})
+}
+
+// runBucket aggregates chunks of states on one worker, and leaves a ready for the next.
+func (a *aggregation) runBucket(chunks []spill.Chunk, with content, emit func(*vec.Batch) error) error {
+	if err := spill.Each(a.rt.Context, chunks, func(batch *vec.Batch) error { return a.merge(0, batch) }); err != nil {
+		return err
+	}
+	t := a.tables.Get(0)
+	if !t.flushed {
+		defer t.reset()
+		return t.eachBatch(with, emit)
+	}
+	err := a.finish(with, func(_ int, batch *vec.Batch) error { return emit(batch) })
+	t.flushed = false
+	return err
 }

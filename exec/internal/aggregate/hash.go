@@ -1,23 +1,31 @@
 package aggregate
 
 import (
+	"sync"
+
 	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // aggregation is a table for each worker. A table that outgrows memory is emptied into buckets by its keys' hashes,
 // and each bucket is later an aggregation of its own.
 type aggregation struct {
-	rt *pipeline.Runtime
 	shape
+	rt      *pipeline.Runtime
 	round   int
 	tables  pipeline.Local[table]
 	buckets *pipeline.Buckets
-	flushed []bool // by worker
+
+	// Without keys there is nothing to split. Tables that outgrow memory are then merged into combined.
+	combining sync.Mutex
+	combined  *table
 }
 
 const (
-	bucketCount = 32
+	// The first round has more buckets, so that each fits the cache. Later ones only have to fit memory.
+	firstBuckets = 64
+	laterBuckets = 16
 	// lastRound ends the splitting, which cannot help once a few groups hold all the memory.
 	lastRound = 4
 )
@@ -29,11 +37,14 @@ type feed struct {
 }
 
 func newAggregation(rt *pipeline.Runtime, s shape, round int) *aggregation {
+	buckets := laterBuckets
+	if round == 0 {
+		buckets = firstBuckets
+	}
 	return &aggregation{
-		rt: rt, shape: s, round: round,
-		tables:  pipeline.NewLocal(rt, func() *table { return newTable(s, rt.Budget) }),
-		buckets: pipeline.NewBuckets(rt, pipeline.Positions(len(s.keys)), bucketCount, round),
-		flushed: make([]bool, rt.Threads),
+		shape: s, rt: rt, round: round,
+		tables:  pipeline.NewLocal(rt, func() *table { return newTable(rt, s) }),
+		buckets: pipeline.NewBuckets(rt, pipeline.Positions(len(s.keys)), buckets, round),
 	}
 }
 
@@ -42,15 +53,30 @@ func (a *aggregation) adder(keyColumns []int, feeds []feed) pipeline.Emit {
 	return func(worker int, batch *vec.Batch) error {
 		t := a.tables.Get(worker)
 		t.picked = vec.Batch{Cols: pipeline.Pick(t.picked.Cols, batch, keyColumns), Len: batch.Len}
-		groups := t.group(&t.picked)
-		for _, f := range feeds {
-			t.picked.Cols = pipeline.Pick(t.picked.Cols, batch, f.args)
-			if err := t.accumulators[f.function].Add(groups, t.picked.Cols); err != nil {
-				return err
-			}
+		if t.bypass.on {
+			return a.passOn(worker, t, batch, feeds)
+		}
+		if err := t.add(t.group(&t.picked), batch, feeds); err != nil {
+			return err
+		}
+		if t.grouper.Hashes() && t.bypass.consider(t.groups(), batch.Len, a.rt.BatchRows) {
+			return a.flush(worker, t)
 		}
 		return a.account(worker, t)
 	}
+}
+
+// passOn sends each row to its bucket as a group of its own, without looking its key up. The table is empty.
+func (a *aggregation) passOn(worker int, t *table, batch *vec.Batch, feeds []feed) error {
+	states, err := t.statesOfRows(batch, feeds)
+	if err != nil {
+		return err
+	}
+	if err := a.buckets.Add(worker, states); err != nil {
+		return err
+	}
+	t.bypass.observe(a.buckets.LastHashes(worker))
+	return nil
 }
 
 // merge takes in rows of states.
@@ -62,27 +88,51 @@ func (a *aggregation) merge(worker int, batch *vec.Batch) error {
 	return a.account(worker, t)
 }
 
+// account makes room, if a table has outgrown memory.
 func (a *aggregation) account(worker int, t *table) error {
-	if a.rt.MustSpill(t.memory, t.size()) && t.groups() > a.rt.BatchRows && a.round < lastRound {
+	size := t.size()
+	mustSpill := a.rt.MustSpill(t.memory, size)
+	switch {
+	case len(a.keys) == 0 && mustSpill && a.rt.Threads > 1 && size > a.rt.BatchBytes():
+		return a.combine(t)
+	case t.groups() == 1 || a.round == lastRound:
+		return t.checkFits()
+	case mustSpill && a.rt.WorthSpilling(t.groups(), size):
 		return a.flush(worker, t)
+	default:
+		return nil
 	}
-	return nil
 }
 
+// combine moves the one group of t to the table that all workers share.
+func (a *aggregation) combine(t *table) error {
+	resource.Lock(a.rt.Context, &a.combining)
+	defer a.combining.Unlock()
+	if a.combined == nil {
+		a.combined = newTable(a.rt, a.shape)
+	}
+	return a.combined.absorb(t)
+}
+
+// flush empties a table into the buckets.
 func (a *aggregation) flush(worker int, t *table) error {
 	defer t.clear()
-	a.flushed[worker] = true
-	return a.saveAll(t, func(batch *vec.Batch) error { return a.buckets.Add(worker, batch) })
+	t.flushed = t.flushed || t.groups() > 0
+	return t.eachBatch(withStates, func(batch *vec.Batch) error { return a.buckets.Add(worker, batch) })
 }
 
-func (a *aggregation) saveAll(t *table, visit func(*vec.Batch) error) error {
-	var groups []int32
-	batch := a.newBatch(states)
-	return a.rt.Chunks(t.groups(), func(from, to int) error {
-		groups = vec.Sequence(groups, from, to)
-		if err := t.read(groups, states, batch); err != nil {
-			return err
-		}
-		return visit(batch)
-	})
+// release gives back all memory.
+func (a *aggregation) release() {
+	a.buckets.Release()
+	for _, t := range a.allTables() {
+		t.clear()
+	}
+}
+
+// allTables starts with the combined one, which has the earliest rows.
+func (a *aggregation) allTables() []*table {
+	if a.combined == nil {
+		return a.tables.All()
+	}
+	return append([]*table{a.combined}, a.tables.All()...)
 }

@@ -23,7 +23,8 @@ type set struct {
 func newSet(rt *pipeline.Runtime, spec Spec, id uint64) *set {
 	s := &set{id: id, wanted: len(spec.Sets) == 0 || slices.Contains(spec.Sets, id)}
 	for key := range spec.Keys {
-		if id>>(spec.Keys-1-key)&1 == 0 {
+		leftOut := id>>(spec.Keys-1-key)&1 != 0
+		if !leftOut {
 			s.keys = append(s.keys, key)
 		}
 	}
@@ -31,7 +32,8 @@ func newSet(rt *pipeline.Runtime, spec Spec, id uint64) *set {
 	for _, call := range spec.Calls {
 		rows.functions = append(rows.functions, call.Function)
 	}
-	if s.groups = newAggregation(rt, rows, 0); len(s.keys) == 0 { // it has a row even from no input
+	s.groups = newAggregation(rt, rows, 0)
+	if len(s.keys) == 0 { // it has a row even from no input
 		s.groups.tables.Get(0).group(&vec.Batch{Len: 1})
 	}
 	return s
@@ -49,44 +51,73 @@ func planSets(rt *pipeline.Runtime, spec Spec) []*set {
 		return sets
 	}
 	sets = append(sets, newSet(rt, spec, 0))
-	for _, id := range slices.DeleteFunc(ids, func(id uint64) bool { return id == 0 }) {
-		finer := sets[0]
-		for _, other := range sets {
-			if other.id&^id == 0 && bits.OnesCount64(other.id) > bits.OnesCount64(finer.id) {
-				finer = other
-			}
+	for _, id := range ids {
+		if id == 0 {
+			continue
 		}
 		s := newSet(rt, spec, id)
-		sets, finer.coarser = append(sets, s), append(finer.coarser, s)
+		source := closestFiner(sets, id)
+		source.coarser = append(source.coarser, s)
+		sets = append(sets, s)
 	}
 	return sets[:1]
+}
+
+// closestFiner is the set with the fewest keys among those that have all keys of the given one. The first has all keys.
+func closestFiner(sets []*set, id uint64) *set {
+	closest := sets[0]
+	for _, other := range sets {
+		if other.id&^id == 0 && bits.OnesCount64(other.id) > bits.OnesCount64(closest.id) {
+			closest = other
+		}
+	}
+	return closest
+}
+
+func (s *set) release() {
+	s.groups.release()
+	for _, coarser := range s.coarser {
+		coarser.release()
+	}
 }
 
 // finish emits the rows of s and of the sets that are made from it.
 func (s *set) finish(rt *pipeline.Runtime, spec Spec, emit pipeline.Emit) error {
 	if len(spec.Sets) == 0 {
-		return s.groups.finish(results, emit)
+		return s.groups.finish(withResults, emit)
 	}
-	var of stage
+	var with content
 	var consumers []pipeline.Emit
 	for _, coarser := range s.coarser {
-		var columns []int
-		for _, key := range coarser.keys {
-			columns = append(columns, slices.Index(s.keys, key))
-		}
-		columns = append(columns, pipeline.Positions(len(s.keys) + len(spec.Calls))[len(s.keys):]...)
-		of, consumers = states, append(consumers, pipeline.Picking(rt, columns, coarser.groups.merge))
+		with |= withStates
+		merge := pipeline.Cut(rt, coarser.groups.merge)
+		consumers = append(consumers, pipeline.Picking(rt, s.columnsFor(coarser, len(spec.Calls)), merge))
 	}
 	if s.wanted {
-		of, consumers = of|results, append(consumers, s.widen(rt, spec, emit))
+		with |= withResults
+		consumers = append(consumers, s.widen(rt, spec, emit))
 	}
-	err := s.groups.finish(of, pipeline.Tee(consumers))
+	if err := s.groups.finish(with, pipeline.Tee(consumers)); err != nil {
+		return err
+	}
 	for _, coarser := range s.coarser {
-		if err == nil {
-			err = coarser.finish(rt, spec, emit)
+		if err := coarser.finish(rt, spec, emit); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// columnsFor says where the keys and states of a coarser set are in the rows of s.
+func (s *set) columnsFor(coarser *set, calls int) []int {
+	var columns []int
+	for _, key := range coarser.keys {
+		columns = append(columns, slices.Index(s.keys, key))
+	}
+	for call := range calls {
+		columns = append(columns, len(s.keys)+call)
+	}
+	return columns
 }
 
 // widen emits the set's results with NULL for each key that it leaves out, and its id after the keys.

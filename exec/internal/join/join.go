@@ -1,13 +1,14 @@
-// Package join runs hash joins of every type, with either input as the build side.
+// Package join runs joins of every type, with either input as the build side. That side is indexed by the hash of its
+// keys, by ranges within a key, or both, and once for each branch of an OR.
 package join
 
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/exec/internal/spill"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
-	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // Spec describes a join. Its output is the Output of the probe side, that of the build side, and then any mark.
@@ -15,29 +16,39 @@ type Spec struct {
 	Type         ir.JoinType
 	BuildIsLeft  bool
 	Probe, Build Side
-	NullSafe     []bool // for each key
-	Residual     []*expr.Expr
+	// Lookups each find some of the pairs. If the join yields pairs, no two lookups may find the same.
+	Lookups []Lookup
+	// CommonKeys is how many keys all lookups start with.
+	CommonKeys int
 	// Summaries are told of the build side's keys before the probe side starts, unless the join spills.
 	Summaries []Summary
 	Bounds    []Bound // likewise
 }
 
+// Lookup is an [ir.JoinLookup]. Each side says where its operands are.
+type Lookup struct {
+	NullSafe []bool    // for each key
+	RangeOps []expr.Op // for each range, with the left side first
+	// Residual is tested on each pair that is found. It includes the ranges, as their index is only built if it pays.
+	Residual []*expr.Expr
+}
+
 // Side is an input.
 type Side struct {
-	Stream pipeline.Stream
-	Layout []expr.ColID
-	Types  []types.Type
-	Keys   []int
-	Output []int
+	Stream   pipeline.Stream
+	Layout   []expr.ColID
+	Types    []types.Type
+	Operands []Operands // for each lookup
+	Output   []int
 	// Expected is the number of rows that the optimizer estimated, or 0.
 	Expected float64
 }
 
-// Summary asks for the set of values of one key, for a scan of about so many Rows.
-type Summary struct {
-	Key     int
-	Rows    float64
-	Deliver func(meta.KeySet)
+// Operands are the columns of one side that a lookup reads.
+type Operands struct {
+	Keys, Ranges []int
+	// Gate, if there is one, is a BOOLEAN column. Only the rows for which it is TRUE take part.
+	Gate []int
 }
 
 // fate is what becomes of one side's rows once it is known which of them matched.
@@ -51,9 +62,23 @@ const (
 	marked
 )
 
-var fates = map[ir.JoinType][2]fate{
-	ir.LeftJoin: {paddedIfAlone}, ir.SingleJoin: {paddedIfAlone}, ir.RightJoin: {1: paddedIfAlone},
-	ir.FullJoin: {paddedIfAlone, paddedIfAlone}, ir.SemiJoin: {keptIfMatched}, ir.AntiJoin: {keptIfAlone}, ir.MarkJoin: {marked},
+func fates(joinType ir.JoinType) (left, right fate) {
+	switch joinType {
+	case ir.LeftJoin, ir.SingleJoin:
+		return paddedIfAlone, dropped
+	case ir.RightJoin:
+		return dropped, paddedIfAlone
+	case ir.FullJoin:
+		return paddedIfAlone, paddedIfAlone
+	case ir.SemiJoin:
+		return keptIfMatched, dropped
+	case ir.AntiJoin:
+		return keptIfAlone, dropped
+	case ir.MarkJoin:
+		return marked, dropped
+	default:
+		return dropped, dropped
+	}
 }
 
 type join struct {
@@ -64,37 +89,52 @@ type join struct {
 	yieldsPairs          bool
 }
 
+func newJoin(rt *pipeline.Runtime, spec Spec, emit pipeline.Emit) *join {
+	left, right := fates(spec.Type)
+	j := &join{Spec: spec, rt: rt, emit: emit, yieldsPairs: left == dropped || left == paddedIfAlone}
+	if spec.BuildIsLeft {
+		j.buildFate, j.probeFate = left, right
+	} else {
+		j.buildFate, j.probeFate = right, left
+	}
+	return j
+}
+
 // Run reads all of the build side, and then streams the probe side past it.
 func Run(rt *pipeline.Runtime, spec Spec, emit pipeline.Emit) error {
-	build := vec.Bit(!spec.BuildIsLeft)
-	j := &join{Spec: spec, rt: rt, emit: emit, probeFate: fates[spec.Type][1-build], buildFate: fates[spec.Type][build]}
-	j.yieldsPairs = fates[spec.Type][0] <= paddedIfAlone
-
-	rows := newCollector(j)
-	defer rows.release()
-	if err := spec.Build.Stream(rows.add); err != nil {
+	j := newJoin(rt, spec, emit)
+	collected := newCollector(j)
+	defer collected.release()
+	if err := spec.Build.Stream(pipeline.Cut(rt, collected.add)); err != nil {
 		return err
 	}
-	if rows.overflowed.Load() {
-		return j.runSpilled(rows)
+	if collected.overflowed.Load() {
+		return j.runSpilled(collected)
 	}
-	if j.misjudged(rows) {
-		return j.runSwapped(rows.take())
+	chunks := collected.take()
+	rows, _ := spill.Measure(chunks)
+	if rows == 0 && (j.probeFate == dropped || j.probeFate == keptIfMatched) {
+		return nil
 	}
-	t, err := j.newTable(rows.take())
+	if j.misjudged(chunks) {
+		return j.runSwapped(chunks)
+	}
+	t, err := j.newTable(chunks)
 	if err != nil {
 		return err
 	}
-	defer t.memory.Release()
-	if rows.release(); t.rows.Len == 0 && (j.probeFate == dropped || j.probeFate == keptIfMatched) {
-		return nil
-	}
-	t.summarize(spec)
-	t.deliverBounds(spec.Bounds)
+	defer t.release()
+	collected.release()
+	return j.probeAll(t)
+}
+
+func (j *join) probeAll(t *table) error {
+	t.deliverFilters()
 	probers := j.newProbers(t)
 	defer probers.Close()
-	if err := spec.Probe.Stream(func(worker int, batch *vec.Batch) error { return probers.Get(worker).probe(worker, batch) }); err != nil {
+	err := j.Probe.Stream(func(worker int, batch *vec.Batch) error { return probers.Get(worker).probe(worker, batch) })
+	if err != nil {
 		return err
 	}
-	return j.settleBuild(t, probers)
+	return j.finishBuild(t, probers)
 }

@@ -8,29 +8,50 @@ import (
 )
 
 // Grouper is a Table for one worker, with two short cuts that need no hashing. A single integer key whose values lie
-// close together indexes an array. Keys that are all dictionary codes or small integers make up one number, under which ids are cached.
+// close together indexes an array. Keys that are all dictionary codes or small integers make up one number, under which
+// ids are cached.
 type Grouper struct {
 	table   *Table
 	scratch Scratch
 	ids     []int32
-	direct  *directIndex // while it serves, the table has keys but no slots
-	cache   comboCache
-	missed  []int32
-	found   []int32
-	part    *vec.Batch
+
+	direct *directIndex // while it serves, the table has keys but no slots
+	// retryDirect is the number of keys at which a single integer key may have become dense enough for direct.
+	retryDirect int
+
+	cache  comboCache
+	missed []int32 // the rows that a short cut did not know
+	found  []int32 // their ids
+	part   *vec.Batch
 }
 
 // NewGrouper makes an empty grouper.
 func NewGrouper(columns []types.Type) *Grouper {
-	g := &Grouper{table: NewTable(columns), part: vec.NewBatch(columns)}
+	g := &Grouper{table: NewTable(columns), part: vec.NewBatch(columns), retryDirect: math.MaxInt}
 	if len(columns) == 1 && columns[0].Layout() == types.Int64s {
 		g.direct = &directIndex{}
 	}
 	return g
 }
 
+// Reset forgets all keys, and keeps the memory for the next.
+func (g *Grouper) Reset() {
+	g.table.Keys.Reset(0)
+	clear(g.table.slots)
+	g.cache = comboCache{}
+	if g.direct != nil {
+		g.direct = &directIndex{}
+	}
+}
+
 // Keys holds the key of each id.
 func (g *Grouper) Keys() *vec.Batch { return g.table.Keys }
+
+// Len is the number of keys.
+func (g *Grouper) Len() int { return g.table.Keys.Len }
+
+// Hashes reports whether keys are found by hashing, which is slow once they no longer fit the cache.
+func (g *Grouper) Hashes() bool { return g.direct == nil }
 
 // Size is the number of bytes held.
 func (g *Grouper) Size() int {
@@ -48,14 +69,11 @@ func (g *Grouper) Group(keys *vec.Batch) []int32 {
 		g.table.Keys.Len = 1
 		return g.ids // never written, so all 0
 	}
-	if g.direct != nil {
-		var done bool
-		g.missed, done = g.direct.group(keys.Cols[0], g.ids, g.missed[:0], g.table.Keys.Len)
-		if g.table.Keys.AppendRows(keys, g.missed); done {
-			return g.ids
-		}
-		g.direct = nil
-		g.table.index()
+	if g.direct == nil && g.Len() >= g.retryDirect {
+		g.tryDirect()
+	}
+	if g.direct != nil && g.groupDirectly(keys) {
+		return g.ids
 	}
 	if combos := g.cache.number(keys); combos != nil {
 		g.groupCached(keys, combos)
@@ -63,6 +81,27 @@ func (g *Grouper) Group(keys *vec.Batch) []int32 {
 		g.table.Insert(&g.scratch, keys, g.ids)
 	}
 	return g.ids
+}
+
+func (g *Grouper) tryDirect() {
+	g.retryDirect = 2 * g.Len()
+	g.direct = newDirectIndexOf(g.Keys().Cols[0])
+	if g.direct != nil {
+		g.table.slots = nil
+	}
+}
+
+// groupDirectly reports whether the direct index could take all keys. If not, the table takes over.
+func (g *Grouper) groupDirectly(keys *vec.Batch) bool {
+	added, done := g.direct.group(keys.Cols[0], g.ids, g.missed[:0], g.Len())
+	g.missed = added
+	g.table.Keys.AppendRows(keys, added)
+	if !done {
+		g.direct = nil
+		g.retryDirect = 2 * g.Len()
+		g.table.index()
+	}
+	return done
 }
 
 // Find sets ids[i] to the id of row i's key, or Missing. Workers may call it at once.
@@ -75,35 +114,15 @@ func (g *Grouper) Find(s *Scratch, keys *vec.Batch, ids []int32) {
 }
 
 func (g *Grouper) groupCached(keys *vec.Batch, combos []int32) {
-	const asked = -1
-	cached, ids, missed := g.cache.ids, g.ids[:len(combos)], g.missed[:0]
-	for i, combo := range combos {
-		if ids[i] = cached[combo] - 1; cached[combo] == 0 {
-			cached[combo], missed = asked, append(missed, int32(i))
-		}
-	}
-	if g.missed = missed; len(missed) == 0 {
+	if g.cache.lookUp(combos, g.ids) {
 		return
 	}
-	g.part.Gather(keys, missed)
-	g.found = vec.Resize(g.found, len(missed))
+	g.missed = g.cache.unknownRows(combos, g.missed[:0])
+	g.part.Gather(keys, g.missed)
+	g.found = vec.Resize(g.found, len(g.missed))
 	g.table.Insert(&g.scratch, g.part, g.found)
-	for k, row := range missed {
-		cached[combos[row]] = g.found[k] + 1
+	for k, row := range g.missed {
+		g.cache.ids[combos[row]] = g.found[k] + 1
 	}
-	for i, combo := range combos {
-		ids[i] = cached[combo] - 1
-	}
-}
-
-// Bounds returns the least and greatest value of v, a vector of int64s. If all rows are NULL, low is above high.
-func Bounds(v *vec.Vector) (low, high int64) {
-	low, high = math.MaxInt64, math.MinInt64
-	valid := v.Validity()
-	for i, x := range v.Int64s() {
-		if !valid.IsNull(i) {
-			low, high = min(low, x), max(high, x)
-		}
-	}
-	return low, high
+	g.cache.lookUp(combos, g.ids)
 }

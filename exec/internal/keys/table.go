@@ -1,4 +1,4 @@
-// Package keys numbers the distinct keys of rows, for aggregations and joins.
+// Package keys numbers the distinct keys of rows, for aggregations, joins and windows.
 package keys
 
 import (
@@ -25,10 +25,11 @@ type Table struct {
 
 // Scratch is one worker's space for lookups.
 type Scratch struct {
-	hashes []uint64
-	added  []int32
-	wrong  []int32
-	warm   uint64
+	hashes  []uint64
+	added   []int32 // the rows that brought a new key
+	matched []int32 // the rows that found a slot with their tag
+	wrong   []int32 // those of them that have another key
+	loaded  uint64  // keeps the compiler from dropping loads that only fill the cache
 }
 
 const (
@@ -53,8 +54,10 @@ func (t *Table) Reserve(n int) {
 	if 2*n <= len(t.slots) {
 		return
 	}
-	old, width := t.slots, bits.Len(uint(max(2*n, minSlots)-1))
-	t.slots, t.shift = make([]uint64, 1<<width), uint(64-width)
+	old := t.slots
+	width := bits.Len(uint(max(2*n, minSlots) - 1))
+	t.slots = make([]uint64, 1<<width)
+	t.shift = uint(64 - width)
 	for _, slot := range old {
 		if slot != 0 {
 			t.place(slot)
@@ -70,9 +73,9 @@ func (t *Table) place(slot uint64) {
 	t.slots[at] = slot
 }
 
-// index gives slots to keys that were put straight into Keys, before any other.
+// index gives slots to keys that were put straight into Keys, when none has one.
 func (t *Table) index() {
-	t.Reserve(t.Keys.Len)
+	t.Reserve(t.Keys.Len + 1)
 	for id, hash := range vec.Hash(nil, t.Keys.Cols, t.Keys.Len) {
 		t.place(hash&tagMask | uint64(id+1))
 	}
@@ -82,25 +85,11 @@ func (t *Table) index() {
 func (t *Table) Insert(s *Scratch, keys *vec.Batch, ids []int32) {
 	t.Reserve(t.Keys.Len + keys.Len)
 	t.hash(s, keys)
-	slots, shift, mask, added := t.slots, t.shift&63, uint64(len(t.slots)-1), s.added[:0]
-	for i, hash := range s.hashes {
-		at := hash >> shift
-		for slots[at] != 0 && (slots[at]^hash)&tagMask != 0 {
-			at = (at + 1) & mask
-		}
-		if slots[at] == 0 {
-			added = append(added, int32(i))
-			slots[at] = hash&tagMask | uint64(t.Keys.Len+len(added))
-		}
-		ids[i] = int32(uint32(slots[at])) - 1
-	}
-	s.added = added
-	t.Keys.AppendRows(keys, added)
-	if len(added) == keys.Len {
-		return
-	}
+	t.claimSlots(s, ids)
+	t.Keys.AppendRows(keys, s.added)
 	for _, row := range t.verify(s, keys, ids) {
-		if ids[row] = t.findRow(keys, int(row), s.hashes[row]); ids[row] == Missing {
+		ids[row] = t.findRow(keys, int(row), s.hashes[row])
+		if ids[row] == Missing {
 			ids[row] = int32(t.Keys.Len)
 			t.Keys.AppendRange(keys, int(row), int(row)+1)
 			t.place(s.hashes[row]&tagMask | uint64(t.Keys.Len))
@@ -108,89 +97,83 @@ func (t *Table) Insert(s *Scratch, keys *vec.Batch, ids []int32) {
 	}
 }
 
+// claimSlots gives each row the id in the first slot that has its tag, or else a new id in an empty slot.
+func (t *Table) claimSlots(s *Scratch, ids []int32) {
+	slots, shift := t.slots, t.shift&63
+	added := vec.Resize(s.added, len(s.hashes))
+	matched := vec.Resize(s.matched, len(s.hashes))
+	count := 0
+	for i, hash := range s.hashes {
+		at := seek(slots, hash>>shift, hash)
+		if slots[at] == 0 {
+			added[count] = int32(i)
+			count++
+			slots[at] = hash&tagMask | uint64(t.Keys.Len+count)
+		} else {
+			matched[i-count] = int32(i)
+		}
+		ids[i] = idIn(slots[at])
+	}
+	s.added = added[:count]
+	s.matched = matched[:len(matched)-count]
+}
+
+// seek returns the first slot, from `at` on, that is empty or has the hash's tag.
+func seek(slots []uint64, at, hash uint64) uint64 {
+	for slots[at] != 0 && (slots[at]^hash)&tagMask != 0 {
+		at = (at + 1) & uint64(len(slots)-1)
+	}
+	return at
+}
+
+// idIn is Missing for an empty slot.
+func idIn(slot uint64) int32 { return int32(uint32(slot)) - 1 }
+
 // Find is Insert that changes nothing, and gives new keys the id Missing. Workers may call it at once.
 func (t *Table) Find(s *Scratch, keys *vec.Batch, ids []int32) {
 	t.hash(s, keys)
-	slots, shift, mask := t.slots, t.shift&63, uint64(len(t.slots)-1)
+	slots, shift := t.slots, t.shift&63
+	matched := vec.Resize(s.matched, len(s.hashes))
+	count := 0
 	for i, hash := range s.hashes {
-		at := hash >> shift
-		for slots[at] != 0 && (slots[at]^hash)&tagMask != 0 {
-			at = (at + 1) & mask
-		}
-		ids[i] = int32(uint32(slots[at])) - 1
+		slot := slots[seek(slots, hash>>shift, hash)]
+		ids[i] = idIn(slot)
+		matched[count] = int32(i)
+		count += vec.Bit(slot != 0)
 	}
+	s.matched = matched[:count]
 	for _, row := range t.verify(s, keys, ids) {
 		ids[row] = t.findRow(keys, int(row), s.hashes[row])
 	}
 }
 
-// hash also touches each row's home slot, in a loop without branches, so that the cache misses overlap.
+// hash also loads each row's home slot, in a loop without branches, so that the cache misses overlap.
 func (t *Table) hash(s *Scratch, keys *vec.Batch) {
 	s.hashes = vec.Hash(s.hashes, keys.Cols, keys.Len)
-	if slots, shift := t.slots, t.shift&63; len(slots) > cachedSlots {
-		var sum uint64
-		for _, hash := range s.hashes {
-			sum += slots[hash>>shift]
-		}
-		s.warm = sum
+	if len(t.slots) <= cachedSlots {
+		return
 	}
+	slots, shift := t.slots, t.shift&63
+	var sum uint64
+	for _, hash := range s.hashes {
+		sum += slots[hash>>shift]
+	}
+	s.loaded = sum
 }
 
 func (t *Table) findRow(keys *vec.Batch, row int, hash uint64) int32 {
-	for at := hash >> t.shift; t.slots[at] != 0; at = (at + 1) & uint64(len(t.slots)-1) {
-		id := int(uint32(t.slots[at])) - 1
-		same := (t.slots[at]^hash)&tagMask == 0
-		for c := 0; same && c < len(keys.Cols); c++ {
-			same = vec.Compare(keys.Cols[c], row, t.Keys.Cols[c], id) == 0
-		}
-		if same {
-			return int32(id)
-		}
+	at := seek(t.slots, hash>>t.shift, hash)
+	for t.slots[at] != 0 && !t.hasKey(idIn(t.slots[at]), keys, row) {
+		at = seek(t.slots, (at+1)&uint64(len(t.slots)-1), hash)
 	}
-	return Missing
+	return idIn(t.slots[at])
 }
 
-// verify lists the rows whose keys may differ from those of their ids.
-func (t *Table) verify(s *Scratch, keys *vec.Batch, ids []int32) []int32 {
-	s.wrong = s.wrong[:0]
+func (t *Table) hasKey(id int32, keys *vec.Batch, row int) bool {
 	for c, column := range keys.Cols {
-		s.wrong = differing(s.wrong, column, t.Keys.Cols[c], ids[:keys.Len])
-	}
-	return s.wrong
-}
-
-func differing(wrong []int32, given, stored *vec.Vector, ids []int32) []int32 {
-	givenValid, storedValid := given.Validity(), stored.Validity()
-	switch given.Layout() {
-	case types.Int64s:
-		a, b := given.Int64s()[:len(ids)], stored.Int64s()
-		for i, id := range ids {
-			if id != Missing && differs(a[i] != b[id], givenValid.IsNull(i), storedValid.IsNull(int(id))) {
-				wrong = append(wrong, int32(i))
-			}
-		}
-	case types.Views:
-		a, b := given.Strings(), stored.Strings()
-		for i, id := range ids {
-			if id == Missing {
-				continue
-			}
-			same := a.Views[i] == b.Views[id]
-			if a.Views[i].Len() > vec.InlineLen {
-				same = a.Equal(i, &b, int(id))
-			}
-			if differs(!same, givenValid.IsNull(i), storedValid.IsNull(int(id))) {
-				wrong = append(wrong, int32(i))
-			}
-		}
-	default:
-		for i, id := range ids {
-			if id != Missing && vec.Compare(given, i, stored, int(id)) != 0 {
-				wrong = append(wrong, int32(i))
-			}
+		if vec.Compare(column, row, t.Keys.Cols[c], int(id)) != 0 {
+			return false
 		}
 	}
-	return wrong
+	return true
 }
-
-func differs(slotsDiffer, aNull, bNull bool) bool { return aNull != bNull || slotsDiffer && !aNull }

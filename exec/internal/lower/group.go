@@ -12,24 +12,25 @@ import (
 )
 
 func (l *Lowerer) groupBy(o *ir.Op, desc *ir.GroupBy) source {
-	keys, layout := ir.OutputExprs(desc.Keys), o.Cols()[:len(desc.Keys)]
+	exprs := ir.OutputExprs(desc.Keys) // and then the arguments
+	layout := o.Cols()[:len(desc.Keys)]
 	if desc.GroupingID != 0 {
 		layout = append(layout, desc.GroupingID)
 	}
-	spec := aggregate.Spec{Keys: len(keys), Sets: desc.Sets}
-	var args []*expr.Expr
+	spec := aggregate.Spec{Keys: len(desc.Keys), Sets: desc.Sets}
 	for _, agg := range desc.Aggs {
 		call := aggregate.Call{Function: agg.Bound, Distinct: agg.Distinct}
 		for _, arg := range agg.Args {
-			at := expr.Index(args, arg)
+			at := expr.Index(exprs, arg)
 			if at < 0 || arg.Volatile() {
-				at, args = len(args), append(args, arg)
+				at = len(exprs)
+				exprs = append(exprs, arg)
 			}
-			call.Args = append(call.Args, len(keys)+at)
+			call.Args = append(call.Args, at)
 		}
-		spec.Calls, layout = append(spec.Calls, call), append(layout, agg.ID)
+		spec.Calls = append(spec.Calls, call)
+		layout = append(layout, agg.ID)
 	}
-	exprs := append(keys, args...)
 	spec.Columns = expr.Types(exprs)
 	input := l.project(l.lower(o.Inputs[0], demand{}.plus(exprs...)), exprs)
 	return source{func(emit pipeline.Emit) error { return aggregate.Run(l.rt, spec, input, emit) }, layout}
@@ -59,19 +60,42 @@ func sortKeys(keys []expr.SortKey, positions []int) []order.Key {
 }
 
 func (l *Lowerer) window(o *ir.Op, desc *ir.Window, want demand) source {
-	exprs := o.Exprs()
+	exprs := slices.Clone(desc.Partition)
+	for _, key := range desc.Order {
+		exprs = append(exprs, key.Expr)
+	}
+	for _, call := range desc.Calls {
+		exprs = append(exprs, argumentsRead(call)...)
+	}
 	in, positions := l.arrange(l.lower(o.Inputs[0], demand{columns: want.columns}.plus(exprs...)), exprs, want.columns)
 	next := func(n int) []int {
 		taken := slices.Clip(positions[:n])
 		positions = positions[n:]
 		return taken
 	}
-	spec := window.Spec{Columns: l.graph.Types(in.layout), Output: want.columns.PositionsIn(in.layout), TopN: desc.TopN}
+	spec := window.Spec{
+		Columns: l.graph.Types(in.layout), Output: want.columns.PositionsIn(in.layout), TopN: desc.TopN, TopBy: desc.TopBy,
+	}
 	spec.Partition = next(len(desc.Partition))
 	spec.Order = sortKeys(desc.Order, next(len(desc.Order)))
 	layout := want.columns.Keep(in.layout)
 	for _, call := range desc.Calls {
-		spec.Calls, layout = append(spec.Calls, window.Call{WindowCall: call, Columns: next(len(call.Args))}), append(layout, call.ID)
+		spec.Calls = append(spec.Calls, window.Call{WindowCall: call, Columns: next(len(argumentsRead(call)))})
+		layout = append(layout, call.ID)
 	}
 	return source{func(emit pipeline.Emit) error { return window.Run(l.rt, spec, in.stream, emit) }, layout}
+}
+
+// argumentsRead lists those for [window.Call]. The others are constants that the bound function knows.
+func argumentsRead(call ir.WindowCall) []*expr.Expr {
+	switch {
+	case call.Aggregate != nil:
+		return call.Args
+	case call.Window.Rank != nil:
+		return nil
+	case call.Window.Fallback > 0:
+		return []*expr.Expr{call.Args[0], call.Args[call.Window.Fallback]}
+	default:
+		return call.Args[:1]
+	}
 }

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/exec/internal/join"
-	"github.com/minihive/minihive/exec/internal/op"
 	"github.com/minihive/minihive/exec/internal/pipeline"
-	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
 )
@@ -17,84 +15,156 @@ func (l *Lowerer) join(o *ir.Op, desc *ir.Join, want demand) source {
 	if len(desc.In) > 0 {
 		return l.membership(desc, inputs, want.columns)
 	}
-	return l.hashJoin(desc, inputs, [2]float64{o.Inputs[0].Est.Rows, o.Inputs[1].Est.Rows}, want.columns, l.requests[o])
+	j := l.newJoin(desc, inputs)
+	j.expected = [2]float64{o.Inputs[0].Est.Rows, o.Inputs[1].Est.Rows}
+	j.requests = l.requests[o]
+	return j.lower(want.columns)
 }
 
-func (l *Lowerer) hashJoin(desc *ir.Join, inputs [2]source, expected [2]float64, wanted expr.ColSet, requests []request) source {
-	keys, residual := ir.SplitKeys(desc.On, expr.SetOf(inputs[0].layout...), expr.SetOf(inputs[1].layout...))
-	spec := join.Spec{Type: desc.Type, BuildIsLeft: desc.Build == 0, Residual: residual}
-	var keyExprs [2][]*expr.Expr
-	for _, key := range keys {
-		spec.NullSafe = append(spec.NullSafe, key.NullSafe)
-		keyExprs[0], keyExprs[1] = append(keyExprs[0], key.Sides[0]), append(keyExprs[1], key.Sides[1])
+// joinLowerer lowers a join that has no In.
+type joinLowerer struct {
+	*Lowerer
+	desc     *ir.Join
+	inputs   [2]source
+	expected [2]float64
+	requests []request
+	// operands are what each side computes before the join, so that it is done once a row and not once a pair.
+	operands [2][]ir.Output
+}
+
+func (l *Lowerer) newJoin(desc *ir.Join, inputs [2]source) *joinLowerer {
+	return &joinLowerer{Lowerer: l, desc: desc, inputs: inputs}
+}
+
+func (j *joinLowerer) lower(wanted expr.ColSet) source {
+	left, right := expr.SetOf(j.inputs[0].layout...), expr.SetOf(j.inputs[1].layout...)
+	keys, rest := ir.SplitKeys(j.desc.On, left, right)
+	lookups := ir.Lookups(keys, rest, left, right)
+	spec := join.Spec{Type: j.desc.Type, BuildIsLeft: j.desc.Build == 0, CommonKeys: len(keys)}
+	var sides [2]join.Side
+	for _, lookup := range lookups {
+		for i := range sides {
+			sides[i].Operands = append(sides[i].Operands, j.operandsOf(lookup, i))
+		}
 	}
-	for _, r := range requests {
-		if key := expr.Index(keyExprs[desc.Build], r.Key); r.Compare == expr.OpEq && key >= 0 {
+	j.addRuntimeFilters(&spec, keys)
+	var tested expr.ColSet
+	for i := range lookups {
+		lowered := j.lookup(lookups[i], lookups[:i])
+		spec.Lookups = append(spec.Lookups, lowered)
+		tested = tested.Union(expr.Columns(lowered.Residual...))
+	}
+
+	var layout []expr.ColID
+	for _, i := range []int{1 - j.desc.Build, j.desc.Build} {
+		var output expr.ColSet
+		if j.desc.Yields(i) {
+			output = wanted
+		}
+		j.fillSide(&sides[i], i, output, tested)
+		layout = append(layout, pipeline.At(sides[i].Layout, sides[i].Output)...)
+	}
+	spec.Probe, spec.Build = sides[1-j.desc.Build], sides[j.desc.Build]
+	if j.desc.Type == ir.MarkJoin {
+		layout = append(layout, j.desc.Mark)
+	}
+	return source{func(emit pipeline.Emit) error { return join.Run(j.rt, spec, emit) }, layout}
+}
+
+// operand has one side compute e, and returns its column.
+func (j *joinLowerer) operand(side int, e *expr.Expr) int {
+	at := expr.Index(ir.OutputExprs(j.operands[side]), e)
+	if at >= 0 && !e.Volatile() {
+		return at
+	}
+	id := e.Col
+	if e.Op != expr.OpColumn {
+		id = j.graph.NewColumn(ir.Column{Type: e.Type})
+	}
+	j.operands[side] = append(j.operands[side], ir.Output{ID: id, Expr: e})
+	return len(j.operands[side]) - 1
+}
+
+func (j *joinLowerer) operandsOf(lookup ir.JoinLookup, side int) join.Operands {
+	var operands join.Operands
+	for _, key := range lookup.Keys {
+		operands.Keys = append(operands.Keys, j.operand(side, key.Sides[side]))
+	}
+	for _, r := range lookup.Ranges {
+		operands.Ranges = append(operands.Ranges, j.operand(side, r.Sides[side]))
+	}
+	if gates := lookup.Gates[side]; len(gates) > 0 {
+		operands.Gate = []int{j.operand(side, expr.And(gates...))}
+	}
+	return operands
+}
+
+// lookup leaves a pair to the earlier lookups if they find it too.
+func (j *joinLowerer) lookup(lookup ir.JoinLookup, earlier []ir.JoinLookup) join.Lookup {
+	var lowered join.Lookup
+	var conjuncts []*expr.Expr
+	for _, key := range lookup.Keys {
+		lowered.NullSafe = append(lowered.NullSafe, key.NullSafe)
+	}
+	for _, r := range lookup.Ranges {
+		lowered.RangeOps = append(lowered.RangeOps, r.Op)
+		conjuncts = append(conjuncts, expr.Compare(r.Op, r.Sides[0], r.Sides[1]))
+	}
+	if j.desc.Yields(1) {
+		for _, other := range earlier {
+			conjuncts = append(conjuncts, expr.Not(expr.Coalesce(other.Branch, expr.False)))
+		}
+	}
+	for _, conjunct := range slices.Concat(conjuncts, lookup.Rest) {
+		lowered.Residual = append(lowered.Residual, j.overOperands(conjunct))
+	}
+	return lowered
+}
+
+// overOperands replaces the parts of e that a side computes by their columns.
+func (j *joinLowerer) overOperands(e *expr.Expr) *expr.Expr {
+	if len(e.Args) == 0 {
+		return e
+	}
+	for _, operand := range slices.Concat(j.operands[0], j.operands[1]) {
+		if expr.Equal(operand.Expr, e) && !e.Volatile() {
+			return j.graph.Ref(operand.ID)
+		}
+	}
+	args := make([]*expr.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = j.overOperands(arg)
+	}
+	return e.WithArgs(args)
+}
+
+func (j *joinLowerer) addRuntimeFilters(spec *join.Spec, keys []ir.JoinKey) {
+	build := j.desc.Build
+	for _, r := range j.requests {
+		if r.Compare != expr.OpEq {
+			spec.Bounds = append(spec.Bounds, j.bound(r, j.operand(build, r.Key)))
+			continue
+		}
+		key := slices.IndexFunc(keys, func(key ir.JoinKey) bool { return expr.Equal(key.Sides[build], r.Key) })
+		if key >= 0 {
 			spec.Summaries = append(spec.Summaries, join.Summary{Key: key, Rows: r.rows, Deliver: r.deliver})
 		}
 	}
-	bounds := slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return r.Compare == expr.OpEq })
-	for _, r := range bounds {
-		keyExprs[desc.Build] = append(keyExprs[desc.Build], r.Key) // computed like a key, and split off below
-	}
-	var layout []expr.ColID
-	side := func(i int) join.Side {
-		var output expr.ColSet
-		if desc.Yields(i) {
-			output = wanted
-		}
-		in, positions := l.arrange(inputs[i], keyExprs[i], output.Union(expr.Columns(residual...)))
-		layout = append(layout, output.Keep(in.layout)...)
-		return join.Side{
-			Stream: in.stream, Layout: in.layout, Types: l.graph.Types(in.layout), Keys: positions,
-			Output: output.PositionsIn(in.layout), Expected: expected[i],
-		}
-	}
-	spec.Probe, spec.Build = side(1-desc.Build), side(desc.Build)
-	for i, r := range bounds {
-		spec.Bounds = append(spec.Bounds, l.bound(r, spec.Build.Keys[len(keys)+i]))
-	}
-	spec.Build.Keys = spec.Build.Keys[:len(keys)]
-	if desc.Type == ir.MarkJoin {
-		layout = append(layout, desc.Mark)
-	}
-	return source{func(emit pipeline.Emit) error { return join.Run(l.rt, spec, emit) }, layout}
 }
 
-// membership answers IN in three-valued logic with three plain mark joins, each of which hashes. The answer is TRUE if
-// a row of the subquery is equal. Else it is NULL if a comparison is, which takes a NULL on one side or the other.
-func (l *Lowerer) membership(desc *ir.Join, inputs [2]source, wanted expr.ColSet) source {
-	var hasNull [2][]*expr.Expr
-	for _, equality := range desc.In {
-		hasNull[0], hasNull[1] = append(hasNull[0], expr.IsNull(equality.Args[0])), append(hasNull[1], expr.IsNull(equality.Args[1]))
+// fillSide gives a side its stream, whose columns are its operands, and then any others that are output or tested.
+func (j *joinLowerer) fillSide(side *join.Side, i int, output, tested expr.ColSet) {
+	for _, id := range output.Union(tested).Keep(j.inputs[i].layout) {
+		isOperand := slices.ContainsFunc(j.operands[i], func(operand ir.Output) bool { return operand.ID == id })
+		if !isOperand {
+			j.operands[i] = append(j.operands[i], ir.Output{ID: id, Expr: j.graph.Ref(id)})
+		}
 	}
-	var unknown []*expr.Expr
-	if len(desc.In) > 1 { // another pair of operands may still make it FALSE
-		unknown = []*expr.Expr{expr.IsNull(expr.And(desc.In...))}
+	for _, operand := range j.operands[i] {
+		side.Layout = append(side.Layout, operand.ID)
 	}
-	left, right := inputs[0], op.NewSpool(l.rt, inputs[1].stream)
-	subquery := func() source { return source{right.Reader(false), inputs[1].layout} }
-	kept := wanted.Union(expr.Columns(slices.Concat(desc.On, desc.In)...))
-	exists := func(rows source, conditions []*expr.Expr) *expr.Expr {
-		mark := l.graph.NewColumn(ir.Column{Type: types.Boolean})
-		step := &ir.Join{Type: ir.MarkJoin, On: slices.Concat(desc.On, conditions), Mark: mark, Build: 1}
-		left = l.hashJoin(step, [2]source{left, rows}, [2]float64{}, kept, nil)
-		kept.Add(mark)
-		return l.graph.Ref(mark)
-	}
-	equal := exists(subquery(), desc.In)
-	nullRows := l.keep(subquery(), []*expr.Expr{expr.Or(hasNull[1]...)}, expr.SetOf(inputs[1].layout...))
-	nullOnRight := exists(nullRows, unknown)
-	// A constant key on the right lets only the left rows that have a NULL find a match.
-	flagged, at := l.arrange(subquery(), []*expr.Expr{expr.True}, expr.SetOf(inputs[1].layout...))
-	leftHasNull := expr.Compare(expr.OpEq, expr.Or(hasNull[0]...), l.graph.Ref(flagged.layout[at[0]]))
-	nullOnLeft := exists(flagged, append(unknown, leftHasNull))
-
-	if desc.Type == ir.AntiJoin {
-		return l.keep(left, []*expr.Expr{expr.Not(equal), expr.Not(nullOnRight), expr.Not(nullOnLeft)}, wanted)
-	}
-	answer := expr.Case(equal, expr.True, expr.Or(nullOnRight, nullOnLeft), expr.Null(types.Boolean), expr.False)
-	out, at := l.arrange(left, []*expr.Expr{answer}, wanted)
-	out.layout[at[0]] = desc.Mark
-	return out
+	side.Stream = j.project(j.inputs[i], ir.OutputExprs(j.operands[i]))
+	side.Types = j.graph.Types(side.Layout)
+	side.Output = output.PositionsIn(side.Layout)
+	side.Expected = j.expected[i]
 }

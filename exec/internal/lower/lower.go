@@ -61,7 +61,7 @@ func New(rt *pipeline.Runtime, env *access.Env, graph *ir.Graph) *Lowerer {
 func (l *Lowerer) Sink(fs *ir.Op) pipeline.Stream {
 	desc := fs.Desc.(*ir.FileSink)
 	in := l.lower(fs.Inputs[0], demand{ordered: desc.Target == nil}.plus(desc.Exprs...))
-	rows := l.metered(fs, l.project(in, desc.Exprs))
+	rows := l.metered(fs, l.inPieces(l.project(in, desc.Exprs)))
 	if desc.Target == nil {
 		return rows
 	}
@@ -112,7 +112,7 @@ func (l *Lowerer) lowerOnce(o *ir.Op, want demand) source {
 		out = l.exchange(o, desc, want)
 	case *ir.Limit:
 		in := l.lower(o.Inputs[0], want)
-		out = source{op.Limit(l.rt, in.stream, l.graph.Types(in.layout), desc.Offset, desc.Count), in.layout}
+		out = source{op.Limit(l.rt, in.stream, desc.Offset, desc.Count), in.layout}
 	case *ir.Union:
 		out = l.union(o, desc, want)
 	case *ir.Join:
@@ -136,6 +136,11 @@ func (l *Lowerer) lowerOnce(o *ir.Op, want demand) source {
 	return source{l.metered(o, out.stream), out.layout}
 }
 
+// inPieces bounds the bytes of a stream's batches, for a consumer that copies them.
+func (l *Lowerer) inPieces(stream pipeline.Stream) pipeline.Stream {
+	return func(emit pipeline.Emit) error { return stream(pipeline.Cut(l.rt, emit)) }
+}
+
 func (l *Lowerer) metered(o *ir.Op, stream pipeline.Stream) pipeline.Stream {
 	if o.Actual == nil {
 		return stream
@@ -144,7 +149,8 @@ func (l *Lowerer) metered(o *ir.Op, stream pipeline.Stream) pipeline.Stream {
 }
 
 func (l *Lowerer) project(in source, exprs []*expr.Expr) pipeline.Stream {
-	if slices.EqualFunc(exprs, in.layout, func(e *expr.Expr, id expr.ColID) bool { return e.Op == expr.OpColumn && e.Col == id }) {
+	isColumn := func(e *expr.Expr, id expr.ColID) bool { return e.Op == expr.OpColumn && e.Col == id }
+	if slices.EqualFunc(exprs, in.layout, isColumn) {
 		return in.stream
 	}
 	return op.Project(l.rt, in.stream, in.layout, exprs)
@@ -165,8 +171,10 @@ func (l *Lowerer) arrange(in source, exprs []*expr.Expr, keep expr.ColSet) (sour
 	}
 	positions := make([]int, len(exprs))
 	for i, e := range exprs {
-		if positions[i] = expr.Index(outputs, e); positions[i] < 0 || e.Volatile() {
-			positions[i], outputs = len(outputs), append(outputs, e)
+		positions[i] = expr.Index(outputs, e)
+		if positions[i] < 0 || e.Volatile() {
+			positions[i] = len(outputs)
+			outputs = append(outputs, e)
 			layout = append(layout, l.graph.NewColumn(ir.Column{Type: e.Type}))
 		}
 	}

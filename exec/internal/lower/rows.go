@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"github.com/minihive/minihive/exec/internal/op"
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/internal/base/conf"
@@ -11,14 +9,27 @@ import (
 )
 
 func (l *Lowerer) filter(o *ir.Op, desc *ir.Filter, want demand) source {
-	below, conjuncts := o.Inputs[0], desc.Pred.Conjuncts()
-	if scan, ok := below.Desc.(*ir.TableScan); !ok || !scan.ReaderFilters || scan.SamplePercent != 0 || l.consumers.Shared(below) {
+	below := o.Inputs[0]
+	conjuncts := desc.Pred.Conjuncts()
+	if !l.readerMayFilter(below) {
 		return l.keep(l.lower(below, want.plus(conjuncts...)), conjuncts, want.columns)
 	}
-	fused := slices.DeleteFunc(slices.Clone(conjuncts), (*expr.Expr).Volatile)
-	volatile := slices.DeleteFunc(conjuncts, func(e *expr.Expr) bool { return !e.Volatile() })
-	in := l.scan(below, fused, want.plus(volatile...))
-	return l.keep(source{l.metered(below, in.stream), in.layout}, volatile, want.columns)
+	var fused, others []*expr.Expr
+	for _, conjunct := range conjuncts {
+		if conjunct.Volatile() || op.MayExpand(conjunct) {
+			others = append(others, conjunct)
+		} else {
+			fused = append(fused, conjunct)
+		}
+	}
+	in := l.scan(below, fused, want.plus(others...))
+	return l.keep(source{l.metered(below, in.stream), in.layout}, others, want.columns)
+}
+
+// readerMayFilter reports whether o is a scan whose reader may apply the filter above it.
+func (l *Lowerer) readerMayFilter(o *ir.Op) bool {
+	scan, ok := o.Desc.(*ir.TableScan)
+	return ok && scan.ReaderFilters && scan.SamplePercent == 0 && !l.consumers.Shared(o)
 }
 
 // keep yields the wanted columns of the rows that pass conjuncts.

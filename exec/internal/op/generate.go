@@ -1,8 +1,6 @@
 package op
 
 import (
-	"context"
-
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -17,65 +15,116 @@ type Generation struct {
 	Outer    bool
 }
 
-// generator is one worker's state.
-type generator struct {
-	Generation
-	kernel             fn.TableKernel
-	args               []*vec.Vector
-	generated, part    *vec.Batch
-	sources            []int32
-	rows, outerSources []int32
-	kept               pipeline.Subset
-	out                vec.Batch
-}
-
 // Generate runs a table function.
 func Generate(rt *pipeline.Runtime, input pipeline.Stream, spec Generation) pipeline.Stream {
 	return func(emit pipeline.Emit) error {
-		generators := pipeline.NewLocal(rt, func() *generator {
-			g := &generator{Generation: spec, kernel: spec.Function.NewKernel(), generated: &vec.Batch{}}
-			for _, column := range spec.Function.Columns {
-				g.generated.Cols = append(g.generated.Cols, vec.New(column.Type))
-			}
-			g.part = vec.NewBatch(g.generated.Types())
-			return g
-		})
+		generators := pipeline.NewLocal(rt, func() *generator { return newGenerator(rt, spec) })
 		return input(func(worker int, batch *vec.Batch) error {
-			g := generators.Get(worker)
-			sources, err := g.generate(rt.Context, batch)
-			if err != nil {
-				return err
-			}
-			return rt.Chunks(len(sources), func(from, to int) error {
-				g.part.Gather(g.generated, g.rows[from:to])
-				kept := g.kept.Of(batch, g.Keep, sources[from:to], false)
-				g.out = vec.Batch{Cols: append(append(g.out.Cols[:0], kept.Cols...), g.part.Cols...), Len: to - from}
-				return emit(worker, &g.out)
-			})
+			return generators.Get(worker).run(batch, func(out *vec.Batch) error { return emit(worker, out) })
 		})
 	}
 }
 
-// generate returns the input row of each output row, and leaves its generated row in g.rows.
-func (g *generator) generate(ctx context.Context, batch *vec.Batch) (sources []int32, err error) {
-	g.generated.Reset(0)
-	g.args = pipeline.Pick(g.args, batch, g.Args)
-	if g.sources, err = g.kernel(ctx, g.args, batch.Len, g.generated.Cols, g.sources[:0]); err != nil || !g.Outer {
-		g.rows = vec.Sequence(g.rows, 0, len(g.sources))
-		return g.sources, err
+// generator is one worker's state.
+type generator struct {
+	Generation
+	rt     *pipeline.Runtime
+	kernel fn.TableKernel
+	pacer  *pipeline.Pacer
+	args   []*vec.Vector
+	input  pipeline.Slicer
+
+	generated *vec.Batch
+	sources   []int32 // the input row of each generated row
+	// With Outer, output row i pairs the input row outerSources[i] with the generated row outerRows[i].
+	outerSources []int32
+	outerRows    []int32
+
+	kept pipeline.Subset
+	part *vec.Batch // of generated
+	out  vec.Batch
+}
+
+func newGenerator(rt *pipeline.Runtime, spec Generation) *generator {
+	generated := &vec.Batch{}
+	for _, column := range spec.Function.Columns {
+		generated.Cols = append(generated.Cols, vec.New(column.Type))
 	}
+	return &generator{
+		Generation: spec, rt: rt, kernel: spec.Function.NewKernel(), pacer: pipeline.NewPacer(rt, rt.BatchRows),
+		generated: generated, part: vec.NewBatch(generated.Types()),
+	}
+}
+
+func (g *generator) run(batch *vec.Batch, emit func(*vec.Batch) error) error {
+	args := pipeline.Pick(nil, batch, g.Args)
+	return g.pacer.Run(batch.Len, args, func(from, to int) (int, error) {
+		input := g.input.Of(batch, from, to)
+		produced, err := g.generate(input)
+		if err != nil {
+			return 0, err
+		}
+		return produced, g.emitRows(input, emit)
+	})
+}
+
+// generate runs the function, and returns the size of what it made.
+func (g *generator) generate(input *vec.Batch) (int, error) {
+	const sourceBytes = 4
+	g.generated.Reset(0)
+	g.args = pipeline.Pick(g.args, input, g.Args)
+	sources, err := g.kernel(g.rt.Context, g.args, input.Len, g.generated.Cols, g.sources[:0])
+	if err != nil {
+		return 0, err
+	}
+	g.sources = sources
+	produced := sourceBytes * len(sources)
+	for _, column := range g.generated.Cols {
+		produced += column.OwnBytes()
+	}
+	return produced, g.rt.CheckFits("what a table function makes of one row", produced/input.Len)
+}
+
+func (g *generator) emitRows(input *vec.Batch, emit func(*vec.Batch) error) error {
+	sources := g.sources
+	if g.Outer {
+		g.padEmptyRows(input.Len)
+		sources = g.outerSources
+	}
+	return g.rt.Chunks(len(sources), func(from, to int) error {
+		if g.Outer {
+			g.part.Gather(g.generated, g.outerRows[from:to])
+		} else {
+			g.part.Slice(g.generated, from, to)
+		}
+		kept := g.kept.Of(input, g.Keep, sources[from:to], false)
+		g.out.Cols = append(g.out.Cols[:0], kept.Cols...)
+		g.out.Cols = append(g.out.Cols, g.part.Cols...)
+		g.out.Len = to - from
+		return emit(&g.out)
+	})
+}
+
+// padEmptyRows lists the output of an OUTER view, in which an input row that generated nothing gets a row of NULLs.
+func (g *generator) padEmptyRows(inputRows int) {
 	for _, column := range g.generated.Cols {
 		column.AppendNulls(1)
 	}
-	g.rows, g.outerSources = g.rows[:0], g.outerSources[:0]
-	next, ofNulls := int32(0), int32(len(g.sources))
-	for source := range int32(batch.Len) {
-		if next == ofNulls || g.sources[next] != source {
-			g.rows, g.outerSources = append(g.rows, ofNulls), append(g.outerSources, source)
+	nullRow := int32(len(g.sources))
+	g.outerRows = g.outerRows[:0]
+	g.outerSources = g.outerSources[:0]
+	pair := func(source, generated int32) {
+		g.outerSources = append(g.outerSources, source)
+		g.outerRows = append(g.outerRows, generated)
+	}
+	next := int32(0)
+	for source := range int32(inputRows) {
+		first := next
+		for ; next < nullRow && g.sources[next] == source; next++ {
+			pair(source, next)
 		}
-		for ; next < ofNulls && g.sources[next] == source; next++ {
-			g.rows, g.outerSources = append(g.rows, next), append(g.outerSources, source)
+		if next == first {
+			pair(source, nullRow)
 		}
 	}
-	return g.outerSources, nil
 }

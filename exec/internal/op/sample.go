@@ -18,8 +18,10 @@ func Sample(rt *pipeline.Runtime, input pipeline.Stream, percent float64) pipeli
 			s := &samplers[worker]
 			s.rows = s.rows[:0]
 			for row := range int32(batch.Len) {
-				if s.credit += percent; s.credit > 0 {
-					s.rows, s.credit = append(s.rows, row), s.credit-100
+				s.credit += percent
+				if s.credit > 0 {
+					s.rows = append(s.rows, row)
+					s.credit -= 100
 				}
 			}
 			if len(s.rows) == 0 {

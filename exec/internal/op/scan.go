@@ -17,14 +17,9 @@ const bytesPerRow = 32
 // Scan reads a table. If ordered is set, the rows come out in the order of the files, though they are still read in parallel:
 // the workers then take turns to emit.
 func Scan(rt *pipeline.Runtime, snapshot access.Snapshot, spec meta.ScanSpec, ordered bool, emit pipeline.Emit) (err error) {
-	var size int64
-	for _, file := range spec.Files {
-		size += file.Size
-	}
-	if spec.Threads = rt.Threads; size <= bytesPerRow*int64(rt.BatchRows) {
-		spec.Threads = 1
-	}
-	spec.BatchRows, spec.Budget = rt.BatchRows, rt.Budget
+	spec.Threads = scanThreads(rt, spec.Files)
+	spec.BatchRows = rt.BatchRows
+	spec.Budget = rt.Budget
 	scan, err := snapshot.Scan(rt.Context, spec)
 	if err != nil {
 		return err
@@ -40,9 +35,9 @@ func Scan(rt *pipeline.Runtime, snapshot access.Snapshot, spec meta.ScanSpec, or
 			err = errors.Join(err, closing)
 		}
 	}()
-	var turns queue
+	var order turns
 	if ordered {
-		turns = newQueue(scan.Morsels())
+		order = newTurns(rt, scan.Morsels())
 	}
 	return rt.Workers(spec.Threads, scan.Morsels(), func(ctx context.Context, worker, morsel int) error {
 		if readers[worker] == nil {
@@ -55,78 +50,19 @@ func Scan(rt *pipeline.Runtime, snapshot access.Snapshot, spec meta.ScanSpec, or
 			return emit(worker, batch)
 		}
 		if ordered {
-			return turns.read(ctx, readers[worker], morsel, deliver)
+			return order.read(ctx, readers[worker], morsel, deliver)
 		}
 		return readers[worker].Read(ctx, morsel, deliver)
 	})
 }
 
-// queue has a channel for each morsel, which is closed when it is that morsel's turn.
-type queue []chan struct{}
-
-// maxBatchesAhead bounds what a worker holds while it waits for its turn.
-const maxBatchesAhead = 16
-
-func newQueue(morsels int) queue {
-	q := make(queue, morsels+1)
-	for i := range q {
-		q[i] = make(chan struct{})
+func scanThreads(rt *pipeline.Runtime, files []meta.File) int {
+	var size int64
+	for _, file := range files {
+		size += file.Size
 	}
-	close(q[0])
-	return q
-}
-
-func (q queue) read(ctx context.Context, reader access.Reader, morsel int, emit func(*vec.Batch) error) error {
-	var held []*vec.Batch
-	await := func() error {
-		if err := q.wait(ctx, morsel); err != nil {
-			return err
-		}
-		for ; len(held) > 0; held = held[1:] {
-			if err := emit(held[0]); err != nil {
-				return err
-			}
-		}
-		return nil
+	if size <= bytesPerRow*int64(rt.BatchRows) {
+		return 1
 	}
-	err := reader.Read(ctx, morsel, func(batch *vec.Batch) error {
-		if len(held) < maxBatchesAhead && !q.due(morsel) {
-			held = append(held, batch.Clone())
-			return nil
-		}
-		if err := await(); err != nil {
-			return err
-		}
-		return emit(batch)
-	})
-	if err == nil {
-		err = await()
-	}
-	if err == nil {
-		close(q[morsel+1])
-	}
-	return err
-}
-
-func (q queue) wait(ctx context.Context, morsel int) error {
-	if q.due(morsel) {
-		return nil
-	}
-	return resource.Wait(ctx, func(ctx context.Context) error {
-		select {
-		case <-q[morsel]:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	})
-}
-
-func (q queue) due(morsel int) bool {
-	select {
-	case <-q[morsel]:
-		return true
-	default:
-		return false
-	}
+	return rt.Threads
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"math"
@@ -31,45 +32,66 @@ import (
 func Script(rt *pipeline.Runtime, input pipeline.Stream, desc *ir.Script, columns []types.Type, added []string) pipeline.Stream {
 	return func(emit pipeline.Emit) error {
 		spool := NewSpool(rt, input)
+		defer spool.rows.Release()
 		chunks, err := spool.fill()
 		if err != nil {
 			return err
 		}
-		defer spool.rows.Release()
-		ctx, stop := context.WithCancel(rt.Context)
-		defer stop()
-		command, complaints := shell(ctx, desc.Command), &tail{}
-		command.Stderr, command.WaitDelay = complaints, time.Second
-		if len(added) > 0 {
-			defer func() { _ = os.RemoveAll(command.Dir) }()
-			if err := workAmong(command, added); err != nil {
-				return diag.Errorf("cannot give the added files to the TRANSFORM script: %w", err)
-			}
-		}
-		stdin, stdout, err := start(command)
-		if err != nil {
-			return diag.Errorf("cannot start the TRANSFORM script %q: %w", desc.Command, err)
-		}
-		// A child of the shell may outlive it and hold the pipe open.
-		defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
-		var feeding errgroup.Group
-		feeding.Go(func() error { return feed(stdin, delimited.New(desc.In), chunks) })
-		if err = collect(rt, resource.WaitingReader(rt.Context, stdout), desc, columns, emit); err != nil {
-			stop()
-		}
-		exit, feedErr := command.Wait(), feeding.Wait()
-		switch {
-		case rt.Context.Err() != nil:
-			return rt.Context.Err()
-		case err != nil:
-			return err
-		case exit != nil:
-			return diag.Errorf("the TRANSFORM script %q failed with %w", desc.Command, exit).Hint("%s", complaints.advice())
-		default:
-			return feedErr
-		}
+		s := &script{rt: rt, desc: desc, columns: columns, added: added}
+		return s.run(chunks, emit)
 	}
 }
+
+type script struct {
+	rt      *pipeline.Runtime
+	desc    *ir.Script
+	columns []types.Type // of its output
+	added   []string     // by ADD FILE
+}
+
+func (s *script) run(input []spill.Chunk, emit pipeline.Emit) error {
+	ctx, stop := context.WithCancel(s.rt.Context)
+	defer stop()
+	complaints := &tail{}
+	command := shell(ctx, s.desc.Command)
+	command.Stderr = complaints
+	command.WaitDelay = pipeGrace
+	if len(s.added) > 0 {
+		defer func() { _ = os.RemoveAll(command.Dir) }()
+		if err := workAmong(command, s.added); err != nil {
+			return diag.Errorf("cannot give the added files to the TRANSFORM script: %w", err)
+		}
+	}
+	stdin, stdout, err := start(command)
+	if err != nil {
+		return diag.Errorf("cannot start the TRANSFORM script %q: %w", s.desc.Command, err)
+	}
+	// A child of the shell may outlive it and hold the pipe open.
+	stopWatching := context.AfterFunc(ctx, func() { _ = stdout.Close() })
+	defer stopWatching()
+
+	var feeding errgroup.Group
+	feeding.Go(func() error { return feed(stdin, delimited.New(s.desc.In), input) })
+	readErr := s.collect(resource.WaitingReader(s.rt.Context, stdout), emit)
+	if readErr != nil {
+		stop()
+	}
+	exitErr := resource.Wait(s.rt.Context, func(context.Context) error { return command.Wait() })
+	feedErr := feeding.Wait()
+	switch {
+	case s.rt.Context.Err() != nil:
+		return s.rt.Context.Err()
+	case readErr != nil:
+		return readErr
+	case exitErr != nil:
+		return diag.Errorf("the TRANSFORM script %q failed with %w", s.desc.Command, exitErr).Hint("%s", complaints.advice())
+	default:
+		return feedErr
+	}
+}
+
+// pipeGrace is how long a script's children may keep its pipes open after it has ended.
+const pipeGrace = 500 * time.Millisecond
 
 func shell(ctx context.Context, line string) *exec.Cmd {
 	if runtime.GOOS == "windows" {
@@ -79,10 +101,12 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 }
 
 // workAmong runs a command as Hive does after ADD FILE: in a folder of those files, which is also on its PATH.
-func workAmong(command *exec.Cmd, files []string) (err error) {
-	if command.Dir, err = os.MkdirTemp("", "minihive-script-"); err != nil {
+func workAmong(command *exec.Cmd, files []string) error {
+	dir, err := os.MkdirTemp("", "minihive-script-")
+	if err != nil {
 		return err
 	}
+	command.Dir = dir
 	command.Env = append(command.Environ(), "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+command.Dir)
 	for _, file := range files {
 		content, err := os.ReadFile(file)
@@ -96,11 +120,13 @@ func workAmong(command *exec.Cmd, files []string) (err error) {
 	return nil
 }
 
-func start(command *exec.Cmd) (stdin io.WriteCloser, stdout io.ReadCloser, err error) {
-	if stdin, err = command.StdinPipe(); err != nil {
+func start(command *exec.Cmd) (io.WriteCloser, io.ReadCloser, error) {
+	stdin, err := command.StdinPipe()
+	if err != nil {
 		return nil, nil, err
 	}
-	if stdout, err = command.StdoutPipe(); err != nil {
+	stdout, err := command.StdoutPipe()
+	if err != nil {
 		return nil, nil, err
 	}
 	return stdin, stdout, command.Start()
@@ -121,31 +147,39 @@ func feed(stdin io.WriteCloser, format *delimited.Format, chunks []spill.Chunk) 
 		for row := range batch.Len {
 			text = append(format.AppendRow(text, batch.Cols, row), '\n')
 		}
-		if n, _ := stdin.Write(text); n < len(text) {
+		written, _ := stdin.Write(text)
+		if written < len(text) {
 			break
 		}
 	}
 	return nil
 }
 
-func collect(rt *pipeline.Runtime, stdout io.Reader, desc *ir.Script, columns []types.Type, emit pipeline.Emit) error {
-	properties := map[string]string{"serialization.last.column.takes.rest": strconv.FormatBool(desc.RestInLast)}
-	maps.Copy(properties, desc.Out)
-	format, batch, lines := delimited.New(properties), vec.NewBatch(columns), bufio.NewScanner(stdout)
-	lines.Buffer(nil, math.MaxInt32)
-	for more := true; more; batch.Reset(0) {
-		for more = lines.Scan(); more; more = lines.Scan() {
-			if format.AppendLine(batch, lines.Bytes()); batch.Len == rt.BatchRows {
-				break
-			}
+// collect emits the rows that the script writes.
+func (s *script) collect(stdout io.Reader, emit pipeline.Emit) error {
+	properties := map[string]string{"serialization.last.column.takes.rest": strconv.FormatBool(s.desc.RestInLast)}
+	maps.Copy(properties, s.desc.Out)
+	format := delimited.New(properties)
+	batch := vec.NewBatch(s.columns)
+	lines := bufio.NewScanner(stdout)
+	lines.Buffer(nil, min(s.rt.MaxIndivisible(), math.MaxInt32))
+	for lines.Scan() {
+		format.AppendLine(batch, lines.Bytes())
+		if !s.rt.IsFull(batch) {
+			continue
 		}
-		if batch.Len > 0 {
-			if err := emit(0, batch); err != nil {
-				return err
-			}
+		if err := emit(0, batch); err != nil {
+			return err
 		}
+		batch.Reset(0)
 	}
-	return lines.Err()
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return s.rt.TooLarge("one line from the TRANSFORM script")
+	}
+	if lines.Err() != nil || batch.Len == 0 {
+		return lines.Err()
+	}
+	return emit(0, batch)
 }
 
 // tail keeps the end of what a script writes to its standard error.

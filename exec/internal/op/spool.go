@@ -3,7 +3,6 @@ package op
 import (
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/exec/internal/spill"
-	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Spool runs a stream once for any number of readers.
@@ -23,26 +22,26 @@ func NewSpool(rt *pipeline.Runtime, input pipeline.Stream) *Spool {
 func (s *Spool) Reader(ordered bool) pipeline.Stream {
 	s.readers++
 	return func(emit pipeline.Emit) error {
+		defer s.done()
 		chunks, err := s.fill()
 		if err != nil {
 			return err
 		}
-		defer s.done()
-		rt := s.rt
 		if ordered {
-			rt = rt.Alone()
+			return s.rt.Alone().StreamOf(chunks)(emit)
 		}
-		return rt.Replay(chunks, func(worker, _ int, batch *vec.Batch) error { return emit(worker, batch) })
+		return s.rt.StreamOf(chunks)(emit)
 	}
 }
 
 func (s *Spool) fill() ([]spill.Chunk, error) {
-	if input := s.input; input != nil {
-		s.input = nil
+	input := s.input
+	s.input = nil
+	if input != nil {
 		if err := input(s.rows.Add); err != nil {
 			return nil, err
 		}
-		if err := s.rows.Settle(); err != nil {
+		if err := s.rows.Seal(); err != nil {
 			return nil, err
 		}
 	}
@@ -50,8 +49,8 @@ func (s *Spool) fill() ([]spill.Chunk, error) {
 }
 
 func (s *Spool) done() {
-	if s.readers--; s.readers == 0 {
+	s.readers--
+	if s.readers == 0 {
 		s.rows.Release()
-		s.rows = nil
 	}
 }

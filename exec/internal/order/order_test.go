@@ -88,7 +88,8 @@ func TestSortAgreesWithComparingRows(t *testing.T) {
 			Context: t.Context(), Threads: 1 + r.IntN(3), BatchRows: 1 << r.IntN(10),
 			Budget: resource.NewShare(resource.Limits{Memory: 1 << r.IntN(26)}).Budget(), Disk: spill.NewDisk(t.TempDir()),
 		}
-		got, want := sortRows(t, rt, spec, rows), slices.SortedFunc(slices.Values(rows), modelOrder(spec.Keys))
+		got := sortRows(t, rt, spec, rows)
+		want := slices.SortedFunc(slices.Values(rows), modelOrder(spec.Keys))
 		rt.Disk.Close()
 		if spec.Limit > 0 {
 			got, want = got[:min(len(got), spec.Limit)], want[:min(len(want), spec.Limit)]
@@ -99,13 +100,40 @@ func TestSortAgreesWithComparingRows(t *testing.T) {
 	}
 }
 
-func BenchmarkRank(b *testing.B) {
+func TestWorkersShareALargeStableSort(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	batch := vec.NewBatch(columns)
+	batch.Len = minSharedRows
+	for range batch.Len {
+		for c, value := range randomRow(r) {
+			batch.Cols[c].AppendValue(value)
+		}
+	}
+	rt := &pipeline.Runtime{Context: t.Context(), Threads: 3}
+	for first := range columns {
+		keys := []Key{{first, r.IntN(2) == 0, r.IntN(2) == 0}, {Column: r.IntN(len(columns))}}
+		got, err := new(Sorter).Sort(rt, keys, batch)
+		var comparer Comparer
+		comparer.Load(keys, batch)
+		want := vec.Sequence(nil, 0, batch.Len)
+		slices.SortStableFunc(want, func(i, j int32) int { return comparer.Compare(int(i), &comparer, int(j)) })
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("the rows are in the wrong order for %+v, or there is an error: %v", keys, err)
+		}
+	}
+}
+
+func BenchmarkSort(b *testing.B) {
 	batch := vec.NewBatch([]types.Type{types.BigInt})
 	batch.Reset(1 << 18)
 	for i := range batch.Len {
 		batch.Cols[0].Int64s()[i] = rand.Int64N(1 << 30)
 	}
+	rt := &pipeline.Runtime{Context: b.Context(), Threads: 1}
+	var sorter Sorter
 	for b.Loop() {
-		rank([]Key{{}}, batch)
+		if _, err := sorter.Sort(rt, []Key{{}}, batch); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

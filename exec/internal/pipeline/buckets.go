@@ -1,74 +1,90 @@
 package pipeline
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/minihive/minihive/exec/internal/spill"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
-// Buckets deals rows out by the hash of their keys, and moves them to disk when memory is short.
+// Buckets partitions rows by the hash of their keys, and moves them to disk when memory is short.
 type Buckets struct {
+	// Add copies in a batch.
+	Add Emit
+
 	rt      *Runtime
 	keys    []int
 	count   int
 	round   int
-	dealers Local[dealer]
+	writers Local[bucketWriter]
 }
 
-type dealer struct {
+// bucketWriter is one worker's part of each bucket.
+type bucketWriter struct {
 	buffers []*spill.Buffer
 	memory  *resource.Reservation
-	rows    [][]int32
+	rows    [][]int32 // of the batch at hand, for each bucket
 	keys    []*vec.Vector
 	hashes  []uint64
 }
 
 // NewBuckets makes count buckets, a power of two. Rows that shared a bucket in one round are parted in the next.
 func NewBuckets(rt *Runtime, keys []int, count, round int) *Buckets {
-	return &Buckets{rt, keys, count, round, NewLocal(rt, func() *dealer {
-		d := &dealer{memory: rt.Budget.Reserve(), rows: make([][]int32, count)}
+	b := &Buckets{rt: rt, keys: keys, count: count, round: round}
+	b.Add = Cut(rt, b.add)
+	b.writers = NewLocal(rt, func() *bucketWriter {
+		w := &bucketWriter{memory: rt.Budget.Reserve(), rows: make([][]int32, count)}
 		for range count {
-			d.buffers = append(d.buffers, spill.NewBuffer(rt.Disk, rt.BatchRows))
+			w.buffers = append(w.buffers, rt.NewBuffer())
 		}
-		return d
-	})}
+		return w
+	})
+	return b
 }
 
-// Add is an Emit.
-func (b *Buckets) Add(worker int, batch *vec.Batch) error {
-	d := b.dealers.Get(worker)
-	b.deal(d, batch)
-	size := 0
-	for _, buffer := range d.buffers {
-		size += buffer.Size()
-	}
-	if b.rt.MustSpill(d.memory, size) {
-		return d.spill()
+func (b *Buckets) add(worker int, batch *vec.Batch) error {
+	w := b.writers.Get(worker)
+	b.partition(w, batch)
+	if b.rt.MustSpill(w.memory, w.size()) {
+		return b.spill(w)
 	}
 	return nil
 }
 
-func (b *Buckets) deal(d *dealer, batch *vec.Batch) {
+func (b *Buckets) partition(w *bucketWriter, batch *vec.Batch) {
 	if b.count == 1 {
-		d.buffers[0].Append(batch)
+		w.buffers[0].Append(batch)
 		return
 	}
-	d.keys = Pick(d.keys, batch, b.keys)
-	d.hashes = vec.Hash(d.hashes, d.keys, batch.Len)
-	for row, hash := range d.hashes {
+	w.keys = Pick(w.keys, batch, b.keys)
+	w.hashes = vec.Hash(w.hashes, w.keys, batch.Len)
+	for row, hash := range w.hashes {
 		bucket := vec.Mix(hash, uint64(b.round)) & uint64(b.count-1)
-		d.rows[bucket] = append(d.rows[bucket], int32(row))
+		w.rows[bucket] = append(w.rows[bucket], int32(row))
 	}
-	for bucket, rows := range d.rows {
-		d.buffers[bucket].AppendRows(batch, rows)
-		d.rows[bucket] = rows[:0]
+	for bucket, rows := range w.rows {
+		w.buffers[bucket].AppendRows(batch, rows)
+		w.rows[bucket] = rows[:0]
 	}
 }
 
-func (d *dealer) spill() error {
-	defer d.memory.Release()
-	for _, buffer := range d.buffers {
-		if err := buffer.Spill(); err != nil {
+// LastHashes lends the hashes of the keys that a worker added last.
+func (b *Buckets) LastHashes(worker int) []uint64 { return b.writers.Get(worker).hashes }
+
+func (w *bucketWriter) size() int {
+	size := 0
+	for _, buffer := range w.buffers {
+		size += buffer.Size()
+	}
+	return size
+}
+
+func (b *Buckets) spill(w *bucketWriter) error {
+	defer w.memory.Release()
+	for _, buffer := range w.buffers {
+		if err := buffer.Spill(b.rt.Context); err != nil {
 			return err
 		}
 	}
@@ -77,21 +93,18 @@ func (d *dealer) spill() error {
 
 // Spill moves all rows to disk. No worker may be adding.
 func (b *Buckets) Spill() error {
-	for _, d := range b.dealers.All() {
-		if err := d.spill(); err != nil {
-			return err
-		}
-	}
-	return nil
+	writers := b.writers.All()
+	return b.rt.Parallel(len(writers), func(_, i int) error { return b.spill(writers[i]) })
 }
 
-// Settle is called after the last Add. If the rows hold much of the budget it spills them, to leave room for the work on them.
-func (b *Buckets) Settle() error {
+// Seal is called after the last Add. If the rows hold much of the budget it spills them, to leave room for the work on them.
+func (b *Buckets) Seal() error {
+	const mostKept = 3 // one part in so many of the allowance
 	size := 0
-	for _, d := range b.dealers.All() {
-		size += d.memory.Size()
+	for _, w := range b.writers.All() {
+		size += w.memory.Size()
 	}
-	if int64(size) > b.rt.Budget.Allowance()/3 {
+	if int64(size) > b.rt.Budget.Allowance()/mostKept {
 		return b.Spill()
 	}
 	return nil
@@ -103,37 +116,43 @@ func (b *Buckets) Count() int { return b.count }
 // Chunks lists a bucket's rows, those of each worker in the order added.
 func (b *Buckets) Chunks(bucket int) []spill.Chunk {
 	var chunks []spill.Chunk
-	for _, d := range b.dealers.All() {
-		chunks = append(chunks, d.buffers[bucket].Chunks()...)
+	for _, w := range b.writers.All() {
+		chunks = append(chunks, w.buffers[bucket].Chunks()...)
 	}
 	return chunks
 }
 
-// Drain lends visit each batch of a bucket, and then forgets the bucket. Workers may drain different buckets at once.
-func (b *Buckets) Drain(bucket int, visit func(*vec.Batch) error) error {
-	var reader spill.Reader
-	for _, chunk := range b.Chunks(bucket) {
-		batch, err := reader.Read(chunk)
-		if err == nil {
-			err = b.rt.Context.Err()
-		}
-		if err == nil {
-			err = visit(batch)
-		}
-		if err != nil {
-			return err
+// Drain hands each bucket that has rows to a worker, and then forgets it. Much larger ones go first, so as not to finish last.
+func (b *Buckets) Drain(visit func(worker int, chunks []spill.Chunk) error) error {
+	var buckets []int
+	batches := make([]int, b.count)
+	for bucket := range b.count {
+		rows, _ := spill.Measure(b.Chunks(bucket))
+		if rows > 0 {
+			buckets = append(buckets, bucket)
+			batches[bucket] = rows / vec.BatchRows
 		}
 	}
-	for _, d := range b.dealers.All() {
-		d.buffers[bucket].Clear()
-	}
-	return nil
+	slices.SortStableFunc(buckets, func(x, y int) int { return cmp.Compare(batches[y], batches[x]) })
+	return b.rt.Parallel(len(buckets), func(worker, i int) error {
+		defer b.forget(buckets[i])
+		return visit(worker, b.Chunks(buckets[i]))
+	})
 }
 
-// Release gives back the buckets' share of the budget.
+func (b *Buckets) forget(bucket int) {
+	for _, w := range b.writers.All() {
+		w.buffers[bucket].Clear()
+	}
+}
+
+// Release drops the rows, and gives back their share of the budget.
 func (b *Buckets) Release() {
-	for _, d := range b.dealers.All() {
-		d.memory.Release()
+	for _, w := range b.writers.All() {
+		w.memory.Release()
+	}
+	for bucket := range b.count {
+		b.forget(bucket)
 	}
 }
 
@@ -147,4 +166,11 @@ func (rt *Runtime) Replay(chunks []spill.Chunk, visit func(worker, i int, batch 
 		}
 		return visit(worker, i, batch)
 	})
+}
+
+// StreamOf yields the rows of chunks on every worker. With one worker they keep their order.
+func (rt *Runtime) StreamOf(chunks []spill.Chunk) Stream {
+	return func(emit Emit) error {
+		return rt.Replay(chunks, func(worker, _ int, batch *vec.Batch) error { return emit(worker, batch) })
+	}
 }

@@ -19,7 +19,7 @@ type Subset struct {
 
 // Of lends the given rows of the given columns until the next call. If whole is set, rows are all rows, in order.
 func (s *Subset) Of(batch *vec.Batch, columns []int, rows []int32, whole bool) *vec.Batch {
-	s.out.Cols, s.out.Len = Pick(s.out.Cols, batch, columns), len(rows)
+	s.out = vec.Batch{Cols: Pick(s.out.Cols, batch, columns), Len: len(rows)}
 	if whole {
 		return &s.out
 	}
@@ -31,6 +31,21 @@ func (s *Subset) Of(batch *vec.Batch, columns []int, rows []int32, whole bool) *
 		s.out.Cols[i] = s.gathered[i]
 	}
 	return &s.out
+}
+
+// Slicer lends ranges of the rows of batches whose columns have the same types.
+type Slicer struct{ part *vec.Batch }
+
+// Of lends the rows from `from` up to `to` until the next call.
+func (s *Slicer) Of(batch *vec.Batch, from, to int) *vec.Batch {
+	if to-from == batch.Len {
+		return batch
+	}
+	if s.part == nil {
+		s.part = vec.NewBatch(batch.Types())
+	}
+	s.part.Slice(batch, from, to)
+	return s.part
 }
 
 // Positions is 0, 1, … n-1.

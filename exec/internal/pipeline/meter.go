@@ -23,7 +23,8 @@ func (rt *Runtime) Meter(actual *ir.Actual, stream Stream) Stream {
 		defer rt.charge(0, consumer)
 		return stream(func(worker int, batch *vec.Batch) error {
 			actual.Rows.Add(int64(batch.Len))
-			defer rt.charge(worker, rt.charge(worker, consumer))
+			producer := rt.charge(worker, consumer)
+			defer rt.charge(worker, producer)
 			return emit(worker, batch)
 		})
 	}
@@ -34,7 +35,8 @@ func (rt *Runtime) charge(worker int, owner *ir.Actual) *ir.Actual {
 	if rt.clocks == nil {
 		return nil
 	}
-	previous, now := rt.clocks[worker], time.Now()
+	previous := rt.clocks[worker]
+	now := time.Now()
 	if previous.owner != nil {
 		previous.owner.Nanos.Add(int64(now.Sub(previous.since)))
 		previous.owner.SpilledBytes.Add(rt.Disk.TakeWritten())

@@ -14,6 +14,9 @@ import (
 
 // Emit takes a batch that is not empty, and only lent. Calls for one worker never overlap, so state can be kept by
 // worker. A stream whose rows have an order emits them all as one worker.
+//
+// A batch may borrow far more bytes than it holds, as when a join repeats a long string. Whoever copies rows passes them
+// through [Cut] first, and whoever computes long values uses a [Pacer].
 type Emit func(worker int, batch *vec.Batch) error
 
 // Stream delivers all its rows to emit and then returns. It stops at emit's first error. It runs once.
@@ -26,7 +29,8 @@ type Runtime struct {
 	BatchRows int
 	Budget    *resource.Budget
 	Disk      *spill.Disk
-	clocks    []clock // nil unless operators are metered
+	clocks    []clock  // nil unless operators are metered
+	whole     *Runtime // the statement's runtime, if this one is a single worker's
 }
 
 // Parallel runs the tasks numbered from 0 to n-1, each started in turn by whichever worker is free. It returns the first error.
@@ -48,19 +52,10 @@ func (rt *Runtime) Workers(workers, n int, task resource.Task) error {
 	})
 }
 
-// maxHolder keeps the rows of one worker's structure few enough to be numbered in 32 bits.
-const maxHolder = 16 << 30
-
-// MustSpill records that holder has size bytes, and reports whether it should now move them to disk. A small holder
-// never must, as that would make tiny files and free next to nothing.
-func (rt *Runtime) MustSpill(holder *resource.Reservation, size int) bool {
-	return !holder.Resize(size) && int64(size) > rt.Budget.Allowance()/int64(8*rt.Threads) || int64(size) > maxHolder
-}
-
 // Chunks calls visit with each range of at most a batch of rows, from 0 up to n.
 func (rt *Runtime) Chunks(n int, visit func(from, to int) error) error {
 	for from := 0; from < n; from += rt.BatchRows {
-		if err := resource.Yield(rt.Context); err != nil {
+		if err := rt.Yield(); err != nil {
 			return err
 		}
 		if err := visit(from, min(from+rt.BatchRows, n)); err != nil {
@@ -79,5 +74,8 @@ func (rt *Runtime) ParallelChunks(n int, visit func(worker, from, to int) error)
 
 // Alone is a runtime for work that one worker does by itself, as worker 0, while the others do theirs.
 func (rt *Runtime) Alone() *Runtime {
-	return &Runtime{Context: rt.Context, Threads: 1, BatchRows: rt.BatchRows, Budget: rt.Budget, Disk: rt.Disk}
+	return &Runtime{Context: rt.Context, Threads: 1, BatchRows: rt.BatchRows, Budget: rt.Budget, Disk: rt.Disk, whole: rt}
 }
+
+// Yield lets other statements have a turn. It returns an error once the statement is cancelled.
+func (rt *Runtime) Yield() error { return resource.Yield(rt.Context) }

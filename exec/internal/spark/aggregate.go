@@ -88,6 +88,8 @@ func (r *renderer) windowCall(window *ir.Window, call ir.WindowCall, over string
 		return r.aggregate(call.Fn, false, call.Args, over+r.frame(window, call.Frame)+")")
 	case call.Window.Framed:
 		return fmt.Sprintf("%s(%s, %t)%s%s)", name, r.expr(call.Args[0]), call.Window.IgnoreNulls, over, r.frame(window, call.Frame))
+	case call.Window.IgnoreNulls:
+		return r.refuse("%s with IGNORE NULLS", name)
 	case call.Fn.ID == fn.Lag, call.Fn.ID == fn.Lead, call.Fn.ID == fn.Ntile:
 		return name + "(" + list(call.Args, r.expr) + ")" + over + ")"
 	default:

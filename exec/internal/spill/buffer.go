@@ -1,148 +1,105 @@
 package spill
 
 import (
-	"fmt"
+	"context"
 
-	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
-// Chunk is a batch that is in memory or on disk.
-type Chunk struct {
-	batch *vec.Batch
-
-	disk       *Disk
-	columns    []types.Type
-	rows, size int
-	offset     int64
-}
-
-// Len is the number of rows.
-func (c Chunk) Len() int {
-	if c.batch != nil {
-		return c.batch.Len
-	}
-	return c.rows
-}
-
 // Buffer is a list of rows in chunks. One goroutine writes it; after that, any number may read its chunks.
 type Buffer struct {
-	disk      *Disk
-	chunkRows int
-	chunks    []Chunk
-	spilled   int // chunks before this are on disk
-	fullSize  int // of the chunks in memory, but for the last
+	disk       *Disk
+	chunkRows  int
+	chunkBytes int
+	chunks     []Chunk
+	rows       int
+	spilled    int // chunks before this are on disk
+	closedSize int // of the chunks in memory, but for the last
 }
 
-// NewBuffer makes a buffer whose chunks have chunkRows rows, except the last and any that was last when Spill was called.
-func NewBuffer(disk *Disk, chunkRows int) *Buffer { return &Buffer{disk: disk, chunkRows: chunkRows} }
+// NewBuffer makes a buffer that ends a chunk once it has so many rows or bytes. A chunk may pass the bytes by one batch.
+func NewBuffer(disk *Disk, chunkRows, chunkBytes int) *Buffer {
+	return &Buffer{disk: disk, chunkRows: chunkRows, chunkBytes: chunkBytes}
+}
 
 // Append copies in a batch.
 func (b *Buffer) Append(batch *vec.Batch) {
 	for from := 0; from < batch.Len; {
-		tail, n := b.room(batch, batch.Len-from)
-		tail.AppendRange(batch, from, from+n)
-		from += n
+		tail := b.openChunk(batch)
+		to := min(batch.Len, from+b.chunkRows-tail.Len)
+		tail.AppendRange(batch, from, to)
+		from = to
 	}
+	b.rows += batch.Len
 }
 
 // AppendRows copies in some rows of a batch.
 func (b *Buffer) AppendRows(batch *vec.Batch, rows []int32) {
+	b.rows += len(rows)
 	for len(rows) > 0 {
-		tail, n := b.room(batch, len(rows))
+		tail := b.openChunk(batch)
+		n := min(len(rows), b.chunkRows-tail.Len)
 		tail.AppendRows(batch, rows[:n])
 		rows = rows[n:]
 	}
 }
 
-// room returns the chunk to add to, and how many of the wanted rows it takes.
-func (b *Buffer) room(like *vec.Batch, wanted int) (*vec.Batch, int) {
-	tail := b.tail()
-	if tail == nil || tail.Len == b.chunkRows {
-		b.fullSize = b.Size()
-		full := tail != nil
-		tail = vec.NewBatch(like.Types())
-		for _, column := range tail.Cols {
-			if full { // the next is likely to fill too
-				column.Reserve(b.chunkRows)
-			}
-		}
-		b.chunks = append(b.chunks, Chunk{batch: tail})
+// openChunk returns the last chunk, after adding one if that has no room.
+func (b *Buffer) openChunk(like *vec.Batch) *vec.Batch {
+	last := b.last()
+	if last != nil && last.Len < b.chunkRows && last.Filled() < b.chunkBytes {
+		return last
 	}
-	return tail, min(wanted, b.chunkRows-tail.Len)
+	b.closedSize = b.Size()
+	next := vec.NewBatch(like.Types())
+	if last != nil && last.Len == b.chunkRows { // the next is likely to fill too
+		for _, column := range next.Cols {
+			column.Reserve(b.chunkRows)
+		}
+	}
+	b.chunks = append(b.chunks, Chunk{batch: next})
+	return next
 }
 
-func (b *Buffer) tail() *vec.Batch {
+// last is the last chunk, if it is in memory.
+func (b *Buffer) last() *vec.Batch {
 	if len(b.chunks) == 0 {
 		return nil
 	}
 	return b.chunks[len(b.chunks)-1].batch
 }
 
+// Len is the number of rows.
+func (b *Buffer) Len() int { return b.rows }
+
 // Size is the number of bytes in memory.
 func (b *Buffer) Size() int {
-	if tail := b.tail(); tail != nil {
-		return b.fullSize + tail.Size()
+	last := b.last()
+	if last == nil {
+		return 0
 	}
-	return 0
+	return b.closedSize + last.Size()
 }
 
 // Chunks lists the rows in order.
 func (b *Buffer) Chunks() []Chunk { return b.chunks }
 
 // Clear drops all rows.
-func (b *Buffer) Clear() { *b = Buffer{disk: b.disk, chunkRows: b.chunkRows} }
+func (b *Buffer) Clear() { *b = *NewBuffer(b.disk, b.chunkRows, b.chunkBytes) }
 
 // Spill moves all rows to disk.
-func (b *Buffer) Spill() error { return b.spill(len(b.chunks)) }
-
-// SpillFull leaves the last chunk in memory, so that it can still be filled.
-func (b *Buffer) SpillFull() error { return b.spill(len(b.chunks) - 1) }
-
-func (b *Buffer) spill(chunks int) error {
-	var data []byte
-	var columns []types.Type
-	for ; b.spilled < chunks; b.spilled++ {
-		batch := b.chunks[b.spilled].batch
-		if columns == nil {
-			columns, data = batch.Types(), make([]byte, 0, batch.Size())
+func (b *Buffer) Spill(ctx context.Context) error {
+	for ; b.spilled < len(b.chunks); b.spilled++ {
+		if err := resource.Yield(ctx); err != nil {
+			return err
 		}
-		data = data[:0]
-		for _, column := range batch.Cols {
-			data = column.Encode(data)
-		}
-		offset, err := b.disk.write(data)
+		stored, err := b.disk.store(b.chunks[b.spilled].batch)
 		if err != nil {
 			return err
 		}
-		b.chunks[b.spilled] = Chunk{disk: b.disk, columns: columns, rows: batch.Len, size: len(data), offset: offset}
+		b.chunks[b.spilled] = stored
 	}
-	b.fullSize = 0
+	b.closedSize = 0
 	return nil
-}
-
-// Reader reads chunks whose columns have the same types.
-type Reader struct {
-	data  []byte
-	batch *vec.Batch
-}
-
-// Read lends a chunk's rows until the next call.
-func (r *Reader) Read(chunk Chunk) (*vec.Batch, error) {
-	if chunk.batch != nil {
-		return chunk.batch, nil
-	}
-	r.data = vec.Resize(r.data, chunk.size)
-	if _, err := chunk.disk.file.ReadAt(r.data, chunk.offset); err != nil {
-		return nil, fmt.Errorf("reading spilled rows back: %w", err)
-	}
-	if r.batch == nil {
-		r.batch = vec.NewBatch(chunk.columns)
-	}
-	data := r.data
-	for _, column := range r.batch.Cols {
-		data = column.Decode(data)
-	}
-	r.batch.Len = chunk.rows
-	return r.batch, nil
 }

@@ -1,178 +1,115 @@
 package window
 
 import (
-	"github.com/minihive/minihive/exec/internal/keys"
-	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/internal/lang/fn"
 )
 
-// aggregator computes an aggregate over frames. A frame that only grows goes on from the one before. Any other
-// starts afresh, from the saved states of whole blocks of rows where it can, so that long frames are cheap too.
+// total is an aggregate over one frame at a time. Frames only move forward.
+type total interface {
+	moveTo(f frame) error
+	// finish writes the result to out, which has one row.
+	finish(out *vec.Vector) error
+	size() int
+}
+
+// aggregator computes an aggregate once for each different frame.
 type aggregator struct {
-	rows   *sheet
-	call   Call
-	frames *framer
-	// The ends of a frame may be far apart, so each has its own cursor.
-	front, back *cursor
+	rows    *sheet
+	framer  *framer
+	total   total
+	batched *batchedFrames // nil if frames are computed one by one
+	memory  *resource.Reservation
 
-	total      group
-	start, end int64         // the rows that are in total
-	seen       *keys.Grouper // their arguments, for DISTINCT
-	levels     []*vec.Vector // levels[k] has a state for each blockRows^(k+1) rows
-
-	args, fresh        *vec.Batch
-	novel              []int32
-	state, result, out *vec.Vector
+	block   *block
+	frames  []frame // the different ones of the block
+	frameOf []int32 // for each row of the block
+	values  *vec.Vector
+	// sole is the frame whose result is all of values, if there is one. A frame often lasts for many blocks.
+	sole    frame
+	valueOf []int32
+	one     *vec.Vector
+	out     *vec.Vector
 }
 
-// group is one group of an accumulator.
-type group struct {
-	accumulator fn.Accumulator
-	id          int32
-	ids         []int32
-}
-
-const (
-	blockRows = 32
-	// groupsPerAccumulator spreads the cost of making one, and bounds the memory of the groups that are done.
-	groupsPerAccumulator = 256
-)
-
-func (g *group) renew(function *fn.Aggregate) {
-	if g.id++; g.accumulator == nil || g.id == groupsPerAccumulator || g.accumulator.Size() > 1<<20 {
-		g.accumulator, g.id = function.NewAccumulator(), 0
+func newAggregator(rows *sheet, call Call) *aggregator {
+	result := call.Aggregate.Result
+	a := &aggregator{
+		rows: rows, framer: newFramer(rows, call.Frame), memory: rows.rt.Budget.Reserve(),
+		values: vec.New(result), sole: noFrame, one: vec.New(result), out: vec.New(result),
 	}
-	g.accumulator.Grow(int(g.id) + 1)
-}
-
-// times lends the group's id n times.
-func (g *group) times(n int) []int32 {
-	g.ids = vec.Resize(g.ids, n)
-	for i := range g.ids {
-		g.ids[i] = g.id
+	if call.Distinct {
+		a.total = newDistinctTotal(rows, call)
+		return a
 	}
-	return g.ids
-}
-
-func newAggregator(rows *sheet, call Call, frames *framer) *aggregator {
-	params := pipeline.At(rows.columns, call.Columns)
-	return &aggregator{
-		rows: rows, call: call, frames: frames, front: rows.newCursor(), back: rows.newCursor(), start: -1,
-		args: vec.NewBatch(params), fresh: vec.NewBatch(params),
-		state: vec.New(call.Aggregate.State), result: vec.New(call.Aggregate.Result), out: vec.New(call.Aggregate.Result),
+	sliding := newSlidingTotal(rows, call, a.memory)
+	a.total = sliding
+	if vec.HasFixedWidth(call.Aggregate.State) && vec.HasFixedWidth(result) {
+		a.batched = newBatchedFrames(sliding)
 	}
+	return a
 }
 
-func (a *aggregator) compute(_ *vec.Batch, places []place) (*vec.Vector, error) {
-	a.out.Reset(len(places))
-	for i, at := range places {
-		at = a.frames.frame(at)
-		if start, end := at.base+at.FrameStart, at.base+at.FrameEnd; start != a.start || end != a.end {
-			if err := a.moveTo(start, end); err != nil {
-				return nil, err
-			}
-			a.result.Reset(1)
-			if err := a.total.accumulator.Finish(a.total.times(1), a.result); err != nil {
-				return nil, err
-			}
+func (a *aggregator) start(b *block) {
+	a.block = b
+	a.frames = a.frames[:0]
+	a.frameOf = vec.Resize(a.frameOf, len(b.places))
+	previous := noFrame
+	for i := range b.places {
+		f := a.framer.frame(&b.places[i])
+		if f != previous {
+			a.frames = append(a.frames, f)
+			previous = f
 		}
-		a.out.CopyRow(i, a.result, 0)
+		a.frameOf[i] = int32(len(a.frames) - 1)
 	}
+}
+
+func (a *aggregator) results(from int) (*vec.Vector, error) {
+	first := a.frameOf[from]
+	if err := a.computeValues(a.frames[first:]); err != nil {
+		return nil, err
+	}
+	a.memory.Resize(a.total.size() + a.values.Size() + a.one.Size())
+	a.valueOf = a.valueOf[:0]
+	for _, index := range a.frameOf[from:] {
+		if int(index-first) == a.values.Len() {
+			break
+		}
+		a.valueOf = append(a.valueOf, index-first)
+	}
+	a.out.Gather(a.values, a.valueOf)
 	return a.out, nil
 }
 
-func (a *aggregator) moveTo(start, end int64) error {
-	from, slid := a.end, start < a.end
-	grows := start == a.start && end >= a.end
-	if a.start, a.end = start, end; grows {
-		return a.addRows(&a.total, a.back, from, end)
+// computeValues makes a.values the results for the first few of frames, or for all.
+func (a *aggregator) computeValues(frames []frame) error {
+	if a.batched != nil {
+		return a.batched.compute(frames, a.block.cursor, a.values)
 	}
-	if a.total.renew(a.call.Aggregate); a.call.Distinct {
-		a.seen = keys.NewGrouper(a.args.Types())
+	if frames[0] == a.sole {
+		return nil
 	}
-	first, last := (start+blockRows-1)/blockRows, end/blockRows
-	if !slid || a.call.Distinct || last-first < 4 {
-		return a.addRows(&a.total, a.front, start, end)
-	}
-	if err := a.addRows(&a.total, a.front, start, first*blockRows); err != nil {
-		return err
-	}
-	if err := a.addBlocks(0, first, last); err != nil {
-		return err
-	}
-	return a.addRows(&a.total, a.back, last*blockRows, end)
-}
-
-func (a *aggregator) addRows(g *group, c *cursor, from, to int64) error {
-	for from < to {
-		chunk, i := c.at(from)
-		args := a.args
-		args.Len = int(min(to-from, int64(chunk.Len-i)))
-		for k, column := range a.call.Columns {
-			args.Cols[k].Slice(chunk.Cols[column], i, i+args.Len)
-		}
-		if from += int64(args.Len); a.call.Distinct {
-			args = a.unseen(args)
-		}
-		if err := g.accumulator.Add(g.times(args.Len), args.Cols); err != nil {
+	a.values.Reset(0)
+	maxBytes := a.rows.rt.BatchBytes()
+	for _, f := range frames {
+		if err := a.total.moveTo(f); err != nil {
 			return err
 		}
-	}
-	return a.rows.rt.Context.Err()
-}
-
-func (a *aggregator) unseen(args *vec.Batch) *vec.Batch {
-	known := a.seen.Keys().Len
-	a.seen.Group(args)
-	a.novel = vec.Sequence(a.novel, known, a.seen.Keys().Len)
-	a.fresh.Gather(a.seen.Keys(), a.novel)
-	return a.fresh
-}
-
-// addBlocks merges a range of one level's states into the total, in order, through the level above where it can.
-func (a *aggregator) addBlocks(level int, from, to int64) error {
-	if level == len(a.levels) {
-		if err := a.addLevel(); err != nil {
+		a.one.Reset(1)
+		if err := a.total.finish(a.one); err != nil {
 			return err
 		}
-	}
-	first, last := (from+blockRows-1)/blockRows, to/blockRows
-	if last-first < 2 {
-		return a.mergeStates(&a.total, level, from, to)
-	}
-	if err := a.mergeStates(&a.total, level, from, first*blockRows); err != nil {
-		return err
-	}
-	if err := a.addBlocks(level+1, first, last); err != nil {
-		return err
-	}
-	return a.mergeStates(&a.total, level, last*blockRows, to)
-}
-
-func (a *aggregator) mergeStates(g *group, level int, from, to int64) error {
-	a.state.Slice(a.levels[level], int(from), int(to))
-	return g.accumulator.Merge(g.times(int(to-from)), a.state)
-}
-
-func (a *aggregator) addLevel() error {
-	below, c := a.rows.len, a.rows.newCursor()
-	add := func(g *group, from, to int64) error { return a.addRows(g, c, from, to) }
-	if level := len(a.levels) - 1; level >= 0 {
-		below = int64(a.levels[level].Len())
-		add = func(g *group, from, to int64) error { return a.mergeStates(g, level, from, to) }
-	}
-	var block group
-	states, saved := vec.New(a.state.Type), vec.New(a.state.Type)
-	for from := int64(0); from+blockRows <= below; from += blockRows {
-		block.renew(a.call.Aggregate)
-		if err := add(&block, from, from+blockRows); err != nil {
-			return err
+		a.values.AppendRow(a.one, 0)
+		if a.values.Filled() >= maxBytes {
+			break
 		}
-		saved.Reset(1)
-		block.accumulator.Save(block.times(1), saved)
-		states.Append(saved)
 	}
-	a.levels = append(a.levels, states)
+	a.sole = noFrame
+	if a.values.Len() == 1 {
+		a.sole = frames[0]
+	}
 	return nil
 }
+
+func (a *aggregator) release() { a.memory.Release() }

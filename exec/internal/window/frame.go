@@ -6,60 +6,86 @@ import (
 	"github.com/minihive/minihive/internal/model/ir"
 )
 
+// frame is the rows of a sheet from start up to end.
+type frame struct{ start, end int64 }
+
+func (f frame) len() int64 { return f.end - f.start }
+
+// noFrame differs from every frame, and none extends it.
+var noFrame = frame{-1, -1}
+
+// extends reports whether f is the earlier frame with more rows at its end, or none.
+func (f frame) extends(earlier frame) bool { return f.start == earlier.start && f.end >= earlier.end }
+
 // framer finds the frames of rows that come in order. Both ends of a frame only ever move forward.
 type framer struct {
-	ir.Frame
+	ranged     bool      // RANGE, not ROWS
 	key        order.Key // the one that RANGE offsets measure
 	own        *cursor
 	start, end edge
 }
 
-// edge is how far one end of a RANGE frame has come.
+// edge is one end of the frames.
 type edge struct {
+	kind   ir.BoundKind
+	offset int64 // negative for PRECEDING
+	past   int64 // 0 for the start, and 1 for the end, which is the row after the last
 	cursor *cursor
-	row    int64
+	row    int64 // how far an edge with a RANGE offset has come
 }
 
-func newFramer(rows *sheet, spec Spec, frame ir.Frame) *framer {
-	f := &framer{Frame: frame, own: rows.newCursor(), start: edge{cursor: rows.newCursor()}, end: edge{cursor: rows.newCursor()}}
-	if len(spec.Order) > 0 {
-		f.key = spec.Order[0]
+func newFramer(rows *sheet, spec ir.Frame) *framer {
+	f := &framer{ranged: spec.Range, own: rows.newCursor(), start: newEdge(rows, spec.Start, 0), end: newEdge(rows, spec.End, 1)}
+	if len(rows.Order) > 0 {
+		f.key = rows.Order[0]
 	}
 	return f
 }
 
-// frame returns at with its frame filled in.
-func (f *framer) frame(at place) place {
-	at.FrameStart = min(max(f.locate(at, f.Start, &f.start, 0), 0), at.Rows)
-	at.FrameEnd = min(max(f.locate(at, f.End, &f.end, 1), at.FrameStart), at.Rows)
-	return at
+func newEdge(rows *sheet, bound ir.Bound, past int64) edge {
+	e := edge{kind: bound.Kind, offset: bound.Offset, past: past, cursor: rows.newCursor()}
+	if bound.Kind == ir.Preceding {
+		e.offset = -e.offset
+	}
+	return e
 }
 
-// locate finds a bound: the start of the frame if past is 0, and the row after its end if past is 1.
-func (f *framer) locate(at place, bound ir.Bound, e *edge, past int64) int64 {
-	offset := bound.Offset
-	if bound.Kind == ir.Preceding {
-		offset = -offset
-	}
+func (f *framer) frame(at *place) frame {
+	start := min(max(f.locate(at, &f.start), 0), at.Rows)
+	end := min(max(f.locate(at, &f.end), start), at.Rows)
+	return frame{at.base + start, at.base + end}
+}
+
+// locate finds an edge, as a row of the partition.
+func (f *framer) locate(at *place, e *edge) int64 {
 	switch {
-	case bound.Kind == ir.Unbounded:
-		return past * at.Rows
-	case !f.Range:
-		return at.Row + min(offset, at.Rows) + past
-	case bound.Kind == ir.CurrentRow || f.own.isNull(at.base+at.Row, f.key.Column):
-		return at.PeerStart + past*(at.PeerEnd-at.PeerStart)
+	case e.kind == ir.Unbounded:
+		return e.past * at.Rows
+	case !f.ranged:
+		return at.Row + min(e.offset, at.Rows) + e.past
+	case e.kind == ir.CurrentRow || f.own.isNull(at.base+at.Row, f.key.Column):
+		return at.PeerStart + e.past*(at.PeerEnd-at.PeerStart)
+	default:
+		return f.search(at, e)
 	}
-	chunk, i := f.own.at(at.base + at.Row)
-	direction := 1
+}
+
+// search moves an edge to the first row whose key is at, or else past, that of the current row plus the offset.
+func (f *framer) search(at *place, e *edge) int64 {
+	direction := int64(1)
 	if f.key.Descending {
 		direction = -1
 	}
+	chunk, i := f.own.at(at.base + at.Row)
 	column := chunk.Cols[f.key.Column]
-	target := shift(column.Type, column.Value(i), int64(direction)*offset)
-	for e.row = max(e.row, at.base); e.row < at.base+at.Rows; e.row++ {
+	target := shift(column.Type, column.Value(i), direction*e.offset)
+	e.row = max(e.row, at.base)
+	for ; e.row < at.base+at.Rows; e.row++ {
 		chunk, i := e.cursor.at(e.row)
 		value := chunk.Cols[f.key.Column].Value(i)
-		if value.Valid && int64(direction*types.Compare(value, target)) >= past || !value.Valid && !f.key.NullsFirst {
+		reached := value.Valid && direction*int64(types.Compare(value, target)) >= e.past
+		inTrailingNulls := !value.Valid && !f.key.NullsFirst
+		if reached || inTrailingNulls {
 			break
 		}
 	}

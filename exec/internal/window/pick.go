@@ -1,63 +1,131 @@
 package window
 
-import "github.com/minihive/minihive/internal/data/vec"
+import (
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/fn"
+)
 
-func ranking(call Call) column {
-	out := vec.New(call.Window.Result)
-	return func(_ *vec.Batch, places []place) (*vec.Vector, error) {
-		out.Reset(len(places))
-		for i := range places {
-			call.Window.Rank(places[i].Place, out, i)
+// noRow stands for the row that a function picks when there is none.
+const noRow = -1
+
+// picker serves the functions whose result is their first argument in another row.
+type picker struct {
+	rows   *sheet
+	call   Call
+	pick   func(at *place) int64 // a row of the partition; it is called for each row in turn
+	source *cursor
+
+	block   *block
+	picked  []int64 // the row of the sheet for each row of the block
+	inChunk []int32
+	out     *vec.Vector
+}
+
+func newPicker(rows *sheet, call Call) *picker {
+	return &picker{rows: rows, call: call, pick: pickFunction(rows, call), source: rows.newCursor(), out: vec.New(call.Window.Result)}
+}
+
+func pickFunction(rows *sheet, call Call) func(at *place) int64 {
+	function := call.Window
+	values := nullFinder{column: call.Columns[0], front: rows.newCursor(), back: rows.newCursor()}
+	switch {
+	case function.Framed:
+		return pickInFrame(function, newFramer(rows, call.Frame), &trimmer{nullFinder: values})
+	case function.IgnoreNulls && function.Offset < 0:
+		return (&valueCounter{nullFinder: values, distance: -function.Offset}).before
+	case function.IgnoreNulls && function.Offset > 0:
+		return (&valueCounter{nullFinder: values, distance: function.Offset}).after
+	default:
+		return func(at *place) int64 { return function.Pick(at.Place) }
+	}
+}
+
+func pickInFrame(function *fn.Window, frames *framer, nulls *trimmer) func(at *place) int64 {
+	return func(at *place) int64 {
+		f := frames.frame(at)
+		if function.IgnoreNulls {
+			f = nulls.trim(f)
 		}
-		return out, nil
+		framed := at.Place
+		framed.FrameStart, framed.FrameEnd = f.start-at.base, f.end-at.base
+		return function.Pick(framed)
 	}
 }
 
-// picking serves the functions whose result is their argument in another row.
-func picking(rows *sheet, call Call, frames *framer) column {
-	function, out, source := call.Window, vec.New(call.Window.Result), rows.newCursor()
-	trim := trimmer{column: call.Columns[0], front: rows.newCursor(), back: rows.newCursor()}
-	return func(chunk *vec.Batch, places []place) (*vec.Vector, error) {
-		out.Reset(len(places))
-		for i, at := range places {
-			if function.Framed {
-				at = frames.frame(at)
-			}
-			if function.IgnoreNulls {
-				at = trim.trim(at)
-			}
-			switch row := function.Pick(at.Place); {
-			case row >= 0:
-				other, j := source.at(at.base + row)
-				out.CopyRow(i, other.Cols[call.Columns[0]], j)
-			case function.Fallback > 0:
-				out.CopyRow(i, chunk.Cols[call.Columns[function.Fallback]], i)
-			default:
-				out.SetNull(i)
-			}
+func (p *picker) start(b *block) {
+	p.block = b
+	p.picked = vec.Resize(p.picked, len(b.places))
+	for i := range b.places {
+		at := &b.places[i]
+		row := p.pick(at)
+		if row != noRow {
+			row += at.base
 		}
-		return out, nil
+		p.picked[i] = row
 	}
 }
 
-// trimmer cuts the NULLs off both ends of frames that move forward, reading each row once for each end.
-type trimmer struct {
-	column      int
-	front, back *cursor
-	first       int64 // rows from the frame's start up to this one are NULL
-	seen, end   int64 // of the rows before seen, the last that is not NULL is just before end
+func (p *picker) results(from int) (*vec.Vector, error) {
+	// Writing a default into a borrowed list would change the sheet, and defaults that are long strings must be counted.
+	canBorrow := p.call.Window.Fallback == 0 || vec.HasFixedWidth(p.out.Type)
+	if canBorrow && p.locateInChunk(from) {
+		p.borrow(from)
+	} else {
+		p.copy(from)
+	}
+	return p.out, nil
 }
 
-func (t *trimmer) trim(at place) place {
-	start, end := at.base+at.FrameStart, at.base+at.FrameEnd
-	for t.first = max(t.first, start); t.first < end && t.front.isNull(t.first, t.column); {
-		t.first++
+// locateInChunk reports whether all picked rows are in the block's own chunk, and notes where.
+func (p *picker) locateInChunk(from int) bool {
+	own := p.block.cursor
+	p.inChunk = vec.Resize(p.inChunk, len(p.picked)-from)
+	for i, row := range p.picked[from:] {
+		if row == noRow {
+			row = p.block.first
+		}
+		if !own.has(row) {
+			return false
+		}
+		p.inChunk[i] = int32(row - own.first)
 	}
-	for ; t.seen < end; t.seen++ {
-		if !t.back.isNull(t.seen, t.column) {
-			t.end = t.seen + 1
+	return true
+}
+
+func (p *picker) borrow(from int) {
+	p.out.Gather(p.block.cursor.chunk.Cols[p.call.Columns[0]], p.inChunk)
+	for i, row := range p.picked[from:] {
+		if row == noRow {
+			p.setDefault(i, from+i)
 		}
 	}
-	at.FrameStart, at.FrameEnd = t.first-at.base, t.end-at.base
-	return at
 }
+
+func (p *picker) copy(from int) {
+	p.out.Reset(0)
+	maxBytes := p.rows.rt.BatchBytes()
+	for i, row := range p.picked[from:] {
+		p.out.Grow(1)
+		if row == noRow {
+			p.setDefault(i, from+i)
+		} else {
+			chunk, j := p.source.at(row)
+			p.out.CopyRow(i, chunk.Cols[p.call.Columns[0]], j)
+		}
+		if p.out.Filled() >= maxBytes {
+			return
+		}
+	}
+}
+
+// setDefault makes result i the default of a row of the block.
+func (p *picker) setDefault(i, row int) {
+	if p.call.Window.Fallback == 0 {
+		p.out.SetNull(i)
+		return
+	}
+	chunk, j := p.block.cursor.at(p.block.first + int64(row))
+	p.out.CopyRow(i, chunk.Cols[p.call.Columns[1]], j)
+}
+
+func (p *picker) release() {}

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/minihive/minihive/exec/internal/order"
@@ -11,102 +12,176 @@ import (
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
-// sheet is sorted rows, in memory or on disk, that can be read by number.
+// sheet is sorted rows that can be read by number. It is either a view of rows in memory, or rows that were appended to
+// it in chunks, which may be on disk.
 type sheet struct {
-	rt                       *pipeline.Runtime
-	partitionKeys, orderKeys []order.Key
-	buffer                   *spill.Buffer
-	memory                   *resource.Reservation
-	columns                  []types.Type
-	previous                 *vec.Batch // the last row appended
-	len                      int64
-	starts                   []start // for each row
-	// err is the first failure to read a chunk back. Reads then give blank rows, and the caller checks err once a chunk.
+	Spec
+	rt         *pipeline.Runtime
+	memory     *resource.Reservation
+	len        int64
+	boundaries []boundary // for each row
+
+	whole *vec.Batch // all rows of a view
+
+	buffer   *spill.Buffer
+	firsts   []int64    // the first row of each chunk
+	previous *vec.Batch // the last row appended
+	// err is the first failure to read a chunk back. Reads then give blank rows, and the caller checks err once a batch.
 	err error
 }
 
-// start is what begins at a row.
-type start uint8
+// boundary is what begins at a row.
+type boundary = byte
 
 const (
-	nothing start = iota
+	nothing boundary = iota
 	peerGroup
 	partition
 )
 
 func newSheet(rt *pipeline.Runtime, spec Spec) *sheet {
-	s := &sheet{
-		rt: rt, orderKeys: spec.Order, buffer: spill.NewBuffer(rt.Disk, rt.BatchRows), memory: rt.Budget.Reserve(),
-		columns: spec.Columns, previous: vec.NewBatch(spec.Columns),
-	}
-	for _, column := range spec.Partition {
-		s.partitionKeys = append(s.partitionKeys, order.Key{Column: column})
-	}
-	s.partitionKeys = slices.Clip(s.partitionKeys)
-	return s
+	return &sheet{Spec: spec, rt: rt, memory: rt.Budget.Reserve(), buffer: rt.NewBuffer(), previous: vec.NewBatch(spec.Columns)}
 }
 
+// view makes the sheet the given rows of unsorted, whose partitions end at ends.
+func (s *sheet) view(unsorted *vec.Batch, rows, ends []int32) {
+	if s.whole == nil {
+		s.whole = vec.NewBatch(s.Columns)
+	}
+	for _, column := range s.columnsRead() {
+		s.whole.Cols[column].Gather(unsorted.Cols[column], rows)
+	}
+	s.whole.Len = len(rows)
+	s.len = int64(len(rows))
+	s.boundaries = append(s.boundaries[:0], make([]boundary, len(rows))...)
+	markChanges(s.boundaries, s.whole, s.peerKeys(), peerGroup)
+	start := int32(0)
+	for _, end := range ends {
+		if start < end {
+			s.boundaries[start] = partition
+		}
+		start = end
+	}
+	s.memory.Resize(s.whole.Size() + cap(s.boundaries))
+}
+
+// columnsRead lists the columns that are still needed once the rows are in order.
+func (s Spec) columnsRead() []int {
+	columns := slices.Clone(s.Output)
+	for _, key := range s.peerKeys() {
+		columns = append(columns, key.Column)
+	}
+	for _, call := range s.Calls {
+		columns = append(columns, call.Columns...)
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
+
+// append adds the next rows.
 func (s *sheet) append(batch *vec.Batch) error {
-	s.starts = append(s.starts, make([]start, batch.Len)...)
-	starts := s.starts[s.len:]
-	if s.len == 0 {
-		starts[0] = partition
-	}
-	for level, keys := range [...][]order.Key{peerGroup: s.orderKeys, partition: s.partitionKeys} {
-		if s.len > 0 && order.Compare(keys, s.previous, 0, batch, 0) != 0 {
-			starts[0] = start(level)
-		}
-		for _, key := range keys {
-			markChanges(starts, batch.Cols[key.Column], start(level))
-		}
-	}
+	s.boundaries = append(s.boundaries, make([]boundary, batch.Len)...)
+	added := s.boundaries[s.len:]
+	added[0] = s.boundaryBefore(batch)
+	markChanges(added, batch, s.peerKeys(), peerGroup)
+	markChanges(added, batch, s.partitionKeys(), partition)
 	s.previous.Reset(0)
 	s.previous.AppendRange(batch, batch.Len-1, batch.Len)
+
 	s.buffer.Append(batch)
-	if s.len += int64(batch.Len); s.rt.MustSpill(s.memory, s.buffer.Size()) {
-		defer s.memory.Release()
-		return s.buffer.SpillFull()
+	s.len += int64(batch.Len)
+	chunks := s.buffer.Chunks()
+	for i := len(s.firsts); i < len(chunks); i++ {
+		first := int64(0)
+		if i > 0 {
+			first = s.firsts[i-1] + int64(chunks[i-1].Len())
+		}
+		s.firsts = append(s.firsts, first)
+	}
+	if s.rt.MustSpill(s.memory, s.buffer.Size()+cap(s.boundaries)) {
+		defer s.memory.Resize(cap(s.boundaries))
+		return s.buffer.Spill(s.rt.Context)
 	}
 	return nil
 }
 
-// markChanges notes level at each row of v that differs from the row before.
-func markChanges(starts []start, v *vec.Vector, level start) {
-	same := func(int) bool { return false } // a quick test that may say no wrongly
+// boundaryBefore is what begins at the first row of the next batch.
+func (s *sheet) boundaryBefore(batch *vec.Batch) boundary {
+	differs := func(key order.Key) bool {
+		return vec.Compare(s.previous.Cols[key.Column], 0, batch.Cols[key.Column], 0) != 0
+	}
+	switch {
+	case s.len == 0 || slices.ContainsFunc(s.partitionKeys(), differs):
+		return partition
+	case slices.ContainsFunc(s.peerKeys(), differs):
+		return peerGroup
+	default:
+		return nothing
+	}
+}
+
+// markChanges notes level at each row of batch whose keys differ from those of the row before.
+func markChanges(boundaries []boundary, batch *vec.Batch, keys []order.Key, level boundary) {
+	for _, key := range keys {
+		v := batch.Cols[key.Column]
+		valid := v.Validity()
+		differs := differsFromPrevious(v)
+		for i := 1; i < len(boundaries); i++ {
+			if boundaries[i] == level {
+				continue
+			}
+			null := valid.IsNull(i)
+			if null != valid.IsNull(i-1) || !null && differs(i) {
+				boundaries[i] = level
+			}
+		}
+	}
+}
+
+// differsFromPrevious returns a test of a row that is not NULL, and follows another such.
+func differsFromPrevious(v *vec.Vector) func(row int) bool {
 	switch v.Layout() {
 	case types.Int64s:
 		values := v.Int64s()
-		same = func(i int) bool { return values[i] == values[i-1] }
+		return func(i int) bool { return values[i] != values[i-1] }
 	case types.Views:
 		text := v.Strings()
-		same = func(i int) bool { return text.Equal(i, &text, i-1) }
-	}
-	for i := 1; i < len(starts); i++ {
-		if starts[i] != level && (v.IsNull(i) != v.IsNull(i-1) || !same(i) && vec.Compare(v, i, v, i-1) != 0) {
-			starts[i] = level
-		}
+		return func(i int) bool { return !text.Equal(i, &text, i-1) }
+	default:
+		return func(i int) bool { return vec.Compare(v, i, v, i-1) != 0 }
 	}
 }
 
 // advance moves at from the row before to this one.
 func (s *sheet) advance(at *place, row int64) {
-	if s.starts[row] == partition {
-		*at = place{base: row}
-		at.Rows, at.PeerGroup = s.next(row, partition)-row, -1
+	begins := s.boundaries[row]
+	if begins == partition {
+		at.base = row
+		at.Rows = s.partitionEnd(row) - row
+		at.PeerGroup = -1
 	}
 	at.Row = row - at.base
-	if s.starts[row] != nothing {
-		at.PeerStart, at.PeerEnd = at.Row, s.next(row, peerGroup)-at.base
+	if begins != nothing {
+		at.PeerStart = at.Row
+		at.PeerEnd = s.peersEnd(row) - at.base
 		at.PeerGroup++
 	}
 }
 
-// next finds the first row after this one at which at least so much begins.
-func (s *sheet) next(row int64, least start) int64 {
-	for row++; row < s.len && s.starts[row] < least; {
-		row++
+func (s *sheet) partitionEnd(row int64) int64 {
+	distance := bytes.IndexByte(s.boundaries[row+1:], partition)
+	if distance < 0 {
+		return s.len
 	}
-	return row
+	return row + 1 + int64(distance)
+}
+
+func (s *sheet) peersEnd(row int64) int64 {
+	end := row + 1
+	for end < s.len && s.boundaries[end] == nothing {
+		end++
+	}
+	return end
 }
 
 // cursor reads a sheet, and keeps the last chunk that it read.
@@ -117,26 +192,49 @@ type cursor struct {
 	first  int64
 }
 
-func (s *sheet) newCursor() *cursor { return &cursor{sheet: s, chunk: &vec.Batch{}} }
+func (s *sheet) newCursor() *cursor {
+	if s.whole != nil {
+		return &cursor{sheet: s, chunk: s.whole}
+	}
+	return &cursor{sheet: s, chunk: &vec.Batch{}}
+}
+
+// has reports whether a row is in the chunk at hand.
+func (c *cursor) has(row int64) bool { return uint64(row-c.first) < uint64(c.chunk.Len) }
 
 // at lends the chunk that holds a row, and the row's number within it.
 func (c *cursor) at(row int64) (*vec.Batch, int) {
-	if row < c.first || row >= c.first+int64(c.chunk.Len) {
-		s := c.sheet
-		index := row / int64(s.rt.BatchRows)
-		stored := s.buffer.Chunks()[index]
-		chunk, err := c.reader.Read(stored)
-		if err != nil {
-			s.err, chunk = err, vec.NewBatch(s.columns)
-			chunk.Reset(stored.Len())
-		}
-		c.chunk, c.first = chunk, index*int64(s.rt.BatchRows)
+	if !c.has(row) {
+		c.load(row)
 	}
 	return c.chunk, int(row - c.first)
+}
+
+func (c *cursor) load(row int64) {
+	s := c.sheet
+	after, _ := slices.BinarySearch(s.firsts, row+1)
+	stored := s.buffer.Chunks()[after-1]
+	chunk, err := c.reader.Read(stored)
+	if err != nil {
+		s.err = err
+		chunk = vec.NewBatch(s.Columns)
+		chunk.Reset(stored.Len())
+	}
+	c.chunk = chunk
+	c.first = s.firsts[after-1]
 }
 
 // isNull reports whether a column of a row is NULL.
 func (c *cursor) isNull(row int64, column int) bool {
 	chunk, i := c.at(row)
 	return chunk.Cols[column].IsNull(i)
+}
+
+// slice makes out some columns of the rows from `from` on. It ends before `to`, or sooner after a batch or with the chunk.
+func (c *cursor) slice(out *vec.Batch, columns []int, from, to int64) {
+	chunk, i := c.at(from)
+	out.Len = int(min(to-from, int64(chunk.Len-i), int64(c.sheet.rt.BatchRows)))
+	for k, column := range columns {
+		out.Cols[k].Slice(chunk.Cols[column], i, i+out.Len)
+	}
 }

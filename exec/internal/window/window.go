@@ -2,8 +2,11 @@
 package window
 
 import (
+	"slices"
+
 	"github.com/minihive/minihive/exec/internal/order"
 	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/exec/internal/spill"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -17,115 +20,84 @@ type Spec struct {
 	Order     []order.Key
 	Calls     []Call
 	Output    []int
-	TopN      int64
+	// TopN and TopBy are as in [ir.Window].
+	TopN  int64
+	TopBy fn.ID
 }
 
-// Call is a window call, with the input columns that hold its arguments.
+// Call is a window call, with the input columns that it reads: the arguments of an aggregate, or else the value that it
+// picks and then any default.
 type Call struct {
 	ir.WindowCall
 	Columns []int
 }
 
-const bucketCount = 32
+// needsPeers reports whether a call can tell which rows tie in the window's order.
+func (c Call) needsPeers() bool {
+	if c.Aggregate != nil || c.Window.Framed {
+		return c.Frame.Range && (c.Frame.Start.Kind != ir.Unbounded || c.Frame.End.Kind != ir.Unbounded)
+	}
+	return !slices.Contains([]fn.ID{fn.RowNumber, fn.Ntile, fn.Lag, fn.Lead}, c.Fn.ID)
+}
 
-// Run deals the partitions into buckets, each of which one worker sorts and computes.
+// peerKeys are the keys that tell peers apart, or none if no call cares.
+func (s Spec) peerKeys() []order.Key {
+	if slices.ContainsFunc(s.Calls, Call.needsPeers) || s.TopN > 0 && s.TopBy != fn.RowNumber {
+		return s.Order
+	}
+	return nil
+}
+
+func (s Spec) partitionKeys() []order.Key {
+	list := make([]order.Key, len(s.Partition))
+	for i, column := range s.Partition {
+		list[i] = order.Key{Column: column}
+	}
+	return list
+}
+
+const bucketCount = 64
+
+// Run splits the partitions into buckets, each of which one worker sorts and computes.
 func Run(rt *pipeline.Runtime, spec Spec, input pipeline.Stream, emit pipeline.Emit) error {
+	if spec.canDropEarly() {
+		input = keepTopRows(rt, spec, input)
+	}
 	if len(spec.Partition) == 0 {
-		return runSorted(rt, spec, input, func(batch *vec.Batch) error { return emit(0, batch) })
+		return sortAndCompute(rt, spec, input, func(batch *vec.Batch) error { return emit(0, batch) })
 	}
 	buckets := pipeline.NewBuckets(rt, spec.Partition, bucketCount, 0)
 	defer buckets.Release()
 	if err := input(buckets.Add); err != nil {
 		return err
 	}
-	if err := buckets.Settle(); err != nil {
+	if err := buckets.Seal(); err != nil {
 		return err
 	}
-	return rt.Parallel(bucketCount, func(worker, bucket int) error {
-		drain := func(emit pipeline.Emit) error {
-			return buckets.Drain(bucket, func(batch *vec.Batch) error { return emit(0, batch) })
-		}
-		return runSorted(rt.Alone(), spec, drain, func(batch *vec.Batch) error { return emit(worker, batch) })
+	workers := pipeline.NewLocal(rt, func() *bucketWorker { return newBucketWorker(rt.Alone(), spec) })
+	defer workers.Close()
+	return buckets.Drain(func(worker int, chunks []spill.Chunk) error {
+		return workers.Get(worker).run(chunks, func(batch *vec.Batch) error { return emit(worker, batch) })
 	})
 }
 
-func runSorted(rt *pipeline.Runtime, spec Spec, input pipeline.Stream, emit func(*vec.Batch) error) error {
+// sortAndCompute takes any number of rows, as both the sort and the sheet can spill.
+func sortAndCompute(rt *pipeline.Runtime, spec Spec, input pipeline.Stream, emit func(*vec.Batch) error) error {
+	sort := order.Spec{Columns: spec.Columns, Keys: slices.Concat(spec.partitionKeys(), spec.Order)}
+	sorted, err := order.Collect(rt, sort, input)
+	if err != nil {
+		return err
+	}
+	defer sorted.Release()
 	rows := newSheet(rt, spec)
 	defer rows.memory.Release()
-	sort := order.Spec{Columns: spec.Columns, Keys: append(rows.partitionKeys, spec.Order...)}
-	if err := order.Run(rt, sort, input, rows.append); err != nil || rows.len == 0 {
+	if sorted.Rows != nil && len(spec.Partition) == 0 {
+		rows.view(sorted.Rows, sorted.Order, []int32{int32(len(sorted.Order))})
+		return compute(rows, emit)
+	}
+	if err := sorted.Emit(rt.InPieces(rows.append)); err != nil {
 		return err
 	}
-	c := newComputer(rows, spec)
-	return rt.Chunks(int(rows.len), func(from, _ int) error {
-		batch, err := c.compute(int64(from))
-		if err != nil || batch.Len == 0 {
-			return err
-		}
-		return emit(batch)
-	})
-}
-
-// computer goes through a sheet chunk by chunk.
-type computer struct {
-	Spec
-	rows    *sheet
-	current *cursor
-	columns []column
-	last    place
-	places  []place
-	out     vec.Batch
-	top     []int32
-	subset  pipeline.Subset
-}
-
-// place is where a row stands, and where its partition starts in the sheet.
-type place struct {
-	fn.Place
-	base int64
-}
-
-// column lends a call's results for a chunk, whose rows stand at places.
-type column func(chunk *vec.Batch, places []place) (*vec.Vector, error)
-
-func newComputer(rows *sheet, spec Spec) *computer {
-	c := &computer{Spec: spec, rows: rows, current: rows.newCursor()}
-	for _, call := range spec.Calls {
-		switch {
-		case call.Aggregate != nil:
-			c.columns = append(c.columns, newAggregator(rows, call, newFramer(rows, spec, call.Frame)).compute)
-		case call.Window.Rank != nil:
-			c.columns = append(c.columns, ranking(call))
-		default:
-			c.columns = append(c.columns, picking(rows, call, newFramer(rows, spec, call.Frame)))
-		}
-	}
-	return c
-}
-
-func (c *computer) compute(from int64) (*vec.Batch, error) {
-	chunk, _ := c.current.at(from)
-	c.places = c.places[:0]
-	for row := from; row < from+int64(chunk.Len); row++ {
-		c.rows.advance(&c.last, row)
-		c.places = append(c.places, c.last)
-	}
-	c.out = vec.Batch{Cols: pipeline.Pick(c.out.Cols, chunk, c.Output), Len: chunk.Len}
-	for _, compute := range c.columns {
-		results, err := compute(chunk, c.places)
-		if err != nil {
-			return nil, err
-		}
-		c.out.Cols = append(c.out.Cols, results)
-	}
-	if c.TopN == 0 {
-		return &c.out, c.rows.err
-	}
-	c.top = c.top[:0]
-	for i, at := range c.places {
-		if at.PeerGroup < c.TopN {
-			c.top = append(c.top, int32(i))
-		}
-	}
-	return c.subset.Of(&c.out, pipeline.Positions(len(c.out.Cols)), c.top, false), c.rows.err
+	sorted.Release()
+	return compute(rows, emit)
 }

@@ -12,6 +12,9 @@ type Budget struct {
 // Limit is the statement's memory limit.
 func (b *Budget) Limit() int64 { return b.limit }
 
+// Used is how much the statement's reservations hold.
+func (b *Budget) Used() int64 { return b.used.Load() }
+
 // Allowance is how much the statement's reservations may hold, given the other statements that are running.
 func (b *Budget) Allowance() int64 {
 	fairPart := b.poolLimit() / max(b.pool.sharers.Load(), 1)

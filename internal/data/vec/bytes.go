@@ -21,6 +21,19 @@ func BatchBytes(budget *resource.Budget, threads int) int {
 	return int(min(max(share, minBatchBytes), maxBatchBytes))
 }
 
+// HasFixedWidth reports whether all values of a type take the same number of bytes.
+func HasFixedWidth(t types.Type) bool {
+	if t.Layout() == types.Views || t.Layout() == types.Spans {
+		return false
+	}
+	for _, member := range t.Fields() {
+		if !HasFixedWidth(member.Type) {
+			return false
+		}
+	}
+	return true
+}
+
 // Bytes is the size of b's values, which is about what a copy would take. [Batch.Size] is what b itself holds: less if it
 // borrows or has dictionary codes, and more if it has room to spare.
 func (b *Batch) Bytes() int { return b.RangeBytes(0, b.Len) }
@@ -30,6 +43,24 @@ func (b *Batch) RangeBytes(from, to int) int {
 	bytes := 0
 	for _, column := range b.Cols {
 		bytes += column.RangeBytes(from, to)
+	}
+	return bytes
+}
+
+// Filled is about Bytes, for a batch that owns its contents. It takes no pass over the rows, so it suits a loop that adds them.
+func (b *Batch) Filled() int {
+	bytes := 0
+	for _, column := range b.Cols {
+		bytes += column.Filled()
+	}
+	return bytes
+}
+
+// Filled is as for a [Batch].
+func (v *Vector) Filled() int {
+	bytes := v.rows*slotWidths[v.layout] + v.heap.size() - v.heap.room()
+	for _, child := range v.ownChildren {
+		bytes += child.Filled()
 	}
 	return bytes
 }

@@ -43,10 +43,7 @@ func (v *Vector) fillRows(at int, src *Vector, rows []int32) {
 	case types.Int128s, types.Views:
 		Take(v.Int128s()[at:], src.Int128s(), rows)
 	default:
-		for i, row := range rows {
-			v.CopyRow(at+i, src, int(row))
-		}
-		return
+		v.fillLists(at, src, rows)
 	}
 	if src.valid != nil {
 		for i, row := range rows {
@@ -58,16 +55,36 @@ func (v *Vector) fillRows(at int, src *Vector, rows []int32) {
 	v.ownStrings(at, src)
 }
 
+// fillLists is fillRows for arrays and maps. It copies the elements of many rows at once.
+func (v *Vector) fillLists(at int, src *Vector, rows []int32) {
+	var elements []int32
+	copyElements := func() {
+		for c, child := range v.children {
+			child.AppendRows(src.children[c], elements)
+		}
+		elements = elements[:0]
+	}
+	spans, srcSpans := v.Spans()[at:], src.Spans()
+	for i, row := range rows {
+		if src.IsNull(int(row)) {
+			continue
+		}
+		span := srcSpans[row]
+		spans[i] = Span{int32(v.children[0].rows + len(elements)), span.Len}
+		for element := range span.Len {
+			elements = append(elements, span.Off+element)
+			if len(elements) == BatchRows {
+				copyElements()
+			}
+		}
+	}
+	copyElements()
+}
+
 // ownStrings replaces the views from row `at` on, which still point into src, by copies.
 func (v *Vector) ownStrings(at int, src *Vector) {
-	if v.layout != types.Views {
-		return
-	}
-	borrowed := Strings{Values[View](v)[at:], src.heap.buffers}
-	for i, view := range borrowed.Views {
-		if view.Len() > InlineLen {
-			borrowed.Views[i] = v.heap.store(borrowed.At(i))
-		}
+	if v.layout == types.Views {
+		v.heap.storeAll(Strings{Values[View](v)[at:], src.heap.buffers})
 	}
 }
 
@@ -179,5 +196,5 @@ func (v *Vector) Adopt(src *Vector) {
 	for _, buffer := range src.heap.buffers {
 		v.heap.add(buffer)
 	}
-	v.heap.owned += src.heap.owned
+	v.heap.adopted += src.heap.size()
 }

@@ -33,33 +33,63 @@ func Hash(hashes []uint64, columns []*Vector, rows int) []uint64 {
 }
 
 func (v *Vector) mixInto(hashes []uint64) {
-	valid := v.valid
 	switch v.layout {
 	case types.Int64s:
-		for i, x := range v.Int64s()[:len(hashes)] {
-			if valid.IsNull(i) {
-				hashes[i] = Mix(hashes[i], nullWord)
-			} else {
-				hashes[i] = Mix(hashes[i], uint64(x))
-			}
-		}
+		mixInts(hashes, v.Int64s(), v.valid)
 	case types.Views:
-		text := v.Strings()
-		for i, view := range text.Views[:len(hashes)] {
-			switch {
-			case valid.IsNull(i):
-				hashes[i] = Mix(hashes[i], nullWord)
-			case view.Len() <= InlineLen:
-				hashes[i] = Mix(Mix(hashes[i], view.Head), view.Tail)
-			default:
-				hashes[i] = Mix(hashes[i], xxh3.Hash(text.At(i)))
-			}
-		}
+		mixStrings(hashes, v.Strings(), v.valid)
 	default:
 		for i := range hashes {
 			hashes[i] = v.mixRow(hashes[i], i)
 		}
 	}
+}
+
+func mixInts(hashes []uint64, values []int64, valid Bitmap) {
+	values = values[:len(hashes)]
+	if valid == nil {
+		for i, x := range values {
+			hashes[i] = Mix(hashes[i], uint64(x))
+		}
+		return
+	}
+	for i, x := range values {
+		word := uint64(x)
+		if valid.Bit(i) == 0 {
+			word = nullWord
+		}
+		hashes[i] = Mix(hashes[i], word)
+	}
+}
+
+func mixStrings(hashes []uint64, text Strings, valid Bitmap) {
+	views := text.Views[:len(hashes)]
+	done := 0
+	if valid == nil {
+		done = mixShortStrings(hashes, views)
+	}
+	for i := done; i < len(views); i++ {
+		switch view := views[i]; {
+		case valid.IsNull(i):
+			hashes[i] = Mix(hashes[i], nullWord)
+		case view.Len() <= InlineLen:
+			hashes[i] = Mix(Mix(hashes[i], view.Head), view.Tail)
+		default:
+			hashes[i] = Mix(hashes[i], xxh3.Hash(text.At(i)))
+		}
+	}
+}
+
+// mixShortStrings stops at the first long string, and returns its row. It makes no call, so it keeps all in registers.
+func mixShortStrings(hashes []uint64, views []View) int {
+	hashes = hashes[:len(views)]
+	for i, view := range views {
+		if view.Len() > InlineLen {
+			return i
+		}
+		hashes[i] = Mix(Mix(hashes[i], view.Head), view.Tail)
+	}
+	return len(views)
 }
 
 func (v *Vector) mixRow(hash uint64, i int) uint64 {

@@ -89,6 +89,27 @@ func (m Marks) SetCodes(codes []int32, verdicts Verdicts) {
 	}
 }
 
+// IntBits is a set of integers, as a bit for each of Span values from Low on. One more bit follows them, which is clear.
+type IntBits struct {
+	Words []uint64
+	Low   int64
+	Span  uint64
+}
+
+// SetMembers marks the values that are in a set.
+func (m Marks) SetMembers(values []int64, set IntBits) {
+	done := markMembersWide(m, values, set)
+	for w := done; w < len(m); w++ {
+		var word uint64
+		block := values[64*w : min(64*w+64, len(values))]
+		for i := len(block) - 1; i >= 0; i-- {
+			at := min(uint64(block[i]-set.Low), set.Span)
+			word = word<<1 + set.Words[at>>6]>>(at&63)&1
+		}
+		m[w] = word
+	}
+}
+
 // Rows lists the marked rows, in the memory of rows if that is enough.
 func (m Marks) Rows(rows []int32) []int32 {
 	rows = Resize(rows, 64*len(m))

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"math"
 	"math/bits"
 	"sync"
 
@@ -25,6 +26,11 @@ func lookUpMany(marks *uint64, codes *int32, words int, verdicts *uint32, last i
 //
 //go:noescape
 func compareRange(marks *uint64, values *int64, words int, low, high int64)
+
+// lookUpInts fills words of marks from the bits of an IntBits.
+//
+//go:noescape
+func lookUpInts(marks *uint64, values *int64, words int, set *uint64, low int64, span int)
 
 // listBytes lists marks a byte at a time. It writes eight rows for each, whatever it keeps.
 //
@@ -63,6 +69,15 @@ func markCodesWide(m Marks, codes []int32, verdicts Verdicts) int {
 	default:
 		lookUpMany(&m[0], &codes[0], words, &verdicts[0], len(verdicts)-1)
 	}
+	return words
+}
+
+func markMembersWide(m Marks, values []int64, set IntBits) int {
+	words := min(len(values)/64, len(m))
+	if words == 0 || set.Span > math.MaxUint32 || set.Span>>6 >= uint64(len(set.Words)) || !cpu.X86.HasAVX2 {
+		return 0
+	}
+	lookUpInts(&m[0], &values[0], words, &set.Words[0], set.Low, int(set.Span))
 	return words
 }
 

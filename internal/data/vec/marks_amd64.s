@@ -117,3 +117,43 @@ loop:
 	VZEROUPPER
 	MOVQ DX, ret+32(FP)
 	RET
+
+// func lookUpInts(marks *uint64, values *int64, words int, set *uint64, low int64, span int)
+//
+// Each value's distance from low is narrowed to 32 bits. One that is out of range becomes span, whose bit is clear.
+TEXT ·lookUpInts(SB), NOSPLIT, $0-48
+	MOVQ marks+0(FP), DI
+	MOVQ values+8(FP), SI
+	MOVQ words+16(FP), CX
+	SHLQ $3, CX
+	MOVQ set+24(FP), BX
+	VPCMPEQD Y5, Y5, Y5
+	VPSRLD $27, Y5, Y5
+	MOVQ low+32(FP), AX
+	VMOVQ AX, X6
+	VPBROADCASTQ X6, Y6
+	MOVQ span+40(FP), AX
+	VMOVD AX, X7
+	VPBROADCASTD X7, Y7
+	VPXOR Y8, Y8, Y8
+
+loop:
+	VMOVDQU (SI), Y0
+	VMOVDQU 32(SI), Y1
+	VPSUBQ Y6, Y0, Y0
+	VPSUBQ Y6, Y1, Y1
+	VSHUFPS $0x88, Y1, Y0, Y4 // the low halves
+	VSHUFPS $0xdd, Y1, Y0, Y2 // the high halves
+	VPCMPEQD Y8, Y2, Y2
+	VPMINUD Y7, Y4, Y4
+	VPBLENDVB Y2, Y4, Y7, Y4
+	VPERMQ $0xd8, Y4, Y4      // back in the order of the rows
+	VPSRLD $5, Y4, Y2
+	VPCMPEQD Y3, Y3, Y3
+	VPXOR Y0, Y0, Y0
+	VPGATHERDD Y3, (BX)(Y2*4), Y0
+	ADDQ $32, SI
+	STORE_MARKS
+	JNZ loop
+	VZEROUPPER
+	RET

@@ -191,7 +191,7 @@ func (v *Vector) Spans() []Span { return Values[Span](v) }
 
 // Size is the number of bytes that v holds on to.
 func (v *Vector) Size() int {
-	size := v.capacity() + 8*cap(v.validStore) + 4*cap(v.codes) + 8*cap(v.narrow) + v.heap.owned
+	size := v.capacity() + 8*cap(v.validStore) + 4*cap(v.codes) + 8*cap(v.narrow) + v.heap.size()
 	for _, child := range v.ownChildren {
 		size += child.Size()
 	}

@@ -38,14 +38,14 @@ type dictionaryMemo struct {
 
 	dict    *vec.Dictionary
 	rows    int             // seen with dict so far
-	failed  bool            // an entry, perhaps one that no row has, gave an error
+	failed  bool            // an entry, perhaps one that no row has, gave an error, or the results were too large
 	results *vec.Dictionary // for each entry, and last for NULL
 	codes   []int32
 	out     *vec.Vector
 }
 
 func (c compiler) newDictionaryMemo(e, column *expr.Expr) *dictionaryMemo {
-	inner := compiler{layout: []expr.ColID{column.Col}, kernels: c.kernels, onDictionary: true}
+	inner := compiler{layout: []expr.ColID{column.Col}, kernels: c.kernels, meter: c.meter, onDictionary: true}
 	return &dictionaryMemo{
 		position:   c.position(column.Col),
 		projection: inner.projection(e),
@@ -63,8 +63,8 @@ func (m *dictionaryMemo) run(ctx context.Context, in *vec.Batch) (*vec.Vector, e
 	m.rows += in.Len
 	pays := dict != nil && dict.Values.Len() <= m.rows
 	if pays && m.results == nil && !m.failed {
-		err := m.computeEntries(ctx)
-		m.failed = err != nil
+		err := m.computeEntries(ctx, max(in.Len, 1))
+		m.failed = err != nil || m.results == nil
 	}
 	if m.results == nil {
 		return m.compute(ctx, column)
@@ -101,17 +101,24 @@ func (m *dictionaryMemo) compute(ctx context.Context, column *vec.Vector) (*vec.
 	return m.projection.evalOne(ctx, &m.in)
 }
 
-func (m *dictionaryMemo) computeEntries(ctx context.Context) error {
+// maxMemoBytes bounds the results that are kept for one dictionary.
+const maxMemoBytes = 16 << 20
+
+// computeEntries takes so many entries at a time. It leaves no results if they are too large.
+func (m *dictionaryMemo) computeEntries(ctx context.Context, step int) error {
 	entries := m.dict.Values
 	results := vec.New(m.out.Type)
 	part := vec.New(entries.Type)
-	for from := 0; from < entries.Len(); from += vec.BatchRows {
-		part.Slice(entries, from, min(from+vec.BatchRows, entries.Len()))
+	for from := 0; from < entries.Len(); from += step {
+		part.Slice(entries, from, min(from+step, entries.Len()))
 		values, err := m.compute(ctx, part)
 		if err != nil {
 			return err
 		}
 		results.Append(values)
+		if results.Size() > maxMemoBytes {
+			return nil
+		}
 	}
 	ofNull, err := m.compute(ctx, vec.Of(entries.Type, types.Null))
 	if err != nil {

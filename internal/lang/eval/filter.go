@@ -13,6 +13,7 @@ type Filter struct {
 	cheap   marker // nil if there are none
 	others  []*branch
 	kernels *kernelList
+	meter   *meter
 	marks   vec.Marks
 	all     []int32 // 0, 1, 2, …
 	kept    []int32
@@ -21,7 +22,7 @@ type Filter struct {
 // NewFilter compiles conjuncts for batches whose columns are layout.
 func NewFilter(conjuncts []*expr.Expr, layout []expr.ColID) *Filter {
 	c := newCompiler(layout)
-	f := &Filter{kernels: c.kernels}
+	f := &Filter{kernels: c.kernels, meter: c.meter}
 	var cheap []*expr.Expr
 	for _, e := range expr.And(conjuncts...).Conjuncts() {
 		if worthMarking(e) {

@@ -29,12 +29,13 @@ type step func(ctx context.Context, in *vec.Batch) (*vec.Vector, error)
 type compiler struct {
 	layout  []expr.ColID
 	kernels *kernelList // shared by all parts
+	meter   *meter      // likewise
 	// onDictionary is set inside a part that is computed for each entry of a dictionary, where no other such part can be.
 	onDictionary bool
 }
 
 func newCompiler(layout []expr.ColID) compiler {
-	return compiler{layout: layout, kernels: &kernelList{}}
+	return compiler{layout: layout, kernels: &kernelList{}, meter: &meter{}}
 }
 
 // position is the place of a column in the input.
@@ -82,6 +83,7 @@ func (p *Projection) Eval(ctx context.Context, in *vec.Batch) (*vec.Batch, error
 			return nil, err
 		}
 		p.slots[len(p.layout)+i] = result
+		p.meter.count(result)
 	}
 	for i, slot := range p.outputs {
 		p.out.Cols[i] = p.slots[slot]

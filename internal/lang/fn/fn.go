@@ -105,6 +105,8 @@ type Window struct {
 	Fallback int
 	// Framed is set if Pick reads the frame. With IgnoreNulls the frame is first trimmed to where the argument is not NULL.
 	Framed, IgnoreNulls bool
+	// Offset is how many rows after this one lead picks, or before it, if negative. With IgnoreNulls only values count.
+	Offset int64
 }
 
 // Place is where a row stands in its window partition. Rows count from 0, and a range excludes its end.

@@ -10,8 +10,10 @@ type Window struct {
 	Partition []*expr.Expr
 	Order     []expr.SortKey
 	Calls     []WindowCall
-	// TopN, if not 0, lets the operator drop the rows of a partition whose dense rank is above it, after the calls are computed.
-	TopN int64
+	// TopN, if not 0, lets the operator drop the rows for which the ranking function TopBy is above it. The calls' results
+	// for the other rows stay the same.
+	TopN  int64
+	TopBy fn.ID
 }
 
 // WindowCall is a call OVER a window. Exactly one of Window and Aggregate is set.

@@ -32,6 +32,7 @@ func prepareWindow(p *pusher, op *ir.Op, candidates []*expr.Expr) []*expr.Expr {
 		n := highestRank(window, conjunct)
 		if p.topN && n > 0 && (window.TopN == 0 || n < window.TopN) {
 			window.TopN = n
+			window.TopBy = rankingIn(window, conjunct)
 		}
 	}
 	return p.withImplied(op, candidates, window.PartitionColumns(), windowObstacle)
@@ -44,6 +45,13 @@ func isRanking(window *ir.Window, e *expr.Expr) bool {
 	return e.Op == expr.OpColumn && slices.ContainsFunc(window.Calls, func(call ir.WindowCall) bool {
 		return call.ID == e.Col && slices.Contains(rankings, call.Fn.ID)
 	})
+}
+
+// rankingIn is the function of the call whose result a conjunct bounds.
+func rankingIn(window *ir.Window, conjunct *expr.Expr) fn.ID {
+	read := expr.Columns(conjunct)
+	at := slices.IndexFunc(window.Calls, func(call ir.WindowCall) bool { return read.Has(call.ID) })
+	return window.Calls[at].Fn.ID
 }
 
 // highestRank is the bound that conjunct puts on a ranking of the window, or 0.

@@ -106,8 +106,9 @@ func (b *binder) windowKeys(spec windowSpec, in *scope) *ir.Window {
 // bindWindowCall fills in the function and arguments of a call, and returns its type.
 func (b *binder) bindWindowCall(call *ir.WindowCall, n *ast.Node, in *scope) types.Type {
 	function := call.Fn
-	if n.Has(ast.IgnoreNulls) && function.ID != fn.FirstValue && function.ID != fn.LastValue {
-		b.fail(diag.At(n.Pos, "IGNORE NULLS is supported for first_value and last_value, not for %s", function.Name))
+	isNeighbour := function.ID == fn.Lead || function.ID == fn.Lag
+	if n.Has(ast.IgnoreNulls) && function.ID != fn.FirstValue && function.ID != fn.LastValue && !isNeighbour {
+		b.fail(diag.At(n.Pos, "IGNORE NULLS is supported for first_value, last_value, lead and lag, not for %s", function.Name))
 	}
 	if function.Aggregate != nil {
 		call.Aggregate, call.Args = b.bindAggregate(function, b.aggregateArguments(function, n, in), n)
@@ -117,7 +118,7 @@ func (b *binder) bindWindowCall(call *ir.WindowCall, n *ast.Node, in *scope) typ
 		return call.Aggregate.Result
 	}
 	args := b.callArguments(n, in)
-	if n.Has(ast.IgnoreNulls) && len(args) == 1 {
+	if n.Has(ast.IgnoreNulls) && len(args) == 1 && !isNeighbour {
 		args = append(args, expr.True)
 	}
 	if call.Distinct {
@@ -132,7 +133,18 @@ func (b *binder) bindWindowCall(call *ir.WindowCall, n *ast.Node, in *scope) typ
 	if !bound.Framed {
 		call.Frame = ir.Frame{}
 	}
+	if n.Has(ast.IgnoreNulls) && isNeighbour {
+		skipNulls(call)
+	}
 	return bound.Result
+}
+
+// skipNulls makes lead or lag count only the rows that have a value. The call's arguments say so too, as those of first_value
+// do, because they are what tells two calls apart.
+func skipNulls(call *ir.WindowCall) {
+	call.Window.IgnoreNulls = true
+	defaults := []*expr.Expr{expr.Literal(types.Int, types.IntValue(1)), expr.Null(call.Window.Result), expr.True}
+	call.Args = append(call.Args, defaults[len(call.Args)-1:]...)
 }
 
 // addWindowCall puts a call in a PTF, unless that has an equal one, and returns its result.

@@ -116,7 +116,8 @@ func neighbour(direction int64) func(fn.Call) (*fn.Window, error) {
 		if err != nil || distance.Int() < 0 {
 			return nil, call.Errorf("wants a constant distance, at least 0")
 		}
-		bound := &fn.Window{Signature: call.Signature(call.Args[0].Type), Pick: atOffset(direction * distance.Int())}
+		offset := direction * distance.Int()
+		bound := &fn.Window{Signature: call.Signature(call.Args[0].Type), Pick: atOffset(offset), Offset: offset}
 		if len(call.Args) <= defaultArg {
 			return bound, nil
 		}
