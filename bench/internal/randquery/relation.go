@@ -93,8 +93,15 @@ func (g *generator) windowed(depth int) relation {
 		"sum("+argument+") OVER ("+partition+" ORDER BY "+byOne+")",
 		"row_number() OVER ("+partition+" ORDER BY "+byAll+")",
 		"lag("+argument+") OVER ("+partition+" ORDER BY "+byAll+")",
+		"lead("+argument+" IGNORE NULLS) OVER ("+partition+" ORDER BY "+byAll+")",
+		"count(DISTINCT "+argument+") OVER ("+partition+" ORDER BY "+byAll+" ROWS 2 PRECEDING)",
 		"max("+argument+") OVER ("+partition+" ORDER BY "+byAll+" ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING)")
-	return project("", append(outputs, value{call, integer}), from.sql)
+	q := project("", append(outputs, value{call, integer}), from.sql)
+	if g.oneIn(3) { // a bound on a ranking drops rows before they are sorted
+		result := q.columns[len(outputs)].sql
+		q.sql = "SELECT " + q.columns.String() + " FROM (" + q.sql + ") " + g.name("t") + " WHERE " + result + pick(g, " = 1", " <= 2")
+	}
+	return q
 }
 
 func (g *generator) setOperation(depth int) relation {
@@ -147,6 +154,12 @@ func (g *generator) joined(depth int) relation {
 // condition links two sides, often with further conjuncts over one side alone.
 func (g *generator) condition(left, right scope) string {
 	on := g.link(left, right)
+	switch g.choose(8) {
+	case 6:
+		on = "(" + on + " OR " + g.link(left, right) + ")"
+	case 7:
+		on = pick(g, "", on+" AND ") + g.between(left, right)
+	}
 	for g.oneIn(4) {
 		on += " AND " + g.predicate(pick(g, right, left, slices.Concat(left, right)), 0)
 	}
@@ -157,6 +170,15 @@ func (g *generator) link(left, right scope) string {
 	column := pick(g, right...)
 	other := g.scalar(left, column.kind)
 	return other + pick(g, " = ", " = ", " = ", " = ", " = ", " IS NOT DISTINCT FROM ", " < ", " <> ") + column.sql
+}
+
+// between puts a value of one side in a range of the other.
+func (g *generator) between(left, right scope) string {
+	if g.oneIn(2) {
+		left, right = right, left
+	}
+	low := pick(g, right...)
+	return g.scalar(left, low.kind) + " BETWEEN " + low.sql + " AND " + g.scalar(right, low.kind)
 }
 
 func (g *generator) source(depth int) relation {

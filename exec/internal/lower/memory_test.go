@@ -18,9 +18,11 @@ import (
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/seal"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/tests/sessiontest"
 	"github.com/minihive/minihive/optimizer"
+	"github.com/minihive/minihive/plan"
+	"github.com/minihive/minihive/sql"
+	"github.com/minihive/minihive/storage"
 )
 
 const (
@@ -100,14 +102,24 @@ func newWatcher(t *testing.T) *watcher {
 	return &watcher{Context: t.Context(), budget: resource.NewShare(resource.Limits{Memory: limit}).Budget()}
 }
 
-// run lends visit the batches of a query.
-func run(t *testing.T, s *engine.Session, w *watcher, query string, visit func(*pipeline.Runtime, *vec.Batch)) error {
+func openPlanner(t *testing.T) *plan.Session {
 	t.Helper()
-	tree, err := engine.Text(query).Tree()
+	warehouse, err := storage.Open(t.TempDir(), storage.Options{InMemory: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := s.Build(t.Context(), tree)
+	t.Cleanup(func() { warehouse.Close() })
+	return plan.NewSession(warehouse)
+}
+
+// run lends visit the batches of a query.
+func run(t *testing.T, s *plan.Session, w *watcher, query string, visit func(*pipeline.Runtime, *vec.Batch)) error {
+	t.Helper()
+	parsed, err := sql.Parse(query)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := plan.Build(t.Context(), s, parsed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +140,7 @@ func run(t *testing.T, s *engine.Session, w *watcher, query string, visit func(*
 }
 
 func TestLongValuesStayWithinTheLimit(t *testing.T) {
-	s := sessiontest.Open(t)
+	s := openPlanner(t)
 	for _, c := range longQueries {
 		t.Run(c.name, func(t *testing.T) {
 			w := newWatcher(t)
@@ -155,7 +167,7 @@ func TestLongValuesStayWithinTheLimit(t *testing.T) {
 
 // Another statement's reservations, which this one cannot spill, leave nothing of the pool.
 func TestOperatorsTakeLittleFromAFullPool(t *testing.T) {
-	s := sessiontest.Open(t)
+	s := openPlanner(t)
 	for _, c := range longQueries {
 		if !slices.Contains([]string{"partitions", "latest", "few large groups", "join"}, c.name) {
 			continue
@@ -174,7 +186,7 @@ func TestOperatorsTakeLittleFromAFullPool(t *testing.T) {
 
 func TestCancellingEndsAQueryPartWay(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
-	s := sessiontest.Open(t)
+	s := openPlanner(t)
 	for _, c := range longQueries {
 		w := newWatcher(t)
 		w.cancelAt = 20 + random.IntN(200)

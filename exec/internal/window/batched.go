@@ -62,7 +62,8 @@ func (b *batchedFrames) plan(frames []frame, atHand *cursor) error {
 	previous := noFrame
 	for i, f := range frames {
 		rest, cheap := b.uncovered(f, previous)
-		if !cheap || rest.len() > 0 && !(atHand.has(rest.start) && atHand.has(rest.end-1)) {
+		inChunk := rest.len() == 0 || atHand.has(rest.start) && atHand.has(rest.end-1)
+		if !cheap || !inChunk {
 			if err := b.makeCheckpoint(f); err != nil {
 				return err
 			}

@@ -16,6 +16,7 @@ type description struct {
 	JoinType        string   `json:"joinType,omitempty"`
 	Condition       string   `json:"condition,omitempty"`
 	Build           string   `json:"build,omitempty"`
+	Algorithm       string   `json:"algorithm,omitempty"`
 	Columns         []string `json:"columns,omitempty"`
 	PartitionFilter string   `json:"partitionFilter,omitempty"`
 	ReaderFilters   bool     `json:"readerFilters,omitempty"`
@@ -125,6 +126,7 @@ func (p printer) runtimeFilter(filter ir.RuntimeFilter) string {
 
 func (p printer) join(op *ir.Op, join *ir.Join) description {
 	d := description{JoinType: string(join.Type), Build: op.Inputs[join.Build].String()}
+	d.Algorithm = ir.JoinAlgorithm(op.JoinLookups())
 	if len(join.On) > 0 {
 		d.Condition = p.expr(expr.And(join.On...))
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 // Outline shows a statement's operators with no figures, for plans that are kept and compared. hide may hold "ids" and
-// kinds of operator. show may hold "columns", "reader", "build", "runtime", "predicates", "warnings" and "transforms".
+// kinds of operator. show may hold "columns", "reader", "build", "algorithm", "runtime", "predicates", "warnings" and
+// "transforms".
 func Outline(stmt *ir.Statement, hide, show []string) []string {
 	r := newReport(context.Background(), stmt)
 	o := outliner{writer{printed: map[*operator]bool{}}, hide, show}
@@ -68,6 +69,9 @@ func (w *outliner) extras(o *operator) string {
 	}
 	if o.Build != "" && slices.Contains(w.show, "build") {
 		extras = append(extras, buildSide(o))
+	}
+	if o.Algorithm != "" && slices.Contains(w.show, "algorithm") {
+		extras = append(extras, "("+o.Algorithm+")")
 	}
 	if slices.Contains(w.show, "runtime") {
 		extras = append(extras, clause("runtime", strings.Join(o.RuntimeFilters, ", ")))

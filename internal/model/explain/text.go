@@ -151,6 +151,9 @@ func (w *writer) predicates(predicates []predicate) {
 // notes lists the chief facts that do not fit on the operator's own line.
 func (o *operator) notes() []string {
 	notes := []string{clause("partitions:", o.PartitionFilter), clause("build side:", o.Build)}
+	if o.Algorithm != ir.HashAlgorithm { // which goes without saying
+		notes = append(notes, clause("algorithm:", o.Algorithm))
+	}
 	for _, filter := range o.RuntimeFilters {
 		notes = append(notes, "runtime filter: "+filter)
 	}

@@ -174,6 +174,9 @@ func intervalScore(a, b JoinRange) int {
 // LeftIsLess reports whether Op is < or <=.
 func (r JoinRange) LeftIsLess() bool { return r.Op == expr.OpLt || r.Op == expr.OpLe }
 
+// HashAlgorithm is the name of the usual way to join, by equal keys alone.
+const HashAlgorithm = "hash"
+
 // JoinAlgorithm names the way in which lookups find their pairs.
 func JoinAlgorithm(lookups []JoinLookup) string {
 	switch first := lookups[0]; {
@@ -184,7 +187,7 @@ func JoinAlgorithm(lookups []JoinLookup) string {
 	case len(first.Ranges) > 0:
 		return "range"
 	case len(first.Keys) > 0:
-		return "hash"
+		return HashAlgorithm
 	default:
 		return "nested loop"
 	}

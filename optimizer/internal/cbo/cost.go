@@ -73,6 +73,7 @@ type joinShape struct {
 	rows           float64
 	keys, residual int
 	hasIn          bool
+	indexed        lookupShape
 }
 
 // cheapest picks the build side.
@@ -98,7 +99,7 @@ func (s *joinShape) price(build int, runtimeFilters bool) joinPrice {
 	price.buildWork = table.rows * (buildCost*miss + copyByteCost*table.width)
 	price.rowWork = probe.rows*probeCost*miss + s.rows*(emitCost+copyByteCost*table.width*miss*copiedShare)
 	if s.residual > 0 || s.keys == 0 {
-		price.rowWork += s.pairs * pairCost * float64(max(s.residual, 1))
+		price.rowWork += s.pairWork(table, probe, miss)
 	}
 	return price
 }

@@ -48,6 +48,7 @@ func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile) *j
 	tested := expr.Columns(residual...)
 	if len(residual) > 0 {
 		j.rest = residualShare(residual, left.only(tested), right.only(tested))
+		j.planLookups(on)
 	}
 	for i, in := range j.inputs {
 		perRow := j.pairs / max(in.rows, 1)
