@@ -142,7 +142,15 @@ func repeatsByColumn(e *expr.Expr) bool {
 	return repeats(e) && slices.ContainsFunc(e.Args, isVariableCount)
 }
 
-func repeats(e *expr.Expr) bool { return e.Op == expr.OpCall && e.Fn.ID == fn.Repeat }
+func repeats(e *expr.Expr) bool {
+	return e.Op == expr.OpCall && slices.Contains([]fn.ID{fn.Repeat, fn.Space, fn.Lpad, fn.Rpad}, e.Fn.ID)
+}
 
 // MayExpand reports whether a part of e may be any number of times larger than the row that it is computed from.
-func MayExpand(e *expr.Expr) bool { return e.Any(repeats) }
+func MayExpand(e *expr.Expr) bool {
+	const shortCount = 100
+	isLargeCount := func(arg *expr.Expr) bool {
+		return arg.Type.IsInteger() && (arg.Op != expr.OpLiteral || arg.Value.Int() > shortCount)
+	}
+	return e.Any(func(node *expr.Expr) bool { return repeats(node) && slices.ContainsFunc(node.Args, isLargeCount) })
+}

@@ -63,6 +63,9 @@ const (
 	Ltrim
 	Rtrim
 	Repeat
+	Space
+	Lpad
+	Rpad
 	Replace
 	Reverse
 	Crc32

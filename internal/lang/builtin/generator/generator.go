@@ -2,6 +2,7 @@
 package generator
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -80,18 +81,25 @@ func bindStack(call fn.Call) (*fn.Table, error) {
 }
 
 func bindReplicate(call fn.Call) (*fn.Table, error) {
-	return call.Generates(numberedColumns("col", call.Types()), func(r *fn.Row, out []*vec.Vector) {
-		count := r.IntOr(0, 0)
-		if count > int64(maxGeneratedRows-out[0].Len()) {
-			r.Failf("would make more than %d rows at once", maxGeneratedRows)
-			return
-		}
-		for ; count > 0 && !r.Stopped(); count-- {
-			for c, column := range out {
-				column.AppendRow(r.Args[c].Vector, r.Index)
+	kernel := func(_ context.Context, args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error) {
+		for row, count := range args[0].Int64s()[:rows] {
+			if args[0].IsNull(row) {
+				continue
+			}
+			if count > int64(maxGeneratedRows-len(sources)) {
+				return nil, call.Errorf("would make more than %d rows at once", maxGeneratedRows)
+			}
+			for range count {
+				sources = append(sources, int32(row))
 			}
 		}
-	}), nil
+		for c, column := range out {
+			column.Gather(args[c], sources) // which copies no long string
+		}
+		return sources, nil
+	}
+	columns := numberedColumns("col", call.Types())
+	return &fn.Table{Params: call.Types(), Columns: columns, NewKernel: func() fn.TableKernel { return kernel }}, nil
 }
 
 // Lookup finds a named part of a text that has been taken apart.

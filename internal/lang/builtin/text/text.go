@@ -69,10 +69,12 @@ func stringFunctions() []*fn.Function {
 		Scalar: trimmer(strings.TrimRight, strings.TrimRightFunc),
 	}, {
 		Name:   "lpad",
+		ID:     fn.Lpad,
 		Doc:    "lpad(s, length, pad) is s cut to a length, or filled up to it on the left. It is NULL if pad is needed but empty.",
 		Scalar: fn.Takes(param.String, param.Int, param.String).Returns(types.String, fn.EachRow(padLeft)),
 	}, {
 		Name:   "rpad",
+		ID:     fn.Rpad,
 		Doc:    "rpad(s, length, pad) is s cut to a length, or filled up to it on the right. It is NULL if pad is needed but empty.",
 		Scalar: fn.Takes(param.String, param.Int, param.String).Returns(types.String, fn.EachRow(padRight)),
 	}, {
@@ -82,6 +84,7 @@ func stringFunctions() []*fn.Function {
 		Scalar: fn.Takes(param.String, param.Int).Returns(types.String, fn.EachRow(func(r *fn.Row) { repeat(r, r.Text(0), r.Int(1)) })),
 	}, {
 		Name:   "space",
+		ID:     fn.Space,
 		Doc:    "space(n) is n spaces.",
 		Scalar: fn.Takes(param.Int).Returns(types.String, fn.EachRow(func(r *fn.Row) { repeat(r, " ", r.Int(0)) })),
 	}, {
