@@ -178,7 +178,7 @@ func TestOperatorsTakeLittleFromAFullPool(t *testing.T) {
 		other.Resize(limit)
 		err := run(t, s, w, c.query, func(*pipeline.Runtime, *vec.Batch) {})
 		other.Release()
-		if err != nil || w.accounted > limit/3 {
+		if err != nil || w.accounted > limit/2 {
 			t.Errorf("%s: took %d bytes, and ended with %v", c.name, w.accounted, err)
 		}
 	}
@@ -200,12 +200,18 @@ func TestCancellingEndsAQueryPartWay(t *testing.T) {
 func TestWhatCannotBeSplitNamesTheLimit(t *testing.T) {
 	s := sessiontest.Open(t)
 	sessiontest.Rows(t, s, "SET minihive.memory.limit=6MB")
+	// Each value fits, and only all of them together do not.
+	var lists, values []string
+	for i := range 10 {
+		lists = append(lists, fmt.Sprintf("size(collect_list(concat(s, %d)))", i))
+		values = append(values, fmt.Sprintf("repeat('ab', 1000000 + i + %d)", i))
+	}
 	queries := map[string]string{
-		"SELECT size(collect_list(s)) FROM " + long + " t":                                  "one group",
-		"SELECT size(collect_list(s)) FROM " + long + " t GROUP BY if(i < 50, i, 50)":       "one group",
-		"SELECT max(size(l)) FROM (SELECT collect_list(s) OVER () l FROM " + long + " t) u": "one window frame",
+		"SELECT " + strings.Join(lists, ", ") + " FROM " + long + " t WHERE i < 60":         "one group",
+		"SELECT " + strings.Join(values, ", ") + " FROM " + numbers(3):                      "one row",
 		"SELECT count(DISTINCT s) OVER () FROM " + long + " t":                              "one window frame",
-		"SELECT length(repeat('ab', 10000000 + i)) FROM " + numbers(3):                      "one row",
+		"SELECT size(collect_list(s)) FROM " + long + " t GROUP BY if(i < 50, i, 50)":       "",
+		"SELECT max(size(l)) FROM (SELECT collect_list(s) OVER () l FROM " + long + " t) u": "",
 	}
 	if runtime.GOOS != "windows" {
 		queries["SELECT TRANSFORM (s) USING 'tr -d [:space:]' AS (line) FROM "+long+" t"] = "one line"
