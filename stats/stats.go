@@ -46,7 +46,7 @@ func Open(warehouse *storage.Warehouse) *Store {
 	})
 }
 
-// Analyze describes the Parquet file or directory at path, in which key=value folders are partitions. It keeps what it
+// Analyze describes the data file or directory at path, in which key=value folders are partitions. It keeps what it
 // learns in the warehouse, for later calls and for queries of the same directory, and never writes among the data.
 func Analyze(ctx context.Context, warehouse *storage.Warehouse, path string, options Options) (*Table, error) {
 	settings := conf.Settings{}
@@ -72,7 +72,7 @@ func (o Options) warn(warning diag.Warning) {
 }
 
 func analyze(ctx context.Context, env *access.Env, path string, options Options) (*Table, error) {
-	table, err := env.Snapshot.PathTable(ctx, meta.Parquet, path)
+	table, err := env.Snapshot.PathTable(ctx, "", path)
 	if err != nil {
 		return nil, err
 	}

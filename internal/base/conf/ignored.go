@@ -104,15 +104,10 @@ var ignored = [...]Ignored{
 	{"hive.avro.timestamp.legacy.conversion.enabled", "true", "it does not shift the timestamps of Avro files"},
 	{"hive.avro.timestamp.skip.conversion", "false", "it does not shift the timestamps of Avro files"},
 	{"hive.avro.timestamp.write.legacy.conversion.enabled", "false", "it does not shift the timestamps of Avro files"},
-	{"hive.exec.orc.skip.corrupt.data", "false", "a damaged file fails the statement"},
 	{"hive.io.rcfile.tolerate.corruptions", "false", "a damaged file fails the statement"},
-	{"hive.orc.force.positional.evolution", "true", "it does not decide how the columns of ORC files are matched"},
-	{"orc.force.positional.evolution", "false", "it does not decide how the columns of ORC files are matched"},
-	{"orc.proleptic.gregorian", "false", "it does not decide the calendar of ORC files"},
-	{"orc.proleptic.gregorian.default", "false", "it does not decide the calendar of ORC files"},
-	{"orc.schema.evolution.case.sensitive", "true", "it does not decide how the columns of ORC files are matched"},
 	{"orc.skip.corrupt.data", "false", "a damaged file fails the statement"},
-	{"orc.tolerate.missing.schema", "true", "it does not decide how the columns of ORC files are matched"},
+	{"orc.tolerate.missing.schema", "true", "columns that an ORC file calls _col0, _col1 and so on are matched by position"},
+	{"orc.write.format", "0.12", "ORC files are written as version 0.12"},
 
 	// Output.
 	{"hive.cli.print.escape.crlf", "false", "the hive format prints line breaks as they are"},

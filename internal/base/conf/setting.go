@@ -32,6 +32,18 @@ var (
 		"hive.ppd.recognizetransitivity":       "hive.ppd.recognizetransivity",
 		"hive.limit.query.max.table.partition": "hive.metastore.limit.partition.request",
 		"metastore.limit.partition.request":    "hive.metastore.limit.partition.request",
+
+		"hive.exec.orc.compression.strategy":          "orc.compression.strategy",
+		"hive.exec.orc.default.buffer.size":           "orc.compress.size",
+		"hive.exec.orc.default.compress":              "orc.compress",
+		"hive.exec.orc.default.row.index.stride":      "orc.row.index.stride",
+		"hive.exec.orc.default.stripe.size":           "orc.stripe.size",
+		"hive.exec.orc.dictionary.key.size.threshold": "orc.dictionary.key.threshold",
+		"hive.exec.orc.encoding.strategy":             "orc.encoding.strategy",
+		"hive.exec.orc.skip.corrupt.data":             "orc.skip.corrupt.data",
+		"hive.exec.orc.write.format":                  "orc.write.format",
+		"hive.orc.row.index.stride.dictionary.check":  "orc.dictionary.early.check",
+		"orc.default.bloom.fpp":                       "orc.bloom.filter.fpp",
 	}
 )
 
@@ -59,6 +71,12 @@ func (setting Setting[T]) Get(s Settings) T {
 	}
 	value, _ := setting.parse(setting.Default) // a test parses every default
 	return value
+}
+
+// IsSet reports whether s gives the setting a value, even if that is the default.
+func (setting Setting[T]) IsSet(s Settings) bool {
+	_, set := s[setting.Key]
+	return set
 }
 
 // Settings holds the keys that have been set, declared or not. Change it only through its methods.

@@ -105,7 +105,7 @@ var (
 	LockTimeout = declare("minihive.lock.timeout", "600", number,
 		"How many seconds a statement waits for a table that another one is using.")
 	SubstituteFormat = declare("minihive.format.substitute", "false", boolean,
-		"Store new managed tables as Parquet when they are declared in a format that minihive lacks.")
+		"Store new managed tables as Parquet when they are declared as ORC, or in a format that minihive lacks.")
 	LocationMap = declare("minihive.location.map", "", text,
 		"Prefixes to rewrite in every path, such as `hdfs://nn/warehouse=./data,s3a://bucket=./bucket`.")
 	MetastoreURIs = declare("hive.metastore.uris", "", text,

@@ -12,7 +12,7 @@ import (
 type Snapshot interface {
 	// Catalog includes the session's temporary tables. Its Partitions returns exactly those that pass the filter, by name.
 	Catalog() meta.Reader
-	// PathTable describes the files at a path, as in parquet.`path`.
+	// PathTable describes the files at a path, as in parquet.`path`. If format is empty, the files tell it.
 	PathTable(ctx context.Context, format meta.Format, path string) (*meta.Table, error)
 	// Locate checks a path as the user wrote it, and returns it in the form that a catalog keeps.
 	Locate(path string) (string, error)

@@ -10,10 +10,11 @@ import (
 // Format is a file format, by its name after STORED AS. A table may name one that minihive lacks; reading it is then an error.
 type Format string
 
-// The formats that stand in where a statement names none.
+// The formats that stand in where a statement names none, and the one that a setting names.
 const (
 	Parquet  Format = "PARQUET"
 	TextFile Format = "TEXTFILE"
+	ORC      Format = "ORC"
 )
 
 // Traits is what the phases need to know of a file format. They test these, and never a format's name.
@@ -25,10 +26,14 @@ type Traits struct {
 	SerDe, InputFormat, OutputFormat string
 	// PathPrefix is the word before the dot in parquet.`path`, if its files can be read so.
 	PathPrefix string
+	// Magic is what each of its files starts with, if there is such a thing.
+	Magic string
 	// Footers is set if a file states its number of rows, so that Summarize is exact.
 	Footers bool
 	// NamedColumns is set if a file names its columns, and a table's are found among them by name.
 	NamedColumns bool
+	// PositionalColumns is set if they may be found by their places too, so that a column that is renamed keeps its values.
+	PositionalColumns bool
 	// Members is set if a file keeps the members of a struct apart, and the format reads one as if it were a column.
 	Members bool
 	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
@@ -67,6 +72,11 @@ func FormatOfPrefix(prefix string) Format {
 	return findFormat(func(t Traits) bool { return t.PathPrefix == prefix && prefix != "" }).Name
 }
 
+// FormatOfMagic is the format with a PathPrefix whose files start as head does, or empty if there is none.
+func FormatOfMagic(head string) Format {
+	return findFormat(func(t Traits) bool { return t.PathPrefix != "" && t.Magic != "" && strings.HasPrefix(head, t.Magic) }).Name
+}
+
 // FormatOfClass tells the format from the class of an input format or a SerDe. It is empty if the class does not say.
 func FormatOfClass(class string) Format {
 	name := simpleName(class)
@@ -82,7 +92,7 @@ func FormatOfClass(class string) Format {
 	if declared.Name != "" {
 		return declared.Name
 	}
-	for _, format := range []Format{Parquet, "ORC", "AVRO", "RCFILE", "SEQUENCEFILE"} {
+	for _, format := range []Format{Parquet, ORC, "AVRO", "RCFILE", "SEQUENCEFILE"} {
 		if strings.Contains(name, string(format)) {
 			return format
 		}

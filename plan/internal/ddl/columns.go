@@ -44,9 +44,9 @@ func (c *command) changeColumn(table *meta.Table, change *ast.Node, column meta.
 	}
 	old := table.Columns[at]
 	column.Comment = cmp.Or(column.Comment, old.Comment)
-	if column.Name != old.Name && table.Traits().NamedColumns {
+	if traits := table.Traits(); column.Name != old.Name && traits.NamedColumns && !traits.PositionalColumns {
 		warn(c.env, change, "%s columns are found by name, so %s is NULL in the files that have it as %s",
-			table.Traits().Title, column.Name, old.Name)
+			traits.Title, column.Name, old.Name)
 	}
 	table.Columns = slices.Delete(slices.Clone(table.Columns), at, at+1)
 	if after := change.Find(ast.After); after != nil {

@@ -200,6 +200,9 @@ func defineFiles(ctx context.Context, env *access.Env, table *meta.Table, node *
 	if err != nil {
 		return err
 	}
+	if table.Format == meta.ORC && table.OwnsFiles() && conf.SubstituteFormat.Get(env.Settings) {
+		table.Storage = meta.Storage{Location: table.Location, Format: meta.Parquet}
+	}
 	if err := admitFormat(env, node, &table.Storage, table.OwnsFiles()); err != nil {
 		return err
 	}

@@ -65,6 +65,11 @@ func readingKey(table *meta.Table, settings map[string]string) string {
 	if !table.Traits().NamedColumns {
 		text = fmt.Appendf(text, " %q %d", table.SerDe, len(table.Columns))
 	}
+	if table.Traits().PositionalColumns {
+		for _, column := range table.Columns {
+			text = fmt.Appendf(text, " %q", column.Name)
+		}
+	}
 	for _, properties := range []map[string]string{table.SerDeProperties, table.Properties, settings} {
 		for _, key := range slices.Sorted(maps.Keys(properties)) {
 			if !isRemark(key) {

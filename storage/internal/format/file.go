@@ -38,6 +38,12 @@ func (f *File) ReadAt(buffer []byte, offset int64) (int, error) {
 	return f.handle.ReadAt(buffer, offset)
 }
 
+// IsRemote reports whether each read takes a round trip, so that reads should be few and large.
+func (f *File) IsRemote() bool {
+	traits, err := f.files.Traits(f.Path)
+	return err == nil && traits.Remote
+}
+
 // Verify takes the outcome of reading the file. If the file was written meanwhile, it returns that as the error instead.
 func (f *File) Verify(outcome error) error {
 	if f.handle == nil {

@@ -95,4 +95,13 @@ type Indexed interface {
 type Page struct {
 	FirstRow int64
 	Zone
+	// MayHold, if set, asks the page's own Bloom filter about a value.
+	MayHold func(value types.Value) bool
+}
+
+// Numbered is a Cursor that knows where in its file it is.
+type Numbered interface {
+	Cursor
+	// RowNumber is that of the window's first row, counting from 0 at the start of the file.
+	RowNumber() int64
 }

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -56,6 +57,22 @@ func (s Source) Summarize(ctx context.Context, table *meta.Table, files []meta.F
 		}
 		return fileFormat.Summarize(stored, file)
 	})
+}
+
+// DetectFormat tells the format of files by how the first of them starts. It is Parquet unless that is another's mark.
+func (s Source) DetectFormat(ctx context.Context, files []meta.File) (meta.Format, error) {
+	const longestMagic = 4
+	first := slices.IndexFunc(files, func(file meta.File) bool { return file.Size > 0 })
+	if first < 0 {
+		return meta.Parquet, nil
+	}
+	file := format.NewFile(ctx, s.Files, files[first])
+	defer file.Close()
+	head := make([]byte, min(longestMagic, file.Size))
+	if n, err := file.ReadAt(head, 0); n < len(head) {
+		return "", file.Verify(err)
+	}
+	return cmp.Or(meta.FormatOfMagic(string(head)), meta.Parquet), nil
 }
 
 // InferColumns returns the columns of files: those of the first, then any that later ones add, in types wide enough for all.

@@ -80,11 +80,14 @@ func (r *reader) admittedPages(cursor format.Indexed, all rowRange) (ranges []ro
 			pages[slot] = cursor.Pages(slot)
 		}
 	}
+	bloomFilters := make([]func(types.Value) bool, len(r.known.zones))
+	r.known.mayHold = func(slot int, value types.Value) bool { return bloomFilters[slot] == nil || bloomFilters[slot](value) }
 	for from := all.from; from < all.to; {
 		to := all.to
 		for slot, rest := range pages {
 			for ; len(rest) > 0 && rest[0].FirstRow <= from; rest = rest[1:] {
 				r.known.zones[slot] = rest[0].Zone
+				bloomFilters[slot] = rest[0].MayHold
 			}
 			if pages[slot] = rest; len(rest) > 0 {
 				to = min(to, rest[0].FirstRow)

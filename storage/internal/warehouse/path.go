@@ -40,6 +40,12 @@ func (s *snapshot) PathTable(ctx context.Context, format meta.Format, path strin
 	if err != nil {
 		return nil, err
 	}
+	if format == "" {
+		format, err = s.source().DetectFormat(ctx, found.Files)
+		if err != nil {
+			return nil, err
+		}
+	}
 	table := &meta.Table{Kind: meta.Path, PartitionKeys: found.keys, Storage: meta.Storage{Location: path, Format: format}}
 	columns, err := s.source().InferColumns(ctx, table, found.Files)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/format"
+	"github.com/minihive/minihive/storage/internal/format/orc"
 	"github.com/minihive/minihive/storage/internal/format/parquet"
 	"github.com/minihive/minihive/storage/internal/format/text"
 )
@@ -16,6 +17,7 @@ import (
 // All is the list. The conformance test covers every entry.
 var All = []format.Definition{
 	parquet.Definition,
+	orc.Definition,
 	text.Definition,
 }
 

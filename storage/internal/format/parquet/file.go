@@ -102,7 +102,7 @@ func explainNoFooter(handle io.ReaderAt) error {
 	case string(start[:n]) == magic[:n]:
 		return damage("it is cut short, or still being written: there is no footer")
 	case string(start[:3]) == "ORC":
-		return diag.Errorf("this is an ORC file, not Parquet").Hint("convert it to Parquet, or move it out of the table's folder")
+		return diag.Errorf("this is an ORC file, not Parquet").Hint("read it as ORC, or move it out of the table's folder")
 	default:
 		return diag.Errorf("not a Parquet file").Hint("check the table's STORED AS clause, or move the file out of its folder")
 	}
