@@ -17,9 +17,10 @@ import (
 type lake struct {
 	*testing.T
 	dir, warehouse string
+	settings       map[string]string
 }
 
-func newLake(t *testing.T) lake { return lake{t, t.TempDir(), t.TempDir()} }
+func newLake(t *testing.T) lake { return lake{T: t, dir: t.TempDir(), warehouse: t.TempDir()} }
 
 func (l lake) write(folder, query string) {
 	s, err := engine.Open(l.TempDir(), storage.Options{})
@@ -41,7 +42,7 @@ func (l lake) expect(want string) *stats.Table {
 		l.Fatal(err)
 	}
 	defer warehouse.Close()
-	table, err := stats.Analyze(l.Context(), warehouse, l.dir, stats.Options{})
+	table, err := stats.Analyze(l.Context(), warehouse, l.dir, stats.Options{Settings: l.settings})
 	if err != nil {
 		l.Fatal(err)
 	}
@@ -102,4 +103,20 @@ func TestJSONSpellsValuesAsHiveDoes(t *testing.T) {
 			t.Errorf("no %s in %s; %v", want, text, err)
 		}
 	}
+}
+
+func TestAWideTableIsReadInPassesUnderASmallLimit(t *testing.T) {
+	const columns = 300
+	var list []string
+	for c := range columns {
+		list = append(list, fmt.Sprintf("x + %d AS c%[1]d", c))
+	}
+	l := newLake(t)
+	l.write("", "SELECT "+strings.Join(list, ", ")+" FROM (SELECT explode(array(1, 2, 2, NULL)) AS x) t")
+	l.settings = map[string]string{"minihive.memory.limit": "64MB"}
+	want := "scanned 1, rows 4"
+	for c := range columns {
+		want += fmt.Sprintf("; 1 %d %d 2", c+1, c+2)
+	}
+	l.expect(want)
 }

@@ -233,7 +233,7 @@ func (b *Builder) Finish() *Column {
 		for i := range s.points {
 			s.points[i].Weight = s.grain
 		}
-		s.settle()
+		s.sort()
 	}
 	return &c
 }

@@ -7,8 +7,11 @@ import (
 	"github.com/minihive/minihive/stats/internal/wire"
 )
 
-// MaxSize is about the most memory that summarizing a column takes, apart from its sample.
-const MaxSize = registers
+// Size is about the most bytes that summarizing a column takes, with a sample of so many values.
+func Size(sampleSize int) int {
+	const pointBytes = 128 // with the copy that sorting makes
+	return registers + sampleSize*pointBytes
+}
 
 // Column is the summary of some values of one type. Nested types have only counts.
 type Column struct {
@@ -82,6 +85,6 @@ func OfCounts(t types.Type, points []Point) (c *Column, distinct int) {
 		}
 	}
 	c.Sample.weight, c.Sample.grain = float64(c.Rows-c.Nulls), 1
-	c.Sample.settle()
+	c.Sample.sort()
 	return c, len(c.Sample.points)
 }

@@ -32,22 +32,34 @@ type Sample struct {
 	grain float64
 }
 
-// settle sorts the points, and unites those of one value.
-func (s *Sample) settle() {
+// sort sorts the points, and unites those of one value.
+func (s *Sample) sort() {
+	if s.isSorted() {
+		return
+	}
 	order := make([]*Point, len(s.points))
 	for i := range order {
 		order[i] = &s.points[i]
 	}
 	slices.SortFunc(order, func(a, b *Point) int { return compare(&a.Value, &b.Value) })
-	settled := make([]Point, 0, len(order))
+	sorted := make([]Point, 0, len(order))
 	for _, point := range order {
-		if last := len(settled) - 1; last >= 0 && compare(&settled[last].Value, &point.Value) == 0 {
-			settled[last].Weight += point.Weight
+		if last := len(sorted) - 1; last >= 0 && compare(&sorted[last].Value, &point.Value) == 0 {
+			sorted[last].Weight += point.Weight
 		} else {
-			settled = append(settled, *point)
+			sorted = append(sorted, *point)
 		}
 	}
-	s.points = settled
+	s.points = sorted
+}
+
+func (s *Sample) isSorted() bool {
+	for i := 1; i < len(s.points); i++ {
+		if compare(&s.points[i-1].Value, &s.points[i].Value) >= 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // compare is types.Compare for values that are neither NULL nor nested, without the copies.
@@ -72,9 +84,9 @@ func thinned(dst, points []Point, step, phase float64) []Point {
 	return dst
 }
 
-// shrink leaves about n points, settled.
+// shrink leaves about n points, sorted.
 func (s *Sample) shrink(n int) {
-	if s.settle(); len(s.points) > n {
+	if s.sort(); len(s.points) > n {
 		step := s.weight / float64(n)
 		s.points = thinned(nil, s.points, step, 0.5)
 	}
@@ -95,7 +107,7 @@ func (s *Sample) merge(other *Sample) {
 
 // Quantiles returns the values at steps+1 equally spaced ranks, or nothing if there are no values.
 func (s *Sample) Quantiles(steps int) []types.Value {
-	if s.settle(); len(s.points) == 0 {
+	if s.sort(); len(s.points) == 0 {
 		return nil
 	}
 	total := 0.0
@@ -114,7 +126,7 @@ func (s *Sample) Quantiles(steps int) []types.Value {
 
 // Frequent returns up to n of the commonest values, weighted by their shares. It leaves out those drawn too seldom to be sure of.
 func (s *Sample) Frequent(n int) []Point {
-	s.settle()
+	s.sort()
 	least := max(minHits*s.grain, 2*s.weight/storedPoints)
 	if s.grain <= 1 && s.weight <= storedPoints {
 		least = 1

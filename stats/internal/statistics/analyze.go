@@ -6,23 +6,20 @@ import (
 
 	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
-	"github.com/minihive/minihive/stats/internal/sketch"
 )
 
 // Task is Hive's StatsTask: it brings the summaries of some partitions up to date, reading only the files that lack one.
 type Task struct{ meta.Analysis }
 
-// pending is a file whose summary is being made.
+// pending is a file whose summary is being made. Its sketches are kept encoded, which is several times smaller.
 type pending struct {
 	meta.File
-	summary *Summary
+	summary  Summary
+	sketches parts
 }
 
-const (
-	// filesAtOnce bounds the sketches in memory, and maxSegment the encoded ones.
-	filesAtOnce = 128
-	maxSegment  = 64 << 20
-)
+// maxSegment bounds the encoded sketches in memory.
+const maxSegment = 64 << 20
 
 // run runs the three processors in turn: the file listing, the footers, and the column scan. It returns how many files it scanned.
 func (t *Task) run(ctx context.Context, env *access.Env) (*Store, int, error) {
@@ -84,27 +81,26 @@ func (t *Task) readsFooters() bool { return t.Table.Traits().Footers }
 
 // summarize makes and stores the summaries of files, and returns how many it scanned.
 func (t *Task) summarize(ctx context.Context, env *access.Env, store *Store, files []meta.File, gone func(string) bool) (int, error) {
-	update, scan := NewUpdate(t.Table), newColumnScan(t, env, files)
-	for chunk := range slices.Chunk(files, filesAtOnce) {
+	update := NewUpdate(t.Table)
+	scan := newColumnScan(t, env, files)
+	segmentLimit := min(maxSegment, int(env.Share.Budget().Limit()/8))
+	for chunk := range slices.Chunk(files, scan.filesAtOnce) {
 		work := store.resume(chunk)
 		if err := t.readFooters(ctx, env, chunk, work); err != nil {
 			return 0, err
 		}
-		if err := scan.run(ctx, slices.DeleteFunc(slices.Clone(work), t.isScanned)); err != nil {
+		if err := scan.summarize(ctx, work, update); err != nil {
 			return 0, err
 		}
-		for _, file := range work {
-			update.Add(file.File, file.summary)
-		}
-		if len(update.segment) > maxSegment {
-			if err := store.Apply(update, gone); err != nil {
+		if len(update.segment) > segmentLimit {
+			if err := store.Apply(ctx, update, gone); err != nil {
 				return 0, err
 			}
 			update = NewUpdate(t.Table)
 		}
 	}
 	update.thorough = !t.NoScan
-	return scan.files, store.Apply(update, gone)
+	return scan.files, store.Apply(ctx, update, gone)
 }
 
 // resume starts each file's summary from what is already known of it exactly.
@@ -113,11 +109,16 @@ func (s *Store) resume(files []meta.File) []*pending {
 	defer reader.close()
 	work := make([]*pending, len(files))
 	for i, file := range files {
-		work[i] = &pending{file, &Summary{Columns: make([]*sketch.Column, len(s.keys))}}
-		if e := s.current(file); e != nil && e.exact {
-			p := reader.read(e)
-			if columns, err := s.decodeSketches(p, s.table.ColumnIndexes()); err == nil {
-				work[i].summary = &Summary{Rows: e.rows, RawSize: e.rawSize, Exact: true, Columns: columns, Footer: s.decodeFooter(p, e)}
+		work[i] = &pending{File: file, sketches: parts{}}
+		e := s.current(file)
+		if e == nil || !e.exact {
+			continue
+		}
+		stored := reader.read(e)
+		work[i].summary = Summary{Rows: e.rows, RawSize: e.rawSize, Exact: true, Footer: s.decodeFooter(stored, e)}
+		for _, key := range s.keys {
+			if stored[key] != nil {
+				work[i].sketches[key] = stored[key]
 			}
 		}
 	}
@@ -131,17 +132,15 @@ func (t *Task) readFooters(ctx context.Context, env *access.Env, files []meta.Fi
 	}
 	footers, err := env.Snapshot.Footers(ctx, t.Table, files)
 	for i, footer := range footers {
-		summary := work[i].summary
-		summary.Rows, summary.RawSize, summary.Exact = footer.Rows, footer.RawSize, footer.Exact
+		summary := &work[i].summary
+		summary.Rows = footer.Rows
+		summary.RawSize = footer.RawSize
+		summary.Exact = footer.Exact
 		if t.CacheFooters {
 			summary.Footer = &footer
 		}
 	}
 	return err
-}
-
-func (t *Task) isScanned(file *pending) bool {
-	return file.summary.Exact && !slices.ContainsFunc(t.Columns, func(index int) bool { return file.summary.Columns[index] == nil })
 }
 
 // Publish tells a catalog that other engines read what is now known of the listed partitions, be that nothing.

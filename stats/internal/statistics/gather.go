@@ -42,7 +42,7 @@ func (s *Service) Gather(target meta.Target, destination access.Destination) acc
 	if conf.ColumnAutoGather.Get(settings) {
 		g.columns = target.Table.ColumnIndexes()
 	}
-	g.room.Store(s.env.Share.Budget().Limit() / sketchShare / int64(sketch.MaxSize*(len(g.columns)+1)))
+	g.room.Store(s.env.Share.Budget().Limit() / sketchShare / int64(sketch.Size(0)*(len(g.columns)+1)))
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.gatherers = append(s.gatherers, g)

@@ -2,6 +2,8 @@ package statistics
 
 import (
 	"encoding/binary"
+	"maps"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -46,9 +48,9 @@ func readParts(r *wire.Reader) parts {
 
 func (p parts) write(w *wire.Writer) {
 	w.Len(len(p))
-	for key, data := range p {
+	for _, key := range slices.Sorted(maps.Keys(p)) {
 		w.Text(key)
-		w.Bytes(data)
+		w.Bytes(p[key])
 	}
 }
 

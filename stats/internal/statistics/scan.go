@@ -2,6 +2,8 @@ package statistics
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/minihive/minihive/internal/base/conf"
@@ -14,132 +16,199 @@ import (
 )
 
 // columnScan is Hive's ColStatsProcessor. With no columns it just counts rows, as its BasicStatsTask does.
+// To stay within the memory limit it takes some files at a time, and reads a wide table in several passes.
 type columnScan struct {
 	*Task
-	env        *access.Env
-	sampleSize int
-	files      int // scanned so far
+	env         *access.Env
+	sampleSize  int
+	filesAtOnce int
+	passes      [][]int // the columns of each
+	files       int     // scanned so far
 
 	mutex       sync.Mutex
 	done, total int64
 }
 
-// The sample of a table is divided among its files, within bounds.
-const tableSample, minFileSample, maxFileSample = 32768, 64, 8192
+const (
+	// The sample of a column is divided among the files, within bounds.
+	columnSample, minFileSample, maxFileSample = 32768, 64, 8192
+	// maxSampledValues bounds the samples of all columns of a file, down to leastWideSample for each.
+	maxSampledValues, leastWideSample = 1 << 20, 1024
+	maxFilesAtOnce                    = 128
+	// maxPassWidth keeps short the work between two passes, which cannot be interrupted.
+	maxPassWidth = 256
+	// scanShare is the part of the memory limit that the sketches of one pass may take.
+	scanShare = 3
+)
 
 func newColumnScan(task *Task, env *access.Env, files []meta.File) *columnScan {
-	size := min(max(tableSample/max(len(files), 1), minFileSample), maxFileSample)
-	return &columnScan{Task: task, env: env, sampleSize: size, total: totalSize(files)}
+	c := &columnScan{Task: task, env: env}
+	columns := max(len(task.Columns), 1)
+	c.sampleSize = min(max(columnSample/max(len(files), 1), minFileSample), maxFileSample, max(maxSampledValues/columns, leastWideSample))
+
+	// Each column has a sketch for every file and for every worker, and one for the totals.
+	sketches := int(env.Share.Budget().Limit() / scanShare / int64(sketch.Size(c.sampleSize)))
+	overhead := conf.Threads.Get(env.Settings) + 1
+	c.filesAtOnce = min(max(sketches/columns-overhead, overhead), maxFilesAtOnce, max(len(files), 1))
+	passWidth := min(max(sketches/(c.filesAtOnce+overhead), 1), maxPassWidth)
+	c.passes = slices.Collect(slices.Chunk(task.Columns, passWidth))
+	if len(c.passes) == 0 {
+		c.passes = [][]int{nil}
+	}
+	c.total = totalSize(files)
+	return c
 }
 
-// run scans files on all cores, and completes their summaries.
-func (c *columnScan) run(ctx context.Context, files []*pending) error {
+// summarize scans those of the files that lack some sketch, and adds all of them to update.
+func (c *columnScan) summarize(ctx context.Context, files []*pending, update *Update) error {
+	var unscanned []*pending
+	for _, file := range files {
+		if file.summary.Exact && update.hasColumns(file.sketches, c.Columns) {
+			update.addEncoded(file.sketches)
+			continue
+		}
+		for _, index := range c.Columns {
+			delete(file.sketches, update.keys[index])
+		}
+		update.addEncoded(maps.Clone(file.sketches))
+		unscanned = append(unscanned, file)
+	}
+	if err := c.scanPasses(ctx, unscanned, update); err != nil {
+		return err
+	}
+	for _, file := range files {
+		update.record(file.File, &file.summary, file.sketches)
+	}
+	return nil
+}
+
+func (c *columnScan) scanPasses(ctx context.Context, files []*pending, update *Update) error {
 	if len(files) == 0 {
 		return nil
 	}
-	spec := c.spec(files)
-	scan, err := c.env.Snapshot.Scan(ctx, spec)
-	if err != nil {
-		return err
-	}
-	defer scan.Close()
-	found, rows := map[string]*Summary{}, map[string]int64{}
-	for _, file := range files {
-		found[file.Path] = NewCollector(c.Table, c.Columns, 0, nil).Finish()
-		rows[file.Path] = file.summary.Rows
-	}
-	workers := make([]*scanWorker, spec.Threads)
-	defer func() {
-		for _, w := range workers {
-			if w != nil {
-				w.reader.Close()
-			}
+	rawSizes := make([]int64, len(files))
+	for _, columns := range c.passes {
+		found, err := c.scan(ctx, files, columns)
+		if err != nil {
+			return err
 		}
-	}()
-	err = resource.ForEachOn(ctx, resource.CPU, spec.Threads, scan.Morsels(), func(ctx context.Context, worker, morsel int) error {
-		if workers[worker] == nil {
-			morselBytes := totalSize(spec.Files) / int64(scan.Morsels())
-			workers[worker] = &scanWorker{columnScan: c, reader: scan.NewReader(), found: found, rows: rows, morselBytes: morselBytes}
+		for i, file := range files {
+			scanned := found[file.Path]
+			file.summary.Rows = scanned.Rows
+			file.summary.Exact = true
+			rawSizes[i] += scanned.RawSize
+			maps.Copy(file.sketches, update.encodeSketches(scanned.Columns))
+			mergeColumns(update.merged, scanned.Columns)
 		}
-		return workers[worker].read(ctx, morsel)
-	})
-	if err != nil {
-		return err
-	}
-	for _, w := range workers {
-		if w != nil {
-			w.handIn()
+		if len(c.passes) > 1 {
+			update.compact()
 		}
 	}
-	for _, file := range files {
-		file.summary.complete(found[file.Path], c.Columns)
+	if len(c.Columns) == len(c.Table.Columns) {
+		for i, file := range files {
+			file.summary.RawSize = rawSizes[i]
+		}
 	}
 	c.files += len(files)
 	return nil
 }
 
-func (c *columnScan) spec(files []*pending) meta.ScanSpec {
-	settings := c.env.Settings
-	spec := meta.ScanSpec{
-		Table: c.Table, Threads: conf.Threads.Get(settings), BatchRows: conf.BatchRows.Get(settings),
-		Budget: c.env.Share.Budget(), Counts: &meta.ScanCounts{},
-	}
+// scan reads some columns of files on all cores, and returns their summaries by path.
+func (c *columnScan) scan(ctx context.Context, files []*pending, columns []int) (map[string]*Summary, error) {
+	spec := scanSpec(c.env, c.Table, slices.Concat(columns, []int{meta.FileNameColumn}))
+	pass := &scanPass{columnScan: c, columns: columns, found: map[string]*Summary{}, rows: map[string]int64{}}
 	for _, file := range files {
 		spec.Files = append(spec.Files, file.File)
+		pass.found[file.Path] = NewCollector(c.Table, columns, 0, nil).Finish()
+		pass.rows[file.Path] = file.summary.Rows
 	}
-	for i, index := range append(c.Columns[:len(c.Columns):len(c.Columns)], meta.FileNameColumn) {
+	scan, err := c.env.Snapshot.Scan(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	defer scan.Close()
+	pass.morselBytes = totalSize(spec.Files) / int64(max(scan.Morsels(), 1)*len(c.passes))
+	return pass.found, pass.run(ctx, scan, spec.Threads)
+}
+
+// scanSpec reads the columns with the given indexes, whose ids count from 1. The caller adds the files.
+func scanSpec(env *access.Env, table *meta.Table, indexes []int) meta.ScanSpec {
+	spec := meta.ScanSpec{
+		Table: table, Threads: conf.Threads.Get(env.Settings), BatchRows: conf.BatchRows.Get(env.Settings),
+		Budget: env.Share.Budget(), Counts: &meta.ScanCounts{},
+	}
+	for i, index := range indexes {
 		id := expr.ColID(i + 1)
-		spec.Columns, spec.Output = append(spec.Columns, meta.ScanColumn{ID: id, Index: index}), append(spec.Output, id)
+		spec.Columns = append(spec.Columns, meta.ScanColumn{ID: id, Index: index})
+		spec.Output = append(spec.Output, id)
 	}
 	return spec
 }
 
-func (s *Summary) complete(scanned *Summary, indexes []int) {
-	s.Rows, s.Exact = scanned.Rows, true
-	if len(indexes) == len(s.Columns) {
-		s.RawSize = scanned.RawSize
+// scanPass is one reading of some columns of some files.
+type scanPass struct {
+	*columnScan
+	columns     []int
+	found       map[string]*Summary // by path; the mutex guards the summaries
+	rows        map[string]int64    // by path, if a footer has said
+	morselBytes int64
+}
+
+func (p *scanPass) run(ctx context.Context, scan access.Scan, threads int) error {
+	workers := make([]*scanWorker, threads)
+	err := resource.ForEachOn(ctx, resource.CPU, threads, scan.Morsels(), func(ctx context.Context, worker, morsel int) error {
+		if workers[worker] == nil {
+			workers[worker] = &scanWorker{scanPass: p, reader: scan.NewReader()}
+		}
+		return workers[worker].read(ctx, morsel)
+	})
+	for _, w := range workers {
+		if w == nil {
+			continue
+		}
+		w.reader.Close()
+		if err == nil {
+			w.finishFile()
+		}
 	}
-	for _, index := range indexes {
-		s.Columns[index] = scanned.Columns[index]
-	}
+	return err
 }
 
 // scanWorker summarizes one file at a time, as far as its morsels come to it.
 type scanWorker struct {
-	*columnScan
-	reader      access.Reader
-	found       map[string]*Summary // by path; the mutex guards the summaries
-	rows        map[string]int64    // by path, if a footer has said
-	morselBytes int64
-	scratch     sketch.Scratch
-	path        string
-	collector   *Collector
+	*scanPass
+	reader    access.Reader
+	scratch   sketch.Scratch
+	path      string
+	collector *Collector
 }
 
 func (w *scanWorker) read(ctx context.Context, morsel int) error {
 	first := true
-	defer w.advance()
+	defer w.reportProgress()
 	return w.reader.Read(ctx, morsel, func(batch *vec.Batch) error {
 		if first {
 			first = false
-			w.turnTo(batch.Cols[len(w.Columns)].Value(0).Str)
+			w.startFile(batch.Cols[len(w.columns)].Value(0).Str)
 		}
 		w.collector.Add(batch, nil)
 		return resource.Yield(ctx)
 	})
 }
 
-func (w *scanWorker) turnTo(path string) {
-	if path != w.path {
-		w.handIn()
-		w.path, w.collector = path, NewCollector(w.Table, w.Columns, w.sampleSize, &w.scratch)
-		for _, builder := range w.collector.builders {
-			builder.Expect(w.rows[path])
-		}
+func (w *scanWorker) startFile(path string) {
+	if path == w.path {
+		return
+	}
+	w.finishFile()
+	w.path = path
+	w.collector = NewCollector(w.Table, w.columns, w.sampleSize, &w.scratch)
+	for _, builder := range w.collector.builders {
+		builder.Expect(w.rows[path])
 	}
 }
 
-func (w *scanWorker) handIn() {
+func (w *scanWorker) finishFile() {
 	if w.collector == nil {
 		return
 	}
@@ -149,7 +218,7 @@ func (w *scanWorker) handIn() {
 	w.found[w.path].merge(summary)
 }
 
-func (w *scanWorker) advance() {
+func (w *scanWorker) reportProgress() {
 	if w.Progress != nil {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()

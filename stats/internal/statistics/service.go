@@ -109,7 +109,7 @@ func (s *Service) updateTable(ctx context.Context, update access.TableUpdate, go
 		}
 	}
 	store := Open(table, place)
-	if err := store.Apply(Combine(table, gathered), gone); err != nil {
+	if err := store.Apply(ctx, Combine(table, gathered), gone); err != nil {
 		return err
 	}
 	scansLoaded := update.Loaded && conf.AutoGather.Get(s.env.Settings)

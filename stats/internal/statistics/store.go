@@ -114,7 +114,8 @@ func (s *Store) encodeIndex() []byte {
 	w.Int(s.surplus)
 	s.figures.write(&w)
 	w.Len(len(s.entries))
-	for name, e := range s.entries {
+	for _, name := range slices.Sorted(maps.Keys(s.entries)) {
+		e := s.entries[name]
 		w.Text(name)
 		for _, number := range e.numbers() {
 			w.Int(*number)

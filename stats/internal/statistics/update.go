@@ -2,6 +2,7 @@ package statistics
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,13 +18,15 @@ import (
 	"github.com/minihive/minihive/stats/internal/wire"
 )
 
-// Update is new summaries on their way to a Store. It is safe for concurrent use.
+// Update is new summaries on their way to a Store.
 type Update struct {
 	layout
 	mutex   sync.Mutex
 	segment []byte
 	entries map[string]*entry // by path
+	// The totals of the entries are the merge of merged and all of encoded.
 	merged  []*sketch.Column
+	encoded []parts
 	// thorough asks for totals without any surplus, whatever that costs.
 	thorough bool
 }
@@ -34,9 +37,16 @@ func NewUpdate(table *meta.Table) *Update {
 	return &Update{layout: layout{table, columnKeys(table)}, entries: map[string]*entry{}, merged: merged}
 }
 
-// Add records the summary of a file. It is called at most once for each.
+// Add records the summary of a file. It is called at most once for each, from any goroutine.
 func (u *Update) Add(file meta.File, summary *Summary) {
-	p := u.encodeSketches(summary.Columns)
+	u.record(file, summary, u.encodeSketches(summary.Columns))
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	mergeColumns(u.merged, summary.Columns)
+}
+
+// record adds a file's entry, but not its sketches to the totals.
+func (u *Update) record(file meta.File, summary *Summary, p parts) {
 	if summary.Footer != nil {
 		u.encodeFooter(p, summary.Footer)
 	}
@@ -49,31 +59,44 @@ func (u *Update) Add(file meta.File, summary *Summary) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	if len(p) > 0 {
-		e.offset, u.segment = int64(len(u.segment)), seal(u.segment, body)
+		e.offset = int64(len(u.segment))
+		u.segment = seal(u.segment, body)
 		e.length = int64(len(u.segment)) - e.offset
 	}
 	u.entries[file.Path] = e
-	mergeColumns(u.merged, summary.Columns)
+}
+
+// addEncoded adds sketches to the totals.
+func (u *Update) addEncoded(sketches parts) {
+	if len(sketches) > 0 {
+		u.encoded = append(u.encoded, sketches)
+	}
+}
+
+// compact encodes the merged sketches, to free their memory.
+func (u *Update) compact() {
+	u.addEncoded(u.encodeSketches(u.merged))
+	clear(u.merged)
 }
 
 // Apply stores an update, and forgets the files for whose paths gone is true.
-func (s *Store) Apply(u *Update, gone func(path string) bool) error {
+func (s *Store) Apply(ctx context.Context, u *Update, gone func(path string) bool) error {
 	if s.dir == "" {
 		return nil
 	}
-	before, segments := len(s.entries), s.segments()
+	before := len(s.entries)
+	segments := s.segments()
 	rows := s.forget(func(path string) bool { return u.entries[path] != nil || gone(path) })
 	remerge := s.surplus > 0 && (u.thorough || len(s.entries) <= manyFiles || s.surplus > rows/surplusShare)
 	if len(s.entries) == before && len(u.entries) == 0 && !remerge {
 		return nil
 	}
-	merged := s.mergedSketches(remerge)
-	mergeColumns(merged, u.merged)
-	s.generation = rand.Uint64()
-	for path, e := range u.entries {
-		e.segment, s.entries[s.name(path)] = s.generation, e
+	totals, err := s.mergeTotals(ctx, u, remerge)
+	if err != nil {
+		return err
 	}
-	if err := s.write(u.segment, merged); err != nil {
+	s.addEntries(u, rand.Uint64())
+	if err := s.write(u.segment, totals); err != nil {
 		return fmt.Errorf("cannot store the statistics of %s: %w", s.table.FullName(), err)
 	}
 	live := s.segments()
@@ -83,6 +106,15 @@ func (s *Store) Apply(u *Update, gone func(path string) bool) error {
 		}
 	}
 	return nil
+}
+
+// addEntries starts a generation, whose segment is that of the update.
+func (s *Store) addEntries(u *Update, generation uint64) {
+	s.generation = generation
+	for path, e := range u.entries {
+		e.segment = generation
+		s.entries[s.name(path)] = e
+	}
 }
 
 // Sketches cannot be subtracted, so replacing one of many files leaves its rows in the totals, up to one part in surplusShare.
@@ -113,21 +145,64 @@ func (s *Store) segments() map[uint64]bool {
 	return ids
 }
 
-// mergedSketches merges the sketches of all entries. Unless that must be done anew, the merged file may serve.
-func (s *Store) mergedSketches(anew bool) []*sketch.Column {
-	if !anew && len(s.entries) > fewFiles {
-		data, _ := os.ReadFile(filepath.Join(s.dir, mergedFile)) // no data is no record
-		if r := unseal(data); r.Word() == s.generation && r.Text() == strings.Join(s.keys, ",") {
-			if merged, err := s.decodeSketches(readParts(r), s.table.ColumnIndexes()); err == nil {
-				return merged
-			}
+// columnsAtOnce is how many columns' sketches are merged together, which bounds the memory for a wide table.
+const columnsAtOnce = 64
+
+// mergeTotals merges the sketches of the store's entries with those of an update, and sets the figures from them.
+// It returns the sketches, if there are enough files for them to be worth storing.
+func (s *Store) mergeTotals(ctx context.Context, u *Update, anew bool) (parts, error) {
+	encoded := u.encoded
+	var entries []*entry
+	if stored := s.storedTotals(anew); stored != nil {
+		encoded = append(encoded, stored)
+	} else {
+		s.surplus = 0
+		entries = slices.SortedFunc(maps.Values(s.entries), func(a, b *entry) int {
+			return cmp.Or(cmp.Compare(a.segment, b.segment), cmp.Compare(a.offset, b.offset))
+		})
+	}
+	s.figures = parts{}
+	totals := parts{}
+	for indexes := range slices.Chunk(s.table.ColumnIndexes(), columnsAtOnce) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		merged := s.mergeEntries(entries, indexes)
+		for _, sketches := range encoded {
+			s.mergeEncoded(merged, sketches, indexes)
+		}
+		from, to := indexes[0], indexes[0]+len(indexes)
+		mergeColumns(merged[from:to], u.merged[from:to])
+		s.setFigures(merged)
+		if len(s.entries)+len(u.entries) > fewFiles {
+			maps.Copy(totals, s.encodeSketches(merged))
 		}
 	}
-	s.surplus = 0
-	entries := slices.SortedFunc(maps.Values(s.entries), func(a, b *entry) int {
-		return cmp.Or(cmp.Compare(a.segment, b.segment), cmp.Compare(a.offset, b.offset))
-	})
-	return s.mergeEntries(entries, s.table.ColumnIndexes())
+	return totals, nil
+}
+
+// storedTotals returns the sketches of the merged file, or nil if the entries must be merged anew.
+func (s *Store) storedTotals(anew bool) parts {
+	if anew || len(s.entries) <= fewFiles {
+		return nil
+	}
+	data, _ := os.ReadFile(filepath.Join(s.dir, mergedFile)) // no data is no record
+	r := unseal(data)
+	if r.Word() != s.generation || r.Text() != strings.Join(s.keys, ",") {
+		return nil
+	}
+	return readParts(r)
+}
+
+func (s *Store) setFigures(merged []*sketch.Column) {
+	for i, column := range merged {
+		if column != nil {
+			var w wire.Writer
+			w.Int(column.Rows)
+			w.Bytes(encodeStatistics(describe(s.table.Columns[i], column)))
+			s.figures[s.keys[i]] = w
+		}
+	}
 }
 
 // fewFiles is how many files' sketches are quickly merged.
@@ -139,24 +214,20 @@ func (s *Store) mergeEntries(entries []*entry, indexes []int) []*sketch.Column {
 	defer reader.close()
 	merged := make([]*sketch.Column, len(s.keys))
 	for _, e := range entries {
-		if columns, err := s.decodeSketches(reader.read(e), indexes); err == nil {
-			mergeColumns(merged, columns)
-		}
+		s.mergeEncoded(merged, reader.read(e), indexes)
 	}
 	return merged
 }
 
-// write stores the index last, so that it names nothing that is not there.
-func (s *Store) write(segment []byte, merged []*sketch.Column) error {
-	s.figures = parts{}
-	for i, column := range merged {
-		if column != nil {
-			var w wire.Writer
-			w.Int(column.Rows)
-			w.Bytes(encodeStatistics(describe(s.table.Columns[i], column)))
-			s.figures[s.keys[i]] = w
-		}
+// mergeEncoded adds those of the columns with the given indexes that p has.
+func (l layout) mergeEncoded(into []*sketch.Column, p parts, indexes []int) {
+	if columns, err := l.decodeSketches(p, indexes); err == nil {
+		mergeColumns(into, columns)
 	}
+}
+
+// write stores the index last, so that it names nothing that is not there.
+func (s *Store) write(segment []byte, totals parts) error {
 	err := os.MkdirAll(s.dir, 0o777)
 	if err == nil && len(segment) > 0 {
 		err = os.WriteFile(s.segmentPath(s.generation), segment, 0o666)
@@ -165,7 +236,7 @@ func (s *Store) write(segment []byte, merged []*sketch.Column) error {
 		var w wire.Writer
 		w.Word(s.generation)
 		w.Text(strings.Join(s.keys, ",")) // tables with other columns may share the store
-		s.encodeSketches(merged).write(&w)
+		totals.write(&w)
 		err = s.replace(mergedFile, seal(nil, w))
 	}
 	if err != nil {
@@ -194,7 +265,8 @@ func Combine(table *meta.Table, updates []*Update) *Update {
 	all := NewUpdate(table)
 	for _, u := range updates {
 		for path, e := range u.entries {
-			e.offset, all.entries[path] = e.offset+int64(len(all.segment)), e
+			e.offset += int64(len(all.segment))
+			all.entries[path] = e
 		}
 		all.segment = append(all.segment, u.segment...)
 		mergeColumns(all.merged, u.merged)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/stats/internal/sketch"
 	"github.com/minihive/minihive/stats/internal/wire"
 )
 
@@ -107,19 +108,25 @@ func (v *View) columns(indexes []int, precise bool) []covered {
 			return totals
 		}
 	}
-	columns := make([]covered, len(indexes))
-	if len(indexes) == 0 {
-		return nil
-	}
-	merged := s.mergeEntries(v.entries, indexes)
-	for i, index := range indexes {
-		if column := s.table.Columns[index]; merged[index] != nil {
-			columns[i] = covered{describe(column, merged[index]), merged[index].Rows}
-		} else if len(v.files) == 0 {
-			columns[i].stats = &meta.ColStatistics{ColName: column.Name, ColType: column.Type}
+	var columns []covered
+	for group := range slices.Chunk(indexes, columnsAtOnce) {
+		merged := s.mergeEntries(v.entries, group)
+		for _, index := range group {
+			columns = append(columns, v.describeMerged(s.table.Columns[index], merged[index]))
 		}
 	}
 	return columns
+}
+
+func (v *View) describeMerged(column meta.Column, merged *sketch.Column) covered {
+	switch {
+	case merged != nil:
+		return covered{describe(column, merged), merged.Rows}
+	case len(v.files) == 0:
+		return covered{stats: &meta.ColStatistics{ColName: column.Name, ColType: column.Type}}
+	default:
+		return covered{}
+	}
 }
 
 // repeatsFiles reports whether some file is in the view twice, as when two partitions share it.
