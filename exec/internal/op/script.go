@@ -138,15 +138,16 @@ func feed(stdin io.WriteCloser, format *delimited.Format, chunks []spill.Chunk) 
 	defer func() { _ = stdin.Close() }()
 	var reader spill.Reader
 	var text []byte
+	var rows []int32
+	writer := format.NewWriter()
 	for _, chunk := range chunks {
 		batch, err := reader.Read(chunk)
 		if err != nil {
 			return err
 		}
-		text = text[:0]
-		for row := range batch.Len {
-			text = append(format.AppendRow(text, batch.Cols, row), '\n')
-		}
+		rows = vec.Sequence(rows, 0, batch.Len)
+		losses := make([]delimited.Loss, len(batch.Cols)) // as in Hive, the script gets what it gets
+		text = writer.AppendRows(text[:0], batch.Cols, rows, losses)
 		written, _ := stdin.Write(text)
 		if written < len(text) {
 			break
@@ -159,27 +160,32 @@ func feed(stdin io.WriteCloser, format *delimited.Format, chunks []spill.Chunk) 
 func (s *script) collect(stdout io.Reader, emit pipeline.Emit) error {
 	properties := map[string]string{"serialization.last.column.takes.rest": strconv.FormatBool(s.desc.RestInLast)}
 	maps.Copy(properties, s.desc.Out)
-	format := delimited.New(properties)
 	batch := vec.NewBatch(s.columns)
+	reader := delimited.New(properties).NewReader(len(batch.Cols))
+	var pending delimited.Lines
+	flush := func() error {
+		reader.ReadAll(batch, pending)
+		defer pending.Reset()
+		return emit(0, batch)
+	}
 	lines := bufio.NewScanner(stdout)
 	lines.Buffer(nil, min(s.rt.MaxIndivisible(), math.MaxInt32))
 	for lines.Scan() {
-		format.AppendLine(batch, lines.Bytes())
-		if !s.rt.IsFull(batch) {
+		pending.Add(lines.Bytes())
+		if len(pending.Spans) < s.rt.BatchRows && len(pending.Text) < s.rt.BatchBytes() {
 			continue
 		}
-		if err := emit(0, batch); err != nil {
+		if err := flush(); err != nil {
 			return err
 		}
-		batch.Reset(0)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return s.rt.TooLarge("one line from the TRANSFORM script")
 	}
-	if lines.Err() != nil || batch.Len == 0 {
+	if lines.Err() != nil || len(pending.Spans) == 0 {
 		return lines.Err()
 	}
-	return emit(0, batch)
+	return flush()
 }
 
 // tail keeps the end of what a script writes to its standard error.

@@ -68,15 +68,11 @@ var ignored = [...]Ignored{
 	{"hive.msck.path.validation", "throw", "MSCK skips a folder that names no partition, with a warning"},
 	{"hive.output.file.extension", "", "the name of a file ends as its format and codec require"},
 	{"hive.typecheck.on.insert", "true", "a partition value is cast to the type of its key"},
-	{"mapred.output.compression.codec", "org.apache.hadoop.io.compress.DefaultCodec", "compressed text is written with gzip"},
-	{"mapreduce.output.fileoutputformat.compress.codec", "org.apache.hadoop.io.compress.DefaultCodec",
-		"compressed text is written with gzip"},
 
 	// Reading files.
 	{"hive.exec.schema.evolution", "true", "a file's columns are converted to the table's types"},
 	{"hive.file.max.footer", "100", "a footer can have any number of lines"},
 	{"hive.io.exception.handlers", "", "a damaged file fails the statement"},
-	{"hive.lazysimple.extended_boolean_literal", "false", "only true and false are booleans in text"},
 	{"io.skip.checksum.errors", "false", "a damaged file fails the statement"},
 	{"mapred.max.map.failures.percent", "0", "any failure fails the statement"},
 	{"mapred.max.reduce.failures.percent", "0", "any failure fails the statement"},
@@ -85,7 +81,6 @@ var ignored = [...]Ignored{
 	{"mapreduce.map.failures.maxpercent", "0", "any failure fails the statement"},
 	{"mapreduce.map.skip.maxrecords", "0", "any failure fails the statement"},
 	{"mapreduce.reduce.failures.maxpercent", "0", "any failure fails the statement"},
-	{"textinputformat.record.delimiter", "", "a line break ends a row of text"},
 
 	// Parquet.
 	{"hive.parquet.date.proleptic.gregorian", "false", "dates are written in the Gregorian calendar"},

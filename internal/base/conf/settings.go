@@ -99,9 +99,9 @@ var (
 	DropIgnoresMissing = declare("hive.exec.drop.ignorenonexistent", "true", boolean,
 		"Dropping a table, view or partition that does not exist is no error.")
 	CompressOutput = declare("hive.exec.compress.output", "false", boolean,
-		"Write text files with gzip.")
+		"Compress the text files that are written.")
 	StrictText = declare("minihive.text.strict", "true", boolean,
-		"Refuse to write to a text table a value that holds a line break or an unescaped separator. Off, it is only a warning.")
+		"Refuse to write to a text table a value that would not read back, such as one with a line break. Off, it is only a warning.")
 	LockTimeout = declare("minihive.lock.timeout", "600", number,
 		"How many seconds a statement waits for a table that another one is using.")
 	SubstituteFormat = declare("minihive.format.substitute", "false", boolean,

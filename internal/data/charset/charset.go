@@ -77,8 +77,11 @@ func NewCodec(name string) (*Codec, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Codec{found.NewEncoder(), found.NewDecoder()}, nil
+	return CodecOf(found), nil
 }
+
+// CodecOf makes a Codec for a character set.
+func CodecOf(set encoding.Encoding) *Codec { return &Codec{set.NewEncoder(), set.NewDecoder()} }
 
 // AppendDecoded appends raw as UTF-8. Bytes that stand for no character become U+FFFD.
 func (c *Codec) AppendDecoded(dst, raw []byte) ([]byte, error) {

@@ -24,6 +24,8 @@ type Traits struct {
 	Aliases []string // other words for it after STORED AS
 	// SerDe, InputFormat and OutputFormat are the Java classes with which Hive reads and writes it.
 	SerDe, InputFormat, OutputFormat string
+	// OtherInputFormats are classes that read the same files as InputFormat, without their packages.
+	OtherInputFormats []string
 	// PathPrefix is the word before the dot in parquet.`path`, if its files can be read so.
 	PathPrefix string
 	// Magic is what each of its files starts with, if there is such a thing.
@@ -87,7 +89,8 @@ func FormatOfClass(class string) Format {
 		}
 	}
 	declared := findFormat(func(t Traits) bool {
-		return name == simpleName(t.InputFormat) || !t.TextRows && name == simpleName(t.SerDe)
+		isOther := slices.ContainsFunc(t.OtherInputFormats, func(other string) bool { return name == simpleName(other) })
+		return name == simpleName(t.InputFormat) || isOther || !t.TextRows && name == simpleName(t.SerDe)
 	})
 	if declared.Name != "" {
 		return declared.Name

@@ -119,9 +119,13 @@ type reader struct {
 	codec  *Codec
 	in     io.Reader
 	stream io.Reader
+	atEnd  bool
 }
 
 func (r *reader) Read(buffer []byte) (int, error) {
+	if r.atEnd {
+		return 0, io.EOF
+	}
 	if r.stream == nil {
 		stream, err := r.codec.open(r.in)
 		if err != nil {
@@ -130,7 +134,8 @@ func (r *reader) Read(buffer []byte) (int, error) {
 		r.stream = stream
 	}
 	n, err := r.stream.Read(buffer)
-	if err != nil && !errors.Is(err, io.EOF) {
+	r.atEnd = errors.Is(err, io.EOF)
+	if err != nil && !r.atEnd {
 		return n, r.damaged(err)
 	}
 	return n, err

@@ -55,6 +55,9 @@ func (f *File) Verify(outcome error) error {
 	return outcome
 }
 
+// Context lasts as long as the file may be read.
+func (f *File) Context() context.Context { return f.ctx }
+
 // Another returns a second reader of the file, which outlasts the scan. It must be closed too.
 func (f *File) Another() *File {
 	return NewFile(context.WithoutCancel(f.ctx), f.files, f.File)

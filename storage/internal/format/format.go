@@ -31,7 +31,8 @@ type Env struct {
 // Format reads and writes one kind of file. It is safe for concurrent use. Its errors name the file.
 // It is never given a file of no bytes.
 type Format interface {
-	// Schema returns a file's columns as a STRUCT. Only a format that has a PathPrefix or NamedColumns is asked.
+	// Schema returns a file's columns as a STRUCT. Only a format that has a PathPrefix or NamedColumns is asked,
+	// and no Sampler.
 	Schema(file *File) (types.Type, error)
 	// Summarize describes a file without reading its rows.
 	Summarize(table *meta.Table, file *File) (meta.Footer, error)
@@ -39,6 +40,20 @@ type Format interface {
 	NewScan(request *Request) (Scan, error)
 	// NewEncoding prepares to write the files of a table.
 	NewEncoding(table *meta.Table) (Encoding, error)
+}
+
+// Sampler is a Format whose files do not state the types of their columns. It is asked for samples in place of schemas.
+type Sampler interface {
+	Format
+	Sample(file *File) (Sample, error)
+}
+
+// Sample is what has been seen of the values of some files.
+type Sample interface {
+	// Merge adds the sample of a later file.
+	Merge(later Sample)
+	// Columns chooses their types.
+	Columns() []types.Field
 }
 
 // Encoding is how a table's files are written.

@@ -82,6 +82,9 @@ func (s Source) InferColumns(ctx context.Context, table *meta.Table, files []met
 	if err != nil {
 		return nil, err
 	}
+	if sampler, ok := fileFormat.(format.Sampler); ok {
+		return s.sampleColumns(ctx, sampler, files)
+	}
 	type schema struct {
 		columns types.Type
 		damage  error
@@ -110,9 +113,25 @@ func (s Source) InferColumns(ctx context.Context, table *meta.Table, files []met
 	if len(all.Fields()) == 0 && firstDamaged >= 0 {
 		return nil, schemas[firstDamaged].damage
 	}
-	var columns []meta.Column
-	for _, field := range all.Fields() {
+	return columnsOf(all.Fields()), nil
+}
+
+// sampleColumns is InferColumns for a format whose files do not state their types.
+func (s Source) sampleColumns(ctx context.Context, sampler format.Sampler, files []meta.File) ([]meta.Column, error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(file meta.File) bool { return file.Size == 0 })
+	samples, err := mapFiles(ctx, s, files, sampler.Sample)
+	if err != nil || len(samples) == 0 {
+		return nil, err
+	}
+	for _, later := range samples[1:] {
+		samples[0].Merge(later)
+	}
+	return columnsOf(samples[0].Columns()), nil
+}
+
+func columnsOf(fields []types.Field) (columns []meta.Column) {
+	for _, field := range fields {
 		columns = append(columns, meta.Column{Name: field.Name, Type: field.Type})
 	}
-	return columns, nil
+	return columns
 }

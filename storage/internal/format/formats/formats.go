@@ -19,6 +19,9 @@ var All = []format.Definition{
 	parquet.Definition,
 	orc.Definition,
 	text.Definition,
+	text.LZO,
+	text.CSV,
+	text.JSON,
 }
 
 func init() {

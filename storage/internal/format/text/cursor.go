@@ -1,175 +1,213 @@
 package text
 
 import (
-	"errors"
-	"fmt"
 	"math"
+	"slices"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/data/delimited"
+	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/storage/internal/format"
+	"github.com/minihive/minihive/storage/internal/format/text/serde"
 )
 
-// cursor implements format.Cursor. It finds the cells of a window's lines, and parses a column only when asked for it.
+// cursor implements format.Cursor. A window is the lines that lie in the reader's buffer, so its size is bounded in bytes.
 type cursor struct {
-	*Format
-	vectors       []*vec.Vector
-	width         int  // how many cells of each line are needed
-	severalFields bool // each line should have a separator
+	*scan
+	vectors []*vec.Vector
+	maxRows int // whose vectors fit a batch
+	memory  *resource.Reservation
 
-	in      *source
-	reader  lineReader
-	start   place // of the split's first line
-	left    int   // how many lines remain before the footer
-	lines   [][]byte
-	numbers []int    // the index in the split of each row of the window
-	cells   [][]byte // width of them for each row
-	seen    int      // how many lines of the split have been read
+	file    fileLayout
+	decoder serde.Decoder
+	window  window
+	left    int     // how many lines remain before the footer
+	rows    []int32 // the line of each row of the window
+	chosen  []int32
+	opening opening
+	found   faultCounts // since they were last passed to the scan
+	fatal   error
+}
+
+// window is the lines that a reader has last lent, and where they lie in their file.
+type window struct {
+	reader lineReader
+	lines  delimited.Lines
+	first  place // of lines
+}
+
+func (w *window) read(limit int) error {
+	w.first.lines += len(w.lines.Spans) + len(w.reader.innerBreaks)
+	var err error
+	w.lines, err = w.reader.read(limit)
+	if err != nil {
+		return inFile(w.first.file.Path, err)
+	}
+	return nil
+}
+
+// placeOf takes the index of one of the lines.
+func (w *window) placeOf(line int) place {
+	where := w.first
+	breaks, _ := slices.BinarySearch(w.reader.innerBreaks, line)
+	where.lines += line + breaks
+	return where
 }
 
 // NewCursor makes the state of one worker.
-func (f *Format) NewCursor() format.Cursor {
-	c := &cursor{Format: f, severalFields: f.separator() != "" && len(f.table.Columns) > 1}
-	if c.severalFields {
-		c.width = 2
+func (s *scan) NewCursor() format.Cursor {
+	const slotBytes = 16
+	c := &cursor{scan: s, memory: s.request.Budget.Reserve()}
+	slots := 1
+	for i := range s.request.Columns {
+		c.vectors = append(c.vectors, vec.New(s.request.Type(i)))
+		slots += slotsOf(s.request.Type(i))
 	}
-	for _, index := range f.request.Columns {
-		c.vectors, c.width = append(c.vectors, vec.New(f.table.Columns[index].Type)), max(c.width, index+1)
-	}
+	c.maxRows = max(s.request.BatchBytes/(slots*slotBytes), 1)
 	return c
 }
 
+// slotsOf counts the vectors that have a slot for each row, however little the line holds.
+func slotsOf(t types.Type) int {
+	slots := 1
+	if t.Kind == types.KindStruct {
+		for _, member := range t.Fields() {
+			slots += slotsOf(member.Type)
+		}
+	}
+	return slots
+}
+
 func (c *cursor) Open(file *format.File, split format.Split) error {
+	layout, err := c.layout.of(file)
+	if err != nil {
+		return err
+	}
+	if c.decoder == nil || c.layout.ofFile != nil {
+		c.decoder = layout.serde.NewDecoder(c.request.Columns, c.report)
+	}
+	c.file = layout
+	c.opening = opening{isOver: split.From > 0}
+	if err := c.start(file, split); err != nil {
+		return inFile(file.Path, err)
+	}
+	if split.From > 0 {
+		return nil
+	}
+	return c.skipHeader()
+}
+
+func (c *cursor) start(file *format.File, split format.Split) error {
+	reader := &c.window.reader
 	c.left = math.MaxInt
-	if c.footer > 0 {
-		if err := c.open(file, split); err != nil {
+	if c.file.footer > 0 {
+		if err := c.openRange(reader, file, split, c.file.ends); err != nil {
 			return err
 		}
-		if err := c.skip(math.MaxInt); err != nil {
+		lines, err := reader.skip(math.MaxInt)
+		if err != nil {
 			return err
 		}
-		c.left = max(c.seen-c.header-c.footer, 0)
+		c.left = max(lines-c.file.header-c.file.footer, 0)
 	}
-	if err := c.open(file, split); err != nil || split.From > 0 {
+	if err := c.openRange(reader, file, split, c.file.ends); err != nil {
 		return err
 	}
-	err := c.skip(c.header)
-	if err == nil && c.header > 0 && c.seen == c.header {
-		c.inspectHeader(c.start.after(c.header-1), c.lines[len(c.lines)-1])
-	}
-	return err
-}
-
-func (c *cursor) open(file *format.File, split format.Split) (err error) {
-	offset := max(split.From-1, 0)
-	if c.in, err = openSource(file, offset, c.charset, &c.request.Counts.Bytes); err != nil {
-		return err
-	}
-	c.reader.reset(c.in, offset, split.To)
-	if err := c.reader.start(split.From > 0); err != nil {
-		return blame(file.Path, err)
-	}
-	if c.start, c.seen = (place{file: file}), 0; split.From > 0 {
-		c.start.offset = c.reader.offset
+	c.window.lines = delimited.Lines{}
+	c.window.first = place{file: file, ends: c.file.ends}
+	if split.From > 0 {
+		c.window.first.offset = reader.offset()
 	}
 	return nil
 }
 
-func (c *cursor) read(limit int) (err error) {
-	if c.lines, err = c.reader.read(c.lines, limit); err != nil {
-		return blame(c.start.file.Path, err)
-	}
-	c.seen += len(c.lines)
-	return nil
-}
-
-func (c *cursor) skip(lines int) error {
-	for c.seen < lines {
-		if err := c.read(min(lines-c.seen, vec.BatchRows)); err != nil || len(c.lines) == 0 {
+func (c *cursor) skipHeader() error {
+	for range c.file.header {
+		if err := c.window.read(1); err != nil || len(c.window.lines.Spans) == 0 {
 			return err
 		}
 	}
-	return nil
+	if c.file.header > 0 {
+		c.inspectHeader()
+	}
+	return c.passOnFaults()
 }
 
 func (c *cursor) Next(limit int) (int, error) {
-	for c.numbers = c.numbers[:0]; len(c.numbers) == 0; {
-		if err := c.read(min(limit, c.left)); err != nil || len(c.lines) == 0 {
+	for {
+		if err := c.window.read(min(limit, c.maxRows, c.left)); err != nil {
 			return 0, err
 		}
-		c.left -= len(c.lines)
-		if c.seen == len(c.lines)+c.header && c.start.offset == 0 {
-			c.inspectFirst(c.start.after(c.header), c.lines[0])
+		lines := c.window.lines
+		if len(lines.Spans) == 0 {
+			return 0, nil
 		}
-		if err := c.splitLines(); err != nil {
+		c.left -= len(lines.Spans)
+		if err := c.reserve(lines); err != nil {
 			return 0, err
 		}
-	}
-	return len(c.numbers), nil
-}
-
-func (c *cursor) splitLines() error {
-	c.cells = vec.Resize(c.cells, len(c.lines)*c.width)
-	firstNumber, short, firstShort := c.seen-len(c.lines), 0, 0
-	for i, line := range c.lines {
-		cells := c.cells[len(c.numbers)*c.width:][:c.width]
-		if err := c.layout.split(cells, line); err == nil {
-			c.numbers = append(c.numbers, firstNumber+i)
-		} else if !c.tolerate(err, firstNumber+i, line) {
-			return diag.InFile(c.start.file.Path, "line %d %w", c.start.after(firstNumber+i).line(), err)
+		c.inspectOpening()
+		ctx := c.window.first.file.Context()
+		c.rows = c.decoder.Split(ctx, lines)
+		if err := ctx.Err(); err != nil {
+			return 0, err
 		}
-		if c.severalFields && cells[1] == nil {
-			if short++; short == 1 {
-				firstShort = i
-			}
+		if err := c.passOnFaults(); err != nil || len(c.rows) > 0 {
+			return len(c.rows), err
 		}
 	}
-	if short > 0 {
-		where := c.start.after(firstNumber + firstShort)
-		c.faults.note(&c.faults.short, short, where, func() string { return c.explainShort(c.lines[firstShort]) })
-	}
-	return nil
 }
 
-// tolerate reports whether reading goes on after a line that could not be split.
-func (c *cursor) tolerate(err error, number int, line []byte) bool {
-	unfit, isUnfit := errors.AsType[unfitLine](err)
-	if isUnfit {
-		clear(c.cells[len(c.numbers)*c.width:][:c.width])
-		c.numbers = append(c.numbers, number)
-		c.faults.note(&c.faults.lines, 1, c.start.after(number), func() string { return fmt.Sprintf("%s %s", excerpt(line), unfit) })
+// reserve counts the memory that a very long line takes, and refuses one that cannot fit.
+func (c *cursor) reserve(lines delimited.Lines) error {
+	const megabyte, alwaysFits = 1 << 20, 16 << 20
+	size := cap(lines.Text)
+	if size > 2*bufferBytes {
+		size += c.file.serde.MemoryFor(lines.Extent().In(lines.Text))
 	}
-	return isUnfit || errors.Is(err, errNoRow)
+	c.memory.Resize(size)
+	if size <= alwaysFits || int64(size) <= c.request.Budget.Limit() {
+		return nil
+	}
+	return diag.InFile(c.window.first.file.Path, "line %d needs about %d MB of memory at once, which %s does not allow",
+		c.window.first.line(), size/megabyte, conf.MemoryLimit.Key).Hint("set a higher limit")
 }
-
-// unfitLine says why a line is a row of NULLs.
-type unfitLine string
-
-func (u unfitLine) Error() string { return string(u) }
 
 func (c *cursor) Column(i int, rows []int32) (*vec.Vector, error) {
-	v, index := c.vectors[i], c.request.Columns[i]
-	if v.Reset(len(rows)); rows == nil {
-		v.Reset(len(c.numbers))
+	lines := c.rows
+	if rows != nil {
+		c.chosen = vec.Resize(c.chosen, len(rows))
+		vec.Take(c.chosen, c.rows, rows)
+		lines = c.chosen
 	}
-	bad, firstBad := 0, 0
-	for at := range v.Len() {
-		row := at
-		if rows != nil {
-			row = int(rows[at])
-		}
-		if !c.layout.parse(v, at, c.cells[row*c.width+index]) {
-			if bad++; bad == 1 {
-				firstBad = row
-			}
-		}
-	}
-	if bad > 0 {
-		where := c.start.after(c.numbers[firstBad])
-		where.column = index
-		c.faults.note(&c.faults.cells, bad, where, func() string { return c.explain(where, c.cells[firstBad*c.width+index]) })
-	}
-	return v, nil
+	c.decoder.Column(c.vectors[i], c.request.Columns[i], c.request.Selection(i).Parts, lines)
+	return c.vectors[i], c.passOnFaults()
 }
 
-func (*cursor) Close() {}
+// report is told of each fault that the decoder finds.
+func (c *cursor) report(fault serde.Fault) {
+	where := c.window.placeOf(fault.Line)
+	where.column = fault.Column
+	isLoss := fault.Kind == serde.BadCell && c.layout.isInferred()
+	switch {
+	case c.fatal != nil:
+	case isLoss:
+		c.fatal = where.fail(c.explainMisfit(fault))
+	case fault.Kind == serde.Fatal:
+		c.fatal = where.fail(fault.Detail)
+	case c.found.add(faultKind(fault.Kind), where):
+		c.found.describe(faultKind(fault.Kind), c.explain(fault, where))
+	}
+}
+
+func (c *cursor) passOnFaults() error {
+	c.faults.take(&c.found)
+	err := c.fatal
+	c.fatal = nil
+	return err
+}
+
+func (c *cursor) Close() { c.memory.Release() }

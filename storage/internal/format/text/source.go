@@ -2,63 +2,68 @@ package text
 
 import (
 	"bufio"
-	"compress/bzip2"
-	"encoding/binary"
+	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/snappy"
-	"github.com/klauspost/compress/zlib"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/simplifiedchinese"
-	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/compress"
 	"github.com/minihive/minihive/storage/internal/format"
 )
 
-const byteOrderMark = "\xef\xbb\xbf"
+const (
+	byteOrderMark = "\xef\xbb\xbf"
+	// headBytes is how much of a file's start tells what it is.
+	headBytes = 1024
+)
 
-// source is the text of a file, in UTF-8 unless it was in no known encoding.
+// source is the text of a file.
 type source struct {
 	io.Reader
-	// plain is set if the text is the file's own bytes, so that reading can start anywhere.
-	plain bool
+	// perLine is the character set from which each line must still be converted, if there is one.
+	perLine encoding.Encoding
+	// isPlain is set if the text is the file's own bytes, and reading can start anywhere.
+	isPlain bool
+	offset  int64 // at which the reader starts
 }
 
-// counted tallies the bytes that are taken from a file.
-type counted struct {
+// countingReader counts the bytes that are taken from a file.
+type countingReader struct {
 	io.Reader
-	tally *meta.Counter
+	counter *meta.Counter
 }
 
-func (c counted) Read(buffer []byte) (int, error) {
+func (c countingReader) Read(buffer []byte) (int, error) {
 	n, err := c.Reader.Read(buffer)
-	c.tally.Read.Add(int64(n))
+	c.counter.Read.Add(int64(n))
 	return n, err
 }
 
 // openSource starts at an offset, which is 0 unless the file is known to be plain.
-func openSource(file *format.File, offset int64, charset encoding.Encoding, tally *meta.Counter) (*source, error) {
-	in := &source{Reader: counted{io.NewSectionReader(file, offset, file.Size-offset), tally}, plain: true}
-	if offset == 0 {
-		if err := in.unwrap(strings.ToLower(filepath.Ext(file.Path)), charset); err != nil {
-			return nil, blame(file.Path, err)
-		}
+func openSource(file *format.File, offset int64, charset characterSet, counter *meta.Counter) (*source, error) {
+	in := &source{
+		Reader:  countingReader{io.NewSectionReader(file, offset, file.Size-offset), counter},
+		perLine: charset.perLine,
+		isPlain: true,
+		offset:  offset,
+	}
+	if offset > 0 {
+		return in, nil
+	}
+	if err := in.unwrap(file.Path, charset); err != nil {
+		return nil, inFile(file.Path, err)
 	}
 	return in, nil
 }
 
-// blame names the file in an error, unless the file system has done so.
-func blame(path string, err error) error {
+// inFile names the file in an error, unless the file system has done so.
+func inFile(path string, err error) error {
 	if known, ok := errors.AsType[*diag.Error](err); ok && known.File != "" {
 		return known
 	}
@@ -66,143 +71,119 @@ func blame(path string, err error) error {
 }
 
 // peek returns the first bytes of the text without using them up.
-func (s *source) peek() (string, error) {
-	buffered := bufio.NewReaderSize(s.Reader, 16)
+func (s *source) peek() ([]byte, error) {
+	buffered := bufio.NewReaderSize(s.Reader, headBytes)
 	s.Reader = buffered
-	head, err := buffered.Peek(10)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return "", fmt.Errorf("cannot be read: %w", err)
+	head, err := buffered.Peek(headBytes)
+	if errors.Is(err, io.EOF) {
+		return head, nil
 	}
-	return string(head), nil
+	return head, err
 }
 
-// unwrap undoes compression, known by a file's first bytes where they tell, and then the character encoding.
-func (s *source) unwrap(extension string, charset encoding.Encoding) error {
+// unwrap undoes compression, and then UTF-16 or a byte-order mark.
+func (s *source) unwrap(path string, charset characterSet) error {
 	head, err := s.peek()
-	if err != nil || head == "" {
-		return err
-	}
-	if err := s.decompress(head, extension); err != nil {
-		return err
-	}
-	if !s.plain {
-		if head, err = s.peek(); err != nil {
-			return err
-		}
-	}
-	if name := binaryFormat(head); name != "" {
-		return diag.Errorf("is %s file, but the table is stored as text", name).Hint("declare the files' format with STORED AS")
-	}
-	if strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff") {
-		charset = utf.UTF16(utf.LittleEndian, utf.UseBOM)
-	}
-	if charset != nil && !strings.HasPrefix(head, byteOrderMark) {
-		s.Reader, s.plain = charset.NewDecoder().Reader(s.Reader), false
-	}
-	return nil
-}
-
-func (s *source) decompress(head, extension string) (err error) {
-	switch {
-	case strings.HasPrefix(head, "\x1f\x8b"):
-		s.Reader, err = gzip.NewReader(bufio.NewReaderSize(s.Reader, readBytes))
-	case strings.HasPrefix(head, "BZh") && (strings.HasSuffix(head, "1AY&SY") || extension == ".bz2"):
-		s.Reader = bzip2.NewReader(s.Reader)
-	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"):
-		s.Reader, err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1)) // which starts no goroutine
-	case extension == ".deflate":
-		s.Reader, err = zlib.NewReader(s.Reader)
-	case strings.HasPrefix(head, "\xff\x06\x00\x00sNaPpY"):
-		s.Reader = snappy.NewReader(s.Reader)
-	case extension == ".snappy":
-		s.Reader = &hadoopSnappy{in: s.Reader}
-	case slices.Contains([]string{".lzo", ".lzo_deflate", ".lz4", ".xz", ".7z"}, extension):
-		return diag.Errorf("is compressed as %s, which minihive cannot read", extension).Hint("decompress it, or use gzip")
-	default:
-		return nil
-	}
-	if s.plain = false; err != nil {
-		return fmt.Errorf("cannot be decompressed: %w", err)
-	}
-	return nil
-}
-
-func binaryFormat(head string) string {
-	for magic, name := range map[string]string{
-		"PAR1\x15": "a Parquet", "ORC\x00": "an ORC", "ORC\n\x06\n": "an ORC", "ORC\x11\x00\x00": "an ORC", "SEQ\x06": "a sequence",
-		"Obj\x01": "an Avro", "RCF\x01": "an RCFile", "PK\x03\x04": "a ZIP or spreadsheet",
-	} {
-		if strings.HasPrefix(head, magic) {
-			return name
-		}
-	}
-	return ""
-}
-
-// charsetNamed reads serialization.encoding, and returns nil for UTF-8.
-func charsetNamed(name string) (encoding.Encoding, error) {
-	switch strings.NewReplacer("-", "", "_", "").Replace(strings.ToUpper(name)) {
-	case "", "UTF8", "USASCII", "ASCII":
-		return nil, nil
-	case "GBK", "GB2312", "GB18030":
-		return simplifiedchinese.GB18030, nil
-	case "ISO88591", "LATIN1":
-		return charmap.ISO8859_1, nil
-	case "WINDOWS1252", "CP1252":
-		return charmap.Windows1252, nil
-	case "UTF16", "UTF16BE":
-		return utf.UTF16(utf.BigEndian, utf.UseBOM), nil
-	case "UTF16LE":
-		return utf.UTF16(utf.LittleEndian, utf.UseBOM), nil
-	}
-	return nil, diag.Errorf("minihive does not have the encoding %s", name).Hint("convert the files to UTF-8")
-}
-
-// hadoopSnappy reads Hadoop's framing: the length of a block's text, then chunks, each after its own length.
-type hadoopSnappy struct {
-	in    io.Reader
-	text  []byte
-	ahead int // how much of the block is still to be decompressed
-}
-
-func (h *hadoopSnappy) Read(buffer []byte) (n int, err error) {
-	for len(h.text) == 0 {
-		if h.ahead == 0 {
-			h.ahead, err = h.length()
-		} else if err = h.readChunk(); errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	n = copy(buffer, h.text)
-	h.text = h.text[n:]
-	return n, nil
-}
-
-func (h *hadoopSnappy) length() (int, error) {
-	var n uint32
-	err := binary.Read(h.in, binary.BigEndian, &n)
-	if err == nil && n > maxLineBytes {
-		err = snappy.ErrCorrupt
-	}
-	return int(n), err
-}
-
-func (h *hadoopSnappy) readChunk() error {
-	size, err := h.length()
 	if err != nil {
 		return err
 	}
-	chunk := make([]byte, size)
-	if _, err := io.ReadFull(h.in, chunk); err != nil {
+	if codec := codecOf(path, head); codec != nil {
+		s.Reader = codec.NewReader(s.Reader)
+		s.isPlain = false
+		head, err = s.peek()
+		if err != nil {
+			return err
+		}
+	}
+	if err := refuseOtherFormat(head); err != nil {
 		return err
 	}
-	if n, err := snappy.DecodedLen(chunk); err != nil || n > h.ahead {
-		return snappy.ErrCorrupt
+	switch {
+	case bytes.HasPrefix(head, []byte(byteOrderMark)):
+		s.isPlain = s.isPlain && charset.isUTF8() // or else a range would not know what the mark says
+		s.perLine = nil
+		s.offset, err = io.CopyN(io.Discard, s, int64(len(byteOrderMark)))
+	case charset.utf16 != "" || isMarkedUTF16(head):
+		s.Reader = transform.NewReader(s.Reader, newUTF16Decoder(head, charset.utf16))
+		s.isPlain = false
+		s.perLine = nil
 	}
-	h.text, err = snappy.Decode(nil, chunk)
-	h.ahead -= len(h.text)
 	return err
 }
+
+// The tests of a file's head all want more than a row of text can spell by chance.
+
+// codecOf trusts the head where that can tell, and else the file's name.
+func codecOf(path string, head []byte) *compress.Codec {
+	named := compress.ByExtension(path)
+	found := compress.ByMagic(head)
+	switch {
+	case found != nil && (found == named || !startsInLetters(head)):
+		return found
+	case named == compress.Lzop && !isText(head): // older versions of LzoCodec used that extension too
+		return compress.ByExtension(".lzo_deflate")
+	case named != nil && !named.HasMagic():
+		return named
+	default: // whatever its name says: it may have been unpacked
+		return nil
+	}
+}
+
+// startsInLetters reports whether head has the letters with which bzip2 starts, and yet is not bzip2.
+func startsInLetters(head []byte) bool {
+	rest, found := bytes.CutPrefix(head, []byte("BZh"))
+	hasBlock := len(rest) > 0 && bytes.HasPrefix(rest[1:], []byte("1AY&SY"))
+	return found && (!hasBlock || isText(head))
+}
+
+// isText reports whether head is UTF-8 without a zero byte. Its last character may be cut off.
+func isText(head []byte) bool {
+	for len(head) > 0 && utf8.FullRune(head) {
+		char, size := utf8.DecodeRune(head)
+		if char == 0 || char == utf8.RuneError && size == 1 {
+			return false
+		}
+		head = head[size:]
+	}
+	return true
+}
+
+func isMarkedUTF16(head []byte) bool {
+	hasMark := bytes.HasPrefix(head, []byte(bigMark)) || bytes.HasPrefix(head, []byte(littleMark))
+	return hasMark && bytes.IndexByte(head, 0) >= 0
+}
+
+// otherFormats are known by how a file starts, and by something more that its head holds.
+var otherFormats = [...]struct{ start, later, name string }{
+	{"PAR1\x15", "\x00", "a Parquet"},
+	{"ORC\x00", "", "an ORC"},
+	{"ORC\n\x06\n", "\x00", "an ORC"},
+	{"ORC\x11\x00\x00", "", "an ORC"},
+	{"SEQ\x06", "\x00", "a sequence"},
+	{"Obj\x01", "avro.", "an Avro"},
+	{"RCF\x01", "\x00", "an RCFile"},
+	{"PK\x03\x04", "\x00", "a ZIP or spreadsheet"},
+	{"\xd0\xcf\x11\xe0", "\x00", "a spreadsheet or Office"},
+	{"\xfd7zXZ\x00", "", "an xz"},
+	{"7z\xbc\xaf\x27\x1c", "", "a 7-Zip"},
+}
+
+func refuseOtherFormat(head []byte) error {
+	for _, other := range otherFormats {
+		if bytes.HasPrefix(head, []byte(other.start)) && bytes.Contains(head, []byte(other.later)) {
+			return diag.Errorf("is %s file, but the table is stored as text", other.name).
+				Hint("declare the files' format with STORED AS, or unpack or export them")
+		}
+	}
+	return nil
+}
+
+// isMistakable reports whether a file that starts so would be read as something other than its own bytes.
+func isMistakable(head []byte) bool {
+	head = head[:min(len(head), headBytes)]
+	hasMark := bytes.HasPrefix(head, []byte(byteOrderMark)) || isMarkedUTF16(head)
+	return hasMark || codecOf("", head) != nil || refuseOtherFormat(head) != nil
+}
+
+// isIndex reports whether a file is what hadoop-lzo keeps beside a data file, to split it by.
+func isIndex(file *format.File) bool { return strings.HasSuffix(file.Path, ".lzo.index") }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -19,10 +18,12 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/compress"
 	"github.com/minihive/minihive/storage/internal/format"
 )
 
@@ -50,14 +51,17 @@ func read(t testing.TB, table *meta.Table, name, content string, splitBytes int6
 	}
 	info, _ := files.Stat(t.Context(), path)
 	file := format.NewFile(t.Context(), &files, meta.FileOf(info))
-	lines, err := New(table)
+	env := format.Env{Warn: func(text string) { warnings += text + "\n" }}
+	started, err := definitionOf(table).New(env).NewScan(&format.Request{
+		Table: table, Columns: table.ColumnIndexes(), Counts: &meta.ScanCounts{}, BatchBytes: 1 << 20,
+		Budget: resource.NewShare(resource.Limits{Threads: 1, Memory: 1 << 30}).Budget(),
+	})
 	if err != nil {
 		return "", "", err
 	}
-	lines.splitBytes = splitBytes
-	lines.request = &format.Request{Table: table, Columns: table.ColumnIndexes(), Counts: &meta.ScanCounts{}}
-	splits, err := lines.Split(file)
-	cursor := lines.NewCursor()
+	started.(*scan).splitBytes = splitBytes
+	splits, err := started.Split(file)
+	cursor := started.NewCursor()
 	defer cursor.Close()
 	for _, split := range splits {
 		err = cmp.Or(err, cursor.Open(file, split))
@@ -66,7 +70,31 @@ func read(t testing.TB, table *meta.Table, name, content string, splitBytes int6
 			rows += printWindow(cursor, len(table.Columns), n)
 		}
 	}
-	return rows, strings.Join(lines.Warnings(), "\n"), err
+	started.Close()
+	return rows, warnings, err
+}
+
+func definitionOf(table *meta.Table) format.Definition {
+	if table.Format == CSV.Name {
+		return CSV
+	}
+	return Definition
+}
+
+// write returns a file that holds one row.
+func write(t testing.TB, table *meta.Table, row ...types.Value) (string, error) {
+	encoding, err := definitionOf(table).New(format.Env{Warn: func(string) {}}).NewEncoding(table)
+	if err != nil {
+		t.Fatal(err)
+	}
+	batch := &vec.Batch{Len: 1}
+	for i, value := range row {
+		batch.Cols = append(batch.Cols, vec.Of(table.Columns[i].Type, value))
+	}
+	var out bytes.Buffer
+	w := encoding.NewEncoder()(&out)
+	err = cmp.Or(w.Write(batch, nil), w.Close())
+	return out.String(), err
 }
 
 func printWindow(cursor format.Cursor, columns, rows int) string {
@@ -113,6 +141,7 @@ func TestTheWayAFileWasSavedChangesNothing(t *testing.T) {
 		"unpacked.gz":  plain,
 		"a.deflate":    packed(plain, zlib.NewWriter),
 		"a.zst":        string(encoder.EncodeAll([]byte(plain), nil)),
+		"a.lzo":        packed(plain, compress.Lzop.NewWriter),
 		"a.snappy":     hadoopBlock(plain[:11]) + hadoopBlock(plain[11:]),
 		"snappy frame": packed(plain, snappy.NewBufferedWriter),
 	} {
@@ -228,15 +257,12 @@ func FuzzRoundTrip(f *testing.F) {
 			if table.Columns[1].Type.IsNested() {
 				second = types.NestedValue(value, types.NestedValue(value, types.Null))
 			}
-			batch := &vec.Batch{Cols: []*vec.Vector{vec.Of(types.String, value), vec.Of(table.Columns[1].Type, second)}, Len: 1}
-			var out bytes.Buffer
-			format, _ := New(table)
-			w := format.NewWriter(&out, len(text)%2 == 0, func(meta.Column) error { return errors.ErrUnsupported })
-			if err := cmp.Or(w.Write(batch, nil), w.Close()); err != nil && table.Properties["escape.delim"] == "" {
+			content, err := write(t, table, value, second)
+			if err != nil && table.Properties["escape.delim"] == "" {
 				continue
 			}
 			want := text + "|" + types.Text(table.Columns[1].Type, second) + ";"
-			if rows, _, err := read(t, table, "a", out.String(), 1<<20); rows != want || err != nil {
+			if rows, _, err := read(t, table, "a", content, 1<<20); rows != want || err != nil {
 				t.Errorf("%s %v: got %q, %v, want %q", table.SerDe, table.Properties, rows, err, want)
 			}
 		}

@@ -3,100 +3,182 @@ package text
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
-	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
-	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/delimited"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/storage/internal/compress"
+	"github.com/minihive/minihive/storage/internal/format"
+	"github.com/minihive/minihive/storage/internal/format/text/serde"
 )
 
-// Writer writes one file.
-type Writer struct {
-	format   *Format
-	out      io.Writer
-	compress bool
-	// spoilt is told of text that the format cannot hold, and writing goes on if it returns nil.
-	spoilt func(column meta.Column) error
-	text   []byte
+// pieceBytes is how much text is gathered before it is compressed and written.
+const pieceBytes = 512 << 10
+
+func newEncoding(layout *tableLayout, codec *compress.Codec, env format.Env) (format.Encoding, error) {
+	if _, err := layout.serde.NewEncoder(); err != nil {
+		return format.Encoding{}, fmt.Errorf("%s %w", layout.table.FullName(), err)
+	}
+	encoding := format.Encoding{NewEncoder: func() format.Encoder { return newEncoder(layout, codec, env).start }}
+	if codec != nil {
+		encoding.Extension = codec.Extension
+	}
+	return encoding, nil
 }
 
-// NewWriter starts a file, with gzip if compress is set. If the table skips lines at the start or the end of a file,
-// the file gets them: the columns' names for a header, and empty lines for the rest.
-func (f *Format) NewWriter(out io.Writer, compress bool, spoilt func(meta.Column) error) *Writer {
-	w := &Writer{format: f, out: out, compress: compress, spoilt: spoilt}
-	if f.header > 0 {
-		names := make([]*vec.Vector, len(f.table.Columns))
-		for i, column := range f.table.Columns {
-			names[i] = vec.Of(types.String, types.StringValue(column.Name))
-		}
-		if line, spoilt := f.layout.appendRow(nil, names, 0); spoilt < 0 {
-			w.text = line
-		}
-		w.text = append(w.text, strings.Repeat("\n", f.header)...)
+// encoder is what the writers of one goroutine share.
+type encoder struct {
+	*tableLayout
+	codec     *compress.Codec // or nil
+	rows      serde.Encoder
+	converter *lineConverter // nil if lines are written as the SerDe makes them
+	guard     lossGuard
+	all       []int32
+	line      []byte
+}
+
+func newEncoder(layout *tableLayout, codec *compress.Codec, env format.Env) *encoder {
+	e := &encoder{tableLayout: layout, codec: codec, guard: newLossGuard(layout.table, env)}
+	e.rows, _ = layout.serde.NewEncoder() // which has succeeded before
+	if !layout.charset.isUTF8() || layout.ends.delimiter != "" {
+		e.converter = newLineConverter(layout.charset, cmp.Or(layout.ends.delimiter, "\n"))
+	}
+	return e
+}
+
+// writer implements format.Writer. If the table skips lines at the start or the end of a file, the file gets them: the columns'
+// names for a header, and empty lines for the rest.
+type writer struct {
+	*encoder
+	out        io.Writer
+	compressor io.Closer // or nil
+	text       []byte
+	started    bool // something has been written to out
+}
+
+func (e *encoder) start(out io.Writer) format.Writer {
+	w := &writer{encoder: e, out: out}
+	if e.codec != nil {
+		compressor := e.codec.NewWriter(out)
+		w.out = compressor
+		w.compressor = compressor
+	}
+	if e.header > 0 {
+		w.addLine(e.namesLine())
+		w.addBlankLines(e.header - 1)
 	}
 	return w
 }
 
-// Write adds the given rows of batch, or all if rows is nil. Columns past those of the table are ignored.
-func (w *Writer) Write(batch *vec.Batch, rows []int32) error {
+// namesLine is empty if the names cannot be written as one line.
+func (e *encoder) namesLine() []byte {
+	names := make([]*vec.Vector, len(e.table.Columns))
+	for i, column := range e.table.Columns {
+		names[i] = vec.Of(types.String, types.StringValue(column.Name))
+	}
+	line := e.rows.AppendRows(nil, names, []int32{0}, make([]delimited.Loss, len(names)))
+	line = line[:len(line)-1]
+	if bytes.ContainsAny(line, "\r\n") && e.ends.quotedAfter == 0 || e.converter != nil && e.converter.splits(line) {
+		return nil
+	}
+	return line
+}
+
+// addLine reports whether the line will read back as it is.
+func (w *writer) addLine(line []byte) (isIntact bool) {
+	if w.converter == nil {
+		w.text = append(append(w.text, line...), '\n')
+		return true
+	}
+	isFirst := !w.started && len(w.text) == 0
+	w.text, isIntact = w.converter.appendLine(w.text, line, isFirst)
+	return isIntact
+}
+
+func (w *writer) addBlankLines(count int) {
+	for range count {
+		w.addLine(nil)
+	}
+}
+
+func (w *writer) Write(batch *vec.Batch, rows []int32) error {
 	if rows == nil {
-		rows = vec.Sequence(nil, 0, batch.Len)
+		w.all = vec.Sequence(w.all, 0, batch.Len)
+		rows = w.all
 	}
-	columns := w.format.table.Columns
-	for _, row := range rows {
-		line, spoilt := w.format.layout.appendRow(w.text, batch.Cols[:len(columns)], int(row))
-		if w.text = append(line, '\n'); spoilt >= 0 {
-			if err := w.spoilt(columns[spoilt]); err != nil {
-				return err
-			}
-		}
+	columns := batch.Cols[:len(w.table.Columns)]
+	if w.converter == nil {
+		w.text = w.rows.AppendRows(w.text, columns, rows, w.guard.losses)
+	} else if err := w.addConverted(columns, rows); err != nil {
+		return err
 	}
-	if len(w.text) < readBytes {
+	if err := w.guard.checkColumns(); err != nil {
+		return err
+	}
+	if len(w.text) < pieceBytes {
 		return nil
 	}
 	return w.drain()
 }
 
-// Size is the number of bytes that w holds in memory.
-func (w *Writer) Size() int { return cap(w.text) }
+func (w *writer) addConverted(columns []*vec.Vector, rows []int32) error {
+	for i := range rows {
+		w.line = w.rows.AppendRows(w.line[:0], columns, rows[i:i+1], w.guard.losses)
+		line := w.line[:len(w.line)-1]
+		isIntact := w.addLine(line)
+		var err error
+		switch {
+		case w.converter.splits(line):
+			err = w.guard.lostRow(line, "holds the record delimiter")
+		case !isIntact:
+			err = w.guard.lostRow(line, "has text that the table's serialization.encoding lacks")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-// Flush writes what w holds, and frees its memory.
-func (w *Writer) Flush() error {
+func (w *writer) Size() int { return cap(w.text) }
+
+// Flush keeps a short start of the file, since drain must see all of its head.
+func (w *writer) Flush() error {
+	if !w.started && len(w.text) < headBytes {
+		w.text = bytes.Clone(w.text)
+		return nil
+	}
 	err := w.drain()
 	w.text = nil
 	return err
 }
 
-// Close finishes the file. It does not close out.
-func (w *Writer) Close() error {
-	w.text = append(w.text, strings.Repeat("\n", w.format.footer)...)
-	return w.Flush()
+func (w *writer) Close() error {
+	w.addBlankLines(w.footer)
+	err := w.drain()
+	w.text = nil
+	if err != nil || w.compressor == nil {
+		return err
+	}
+	return w.compressor.Close()
 }
 
-// drain writes the text so far. Each piece is a gzip member of its own, so that no compressor is held between pieces.
-func (w *Writer) drain() (err error) {
-	data := w.text
-	if w.text = w.text[:0]; len(data) == 0 {
+func (w *writer) drain() error {
+	text := w.text
+	w.text = w.text[:0]
+	if len(text) == 0 {
 		return nil
 	}
-	if charset := w.format.charset; charset != nil {
-		if data, err = charset.NewEncoder().Bytes(data); err != nil {
-			return diag.Errorf("a row has text that the encoding of %s lacks", w.format.table.FullName()).Hint("use UTF-8")
+	if !w.started && w.charset.utf16 == "" && isMistakable(text) {
+		if !w.charset.isUTF8() {
+			return fmt.Errorf("the first row for a file of %s starts as another kind of file does, and would not read back; "+
+				"use UTF-8, or a header line", w.table.FullName())
 		}
+		text = append([]byte(byteOrderMark), text...) // which Hadoop drops too
 	}
-	if w.compress {
-		var packed bytes.Buffer
-		compressor := gzip.NewWriter(&packed)
-		_, err := compressor.Write(data)
-		if err := cmp.Or(err, compressor.Close()); err != nil {
-			return err
-		}
-		data = packed.Bytes()
-	}
-	_, err = w.out.Write(data)
+	w.started = true
+	_, err := w.out.Write(text)
 	return err
 }

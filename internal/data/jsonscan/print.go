@@ -1,0 +1,146 @@
+package jsonscan
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/minihive/minihive/internal/data/types"
+)
+
+// Numbers says how to print a number.
+type Numbers bool
+
+const (
+	// AsJava prints what Java makes of it: 1.50 is the double 1.5, and -0 the integer 0.
+	AsJava Numbers = false
+	// AsWritten keeps every digit.
+	AsWritten Numbers = true
+)
+
+// AppendText writes the characters of a string, and any other value as AppendJSON does.
+func (t *Tape) AppendText(dst []byte, n Node, numbers Numbers) []byte {
+	switch kind := t.Kind(n); {
+	case kind.IsNested():
+		return t.AppendJSON(dst, n, numbers)
+	case kind == Float && numbers == AsJava:
+		return types.AppendFloat(dst, types.Double, t.Double(n))
+	case kind == Integer && numbers == AsJava && string(t.Text(n)) == "-0":
+		return append(dst, '0')
+	default:
+		return append(dst, t.Text(n)...)
+	}
+}
+
+// Double is the value of a number.
+func (t *Tape) Double(n Node) float64 {
+	f, _ := types.ParseFloat(types.Double, t.Text(n))
+	return f
+}
+
+// AppendJSON writes a value anew, without white space.
+func (t *Tape) AppendJSON(dst []byte, n Node, numbers Numbers) []byte {
+	switch kind := t.Kind(n); {
+	case kind == String:
+		return AppendQuoted(dst, t.Text(n))
+	case kind == Array:
+		dst = append(dst, '[')
+		for element := range t.Children(n) {
+			dst = append(t.AppendJSON(dst, element, numbers), ',')
+		}
+		return Close(dst, ']')
+	case kind == Object:
+		var few [16]Node
+		dst = append(dst, '{')
+		for _, member := range t.AppendMembers(few[:0], n) {
+			dst = append(AppendQuoted(dst, t.Key(member)), ':')
+			dst = append(t.AppendJSON(dst, member, numbers), ',')
+		}
+		return Close(dst, '}')
+	case kind == Float && numbers == AsJava && math.IsInf(t.Double(n), 0):
+		return AppendQuoted(dst, t.AppendText(nil, n, numbers))
+	default:
+		return t.AppendText(dst, n, numbers)
+	}
+}
+
+// Close ends a list in which a comma follows every item.
+func Close(list []byte, bracket byte) []byte {
+	if list[len(list)-1] == ',' {
+		list = list[:len(list)-1]
+	}
+	return append(list, bracket)
+}
+
+// AppendMembers lists the members of an object as a Java map holds them: a key that comes twice has the first one's place
+// and the last one's value.
+func (t *Tape) AppendMembers(members []Node, object Node) []Node {
+	if !t.mayRepeatKey(object) {
+		for member := range t.Children(object) {
+			members = append(members, member)
+		}
+		return members
+	}
+	places := map[string]int{}
+	for member := range t.Children(object) {
+		if place, seen := places[string(t.Key(member))]; seen {
+			members[place] = member
+			continue
+		}
+		places[string(t.Key(member))] = len(members)
+		members = append(members, member)
+	}
+	return members
+}
+
+// RepeatedKey finds a member, at any depth of root, whose key an earlier member of its object has. Otherwise it returns None.
+func (t *Tape) RepeatedKey(root Node, ignoreCase bool) Node {
+	for n := root; n < t.entries[root].end; n++ {
+		if t.Kind(n) != Object || !t.mayRepeatKey(n) {
+			continue
+		}
+		seen := map[string]bool{}
+		for member := range t.Children(n) {
+			key := t.Key(member)
+			if ignoreCase {
+				key = bytes.ToLower(key)
+			}
+			if seen[string(key)] {
+				return member
+			}
+			seen[string(key)] = true
+		}
+	}
+	return None
+}
+
+// mayRepeatKey is false for most objects in which no two keys are alike, apart from case. It allocates nothing.
+func (t *Tape) mayRepeatKey(object Node) bool {
+	const slotBits, mostKeys = 7, 96
+	var slots [1 << slotBits]uint32
+	keys := 0
+	for member := range t.Children(object) {
+		hash := foldedHash(t.Key(member))
+		slot := hash >> (32 - slotBits)
+		for slots[slot] != 0 && slots[slot] != hash {
+			slot = (slot + 1) % uint32(len(slots))
+		}
+		keys++
+		if slots[slot] == hash || keys > mostKeys {
+			return true
+		}
+		slots[slot] = hash
+	}
+	return false
+}
+
+// foldedHash is never 0. It leaves out the case of ASCII letters, and all characters that are not ASCII.
+func foldedHash(key []byte) uint32 {
+	const multiplier = 0x9e3779b1
+	var hash uint32
+	for _, c := range key {
+		if c < 0x80 {
+			hash = hash<<5 + hash + uint32(lower(c))
+		}
+	}
+	return hash*multiplier | 1
+}
