@@ -26,12 +26,12 @@ GLOBL constants<>(SB), RODATA|NOPTR, $32
 #define LOAD_BUFFERS \
 	MOVQ dst_base+0(FP), OUT_START;                       \
 	MOVQ dst_len+8(FP), OUT_LIMIT;                        \
-	LEAQ -const_margin(OUT_START)(OUT_LIMIT*1), OUT_LIMIT; \
+	LEAQ -const_Margin(OUT_START)(OUT_LIMIT*1), OUT_LIMIT; \
 	MOVQ d+48(FP), OUT;                                   \
 	ADDQ OUT_START, OUT;                                  \
 	MOVQ src_base+24(FP), IN;                             \
 	MOVQ src_len+32(FP), IN_LIMIT;                        \
-	LEAQ -const_margin(IN)(IN_LIMIT*1), IN_LIMIT
+	LEAQ -const_Margin(IN)(IN_LIMIT*1), IN_LIMIT
 
 // QUICK moves the element at AT, be it a literal or a copy, without asking which.
 #define QUICK \

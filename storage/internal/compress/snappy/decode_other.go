@@ -2,5 +2,7 @@
 
 package snappy
 
-// Decode fills dst exactly, or reports that src is damaged.
-func Decode(dst, src []byte) bool { return decodePortable(dst, src) }
+// IsAccelerated reports whether a Stream is as fast as Decode.
+func IsAccelerated() bool { return false }
+
+func (c *cursor) decodeMost() bool { return c.decodeElements() }

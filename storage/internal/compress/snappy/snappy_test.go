@@ -79,7 +79,7 @@ func agree(t *testing.T, block []byte, mustDecode bool) {
 	}
 	const guard = 256
 	got, want := make([]byte, size+2*guard), make([]byte, size+2*guard)
-	ok, wantOK := Decode(got[guard:guard+size], block), decodePortable(want[guard:guard+size], block)
+	ok, wantOK := Decode(got[guard:guard+size], block), decodeByLibrary(want[guard:guard+size], block)
 	if !ok && !mustDecode {
 		clear(got[guard : guard+size])
 		clear(want)
@@ -110,6 +110,43 @@ func TestAgreesWithTheLibrary(t *testing.T) {
 	}
 }
 
+// decodeInPieces keeps only History bytes between the calls of Fill.
+func decodeInPieces(random *rand.Rand, block []byte, size int) (all []byte, err error) {
+	var stream Stream
+	err = stream.Reset(bytes.NewReader(block), len(block), size, make([]byte, Margin+1+random.IntN(3000)))
+	for err == nil && len(all) < size {
+		history := all[max(0, len(all)-History):]
+		room := min(1+random.IntN(20000), size-len(all))
+		dst := append(bytes.Clone(history), make([]byte, room+Margin)...)
+		var filled int
+		filled, err = stream.Fill(dst, len(history))
+		all = append(all, dst[len(history):filled]...)
+	}
+	return all, err
+}
+
+func TestAStreamAgreesWithTheLibrary(t *testing.T) {
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		blocks := [][]byte{elements(random, 1+random.IntN(5000)), records(random, random.IntN(5000))}
+		for _, column := range columns(random, 1+random.IntN(3000)) {
+			blocks = append(blocks, s2.EncodeSnappy(nil, column[:min(len(column), History)]))
+		}
+		for _, block := range blocks {
+			want, _ := s2.Decode(nil, block)
+			got, err := decodeInPieces(random, block, len(want))
+			if err != nil || !bytes.Equal(got, want) {
+				t.Fatalf("seed %d: the outputs differ, with the error %v", seed, err)
+			}
+			block[random.IntN(len(block))] = byte(random.Uint32())
+			got, err = decodeInPieces(random, block, len(want))
+			if err == nil && len(want) > 0 && (!decodeByLibrary(want, block) || !bytes.Equal(got, want)) {
+				t.Fatalf("seed %d: a damaged block was decoded otherwise than by the library", seed)
+			}
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	for _, column := range columns(rand.New(rand.NewPCG(0, 0)), 300) {
 		f.Add(s2.EncodeSnappy(nil, column))
@@ -121,7 +158,7 @@ func BenchmarkDecode(b *testing.B) {
 	all := columns(rand.New(rand.NewPCG(0, 0)), 100_000)
 	for _, name := range []string{"sorted", "integers", "text", "noise"} {
 		block := s2.EncodeSnappyBetter(nil, all[name])
-		for i, decode := range []func(dst, src []byte) bool{Decode, decodePortable} {
+		for i, decode := range []func(dst, src []byte) bool{Decode, decodeByLibrary} {
 			b.Run(name+[]string{"/ours", "/library"}[i], func(b *testing.B) {
 				b.SetBytes(int64(len(all[name])))
 				for dst := make([]byte, len(all[name])); b.Loop(); {

@@ -38,18 +38,23 @@ const (
 func decodeWords(dst, src []byte, d, s int, forms *[16]wordForm) (newD, newS int)
 
 // decodeSorted decodes for as long as the input mostly consists of them.
-func decodeSorted(dst, src []byte, s int) (newD, newS int, ok bool) {
-	const missCost, maxCredit = 16, 4096 // in bytes of output
-	d := 0
-	for credit := 32 * missCost; credit > 0 && hasRoom(dst, src, d, s); {
-		start := d
-		if d >= 8 {
-			d, s = decodeWords(dst, src, d, s, &wordForms)
+func (c *cursor) decodeSorted() bool {
+	const (
+		wordSize = 8
+		// Each other element costs some credit, and every four bytes of words earn one.
+		missCost, bytesPerCredit = 16, 4
+		firstCredit, maxCredit   = 32 * missCost, 256 * missCost
+	)
+	credit := firstCredit
+	for credit > 0 && c.hasRoom() {
+		start := c.out
+		if c.out >= wordSize {
+			c.out, c.in = decodeWords(c.dst, c.src, c.out, c.in, &wordForms)
 		}
-		credit = min(credit+(d-start)/4, maxCredit) - missCost
-		if d, s, ok = decodeElement(dst, src, d, s); !ok {
-			return d, s, false
+		credit = min(credit+(c.out-start)/bytesPerCredit, maxCredit) - missCost
+		if c.hasRoom() && !c.decodeElement() {
+			return false
 		}
 	}
-	return d, s, true
+	return true
 }
