@@ -3,6 +3,7 @@ package write
 import (
 	"slices"
 
+	"github.com/minihive/minihive/exec/internal/keys"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/access"
 )
@@ -10,72 +11,81 @@ import (
 // route is the way of one worker's rows into one partition: to a file of the worker's own, or else to wait for the end.
 type route struct {
 	folder access.Folder
-	index  int
-	next   *route // another with the same hash
+	file   access.FileWriter
+	size   int // of file, in memory
 
-	file access.FileWriter
-	size int // of file, in memory
-	// The rows that wait are those of spilled, and then those of the worker's pending batch that rows lists.
-	spilled []spilledRun
-	rows    []int32
+	// The rows that wait are those of spilled, and then so many of the worker's sorted batch, from first on.
+	spilled     []spilledRun
+	first, rows int
 }
 
 // router finds the routes of rows by their dynamic keys.
 type router struct {
+	*job
 	routes  []*route
-	byHash  map[uint64]*route
-	keys    *vec.Batch // those of each route
-	hashes  []uint64
+	table   *keys.Table // numbers the routes; nil until the first row
+	scratch keys.Scratch
+
+	routeOf []int32  // for each pending row
 	touched []*route // the routes that have rows
+	next    []int32  // by route, where its next row goes in order
+	order   []int32
 }
 
-// split gives each row of batch to its route, by the number that it will have after those that are pending.
-func (w *writer) split(batch *vec.Batch) (err error) {
-	keys := batch.Cols[len(w.Table.Columns):]
-	w.hashes = vec.Hash(w.hashes, keys, batch.Len)
-	var r *route
-	for row, hash := range w.hashes {
-		if row == 0 || hash != w.hashes[row-1] || !w.leadsTo(r, keys, row) {
-			r, err = w.find(hash, keys, row)
-			if err != nil {
-				return err
-			}
+// add notes the route of each row of batch.
+func (r *router) add(batch *vec.Batch) error {
+	dynamic := &vec.Batch{Cols: batch.Cols[len(r.columns):], Len: batch.Len}
+	if r.table == nil {
+		r.table = keys.NewTable(dynamic.Types())
+	}
+	start := len(r.routeOf)
+	r.routeOf = slices.Grow(r.routeOf, batch.Len)[:start+batch.Len]
+	r.table.Insert(&r.scratch, dynamic, r.routeOf[start:])
+	for len(r.routes) < r.table.Keys.Len {
+		if err := r.addRoute(); err != nil {
+			return err
 		}
-		if len(r.rows) == 0 {
-			w.touched = append(w.touched, r)
-		}
-		r.rows = append(r.rows, int32(w.pending.Len+row))
 	}
 	return nil
 }
 
-func (w *writer) leadsTo(r *route, keys []*vec.Vector, row int) bool {
-	for i, key := range keys {
-		if vec.Compare(key, row, w.keys.Cols[i], r.index) != 0 {
-			return false
-		}
+func (r *router) addRoute() error {
+	values := slices.Clone(r.Static)
+	for _, key := range r.table.Keys.Cols {
+		values = append(values, key.Value(len(r.routes)))
 	}
-	return true
+	folder, err := r.destination.Folder(r.rt.Context, values)
+	if err != nil {
+		return err
+	}
+	r.routes = append(r.routes, &route{folder: folder})
+	r.next = append(r.next, 0)
+	return nil
 }
 
-func (w *writer) find(hash uint64, keys []*vec.Vector, row int) (r *route, err error) {
-	for r = w.byHash[hash]; r != nil; r = r.next {
-		if w.leadsTo(r, keys, row) {
-			return r, nil
+// sort returns the pending rows by route, each route's in their order. It tells the routes which are theirs, and forgets them.
+func (r *router) sort() []int32 {
+	next := r.next
+	clear(next)
+	for _, id := range r.routeOf {
+		next[id]++
+	}
+	r.touched = r.touched[:0]
+	first := 0
+	for id, route := range r.routes {
+		route.first, route.rows = first, int(next[id])
+		next[id] = int32(first)
+		first += route.rows
+		if route.rows > 0 {
+			r.touched = append(r.touched, route)
 		}
 	}
-	source := &vec.Batch{Cols: keys}
-	if w.keys == nil {
-		w.keys = vec.NewBatch(source.Types())
+	r.order = vec.Resize(r.order, len(r.routeOf))
+	order := r.order
+	for row, id := range r.routeOf {
+		order[next[id]] = int32(row)
+		next[id]++
 	}
-	w.keys.AppendRange(source, row, row+1)
-	values := slices.Clone(w.Static)
-	for _, key := range keys {
-		values = append(values, key.Value(row))
-	}
-	r = &route{index: len(w.routes), next: w.byHash[hash]}
-	w.routes = append(w.routes, r)
-	w.byHash[hash] = r
-	r.folder, err = w.destination.Folder(w.rt.Context, values)
-	return r, err
+	r.routeOf = r.routeOf[:0]
+	return order
 }

@@ -1,11 +1,8 @@
 package write
 
 import (
-	"slices"
-
 	"github.com/minihive/minihive/exec/internal/spill"
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/internal/model/access"
 )
 
 // spilledRun is where some rows of one partition are in the spill file.
@@ -26,31 +23,44 @@ func (j *job) newMover() *mover {
 	return &mover{disk: j.rt.Disk, run: vec.NewBatch(j.columns), runs: vec.NewBatch(j.columns)}
 }
 
-// spill writes out the pending rows of routes, all in one piece.
-func (m *mover) spill(pending *vec.Batch, routes []*route) error {
-	if len(routes) == 0 {
-		return nil
-	}
-	m.data = m.data[:0]
-	for _, r := range routes {
-		start := len(m.data)
-		m.runs.AppendRows(pending, r.rows)
-		for _, column := range m.runs.Cols {
-			m.data = column.Encode(m.data)
+func (m *mover) size() int { return cap(m.data) + m.run.Size() + m.runs.Size() }
+
+// spill writes out the rows that routes have in the sorted batch, in a few large pieces.
+func (m *mover) spill(sorted *vec.Batch, routes []*route) error {
+	for len(routes) > 0 {
+		m.data = m.data[:0]
+		n := 0
+		for n < len(routes) && len(m.data) < fileMemory {
+			m.encode(sorted, routes[n])
+			n++
 		}
-		m.runs.Reset(0)
-		r.spilled = append(r.spilled, spilledRun{int64(start), int32(len(m.data) - start), int32(len(r.rows))})
-		r.rows = nil
+		offset, err := m.disk.Append(m.data)
+		if err != nil {
+			return err
+		}
+		for _, r := range routes[:n] {
+			r.spilled[len(r.spilled)-1].offset += offset
+		}
+		routes = routes[n:]
 	}
-	offset, err := m.disk.Append(m.data)
-	for _, r := range routes {
-		r.spilled[len(r.spilled)-1].offset += offset
-	}
-	return err
+	return nil
 }
 
-// move writes the rows that wait on a route to a file: first those that were spilled, then those in the pending batch.
-func (m *mover) move(pending *vec.Batch, r *route, file access.FileWriter) error {
+// encode adds a run to m.data, whose offset is within that so far.
+func (m *mover) encode(sorted *vec.Batch, r *route) {
+	start := len(m.data)
+	m.run.Slice(sorted, r.first, r.first+r.rows)
+	m.runs.Append(m.run)
+	for _, column := range m.runs.Cols {
+		m.data = column.Encode(m.data)
+	}
+	m.runs.Reset(0)
+	r.spilled = append(r.spilled, spilledRun{offset: int64(start), size: int32(len(m.data) - start), rows: int32(r.rows)})
+	r.rows = 0
+}
+
+// move writes the rows that wait on a route to the file of one: first those that were spilled, then those of the sorted batch.
+func (m *mover) move(sorted *vec.Batch, r *route, files *openFiles, to *route) error {
 	for i, run := range r.spilled {
 		if err := m.read(run); err != nil {
 			return err
@@ -60,19 +70,21 @@ func (m *mover) move(pending *vec.Batch, r *route, file access.FileWriter) error
 		if m.runs.Len < vec.BatchRows && m.runs.Bytes() < fileMemory && i < len(r.spilled)-1 {
 			continue
 		}
-		if err := file.Write(m.runs, nil); err != nil {
+		if err := files.write(to, m.runs); err != nil {
 			return err
 		}
 		m.runs.Reset(0)
 	}
-	for rows := range slices.Chunk(r.rows, vec.BatchRows) {
-		m.run.Gather(pending, rows)
-		if err := file.Write(m.run, nil); err != nil {
+	r.spilled = nil
+	for r.rows > 0 {
+		n := min(r.rows, longBatchRows)
+		m.run.Slice(sorted, r.first, r.first+n)
+		if err := files.write(to, m.run); err != nil {
 			return err
 		}
+		r.first += n
+		r.rows -= n
 	}
-	r.spilled = nil
-	r.rows = r.rows[:0]
 	return nil
 }
 

@@ -2,7 +2,6 @@
 package write
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -20,6 +19,7 @@ type job struct {
 	rt          *pipeline.Runtime
 	destination access.Destination
 	columns     []types.Type // without the partition keys
+	batchBytes  int
 }
 
 // Rows stages the rows of input as files of target. It keeps the order of a worker's rows that go to one partition.
@@ -32,11 +32,12 @@ func Rows(rt *pipeline.Runtime, env *access.Env, target meta.Target, input pipel
 		return input(func(int, *vec.Batch) error { return nil })
 	}
 	j := &job{Target: target, rt: rt, destination: env.Statistics.Gather(target, destination)}
+	j.batchBytes = vec.BatchBytes(rt.Budget, rt.Threads)
 	for _, column := range target.Table.Columns {
 		j.columns = append(j.columns, column.Type)
 	}
 	locals := pipeline.NewLocal(rt, j.newWriter)
-	err = input(func(worker int, batch *vec.Batch) error {
+	err = j.relayed(input, func(worker int, batch *vec.Batch) error {
 		if err := j.checkNotNull(batch); err != nil {
 			return err
 		}
@@ -63,38 +64,37 @@ func (j *job) checkNotNull(batch *vec.Batch) error {
 
 // waiting is rows that a worker has left on one of its routes.
 type waiting struct {
-	writer *writer
+	sorted *vec.Batch
 	route  *route
+}
+
+// merger is one goroutine's state in mergeWaiting.
+type merger struct {
+	files *openFiles
+	mover *mover
 }
 
 // mergeWaiting writes the rows that wait for each folder as one file.
 func (j *job) mergeWaiting(writers []*writer) error {
-	left := map[access.Folder][]waiting{}
+	byFolder := map[access.Folder][]waiting{}
 	for _, w := range writers {
-		for _, r := range w.routes {
-			if len(r.spilled)+len(r.rows) > 0 {
-				left[r.folder] = append(left[r.folder], waiting{w, r})
+		defer w.memory.Release()
+		for _, r := range w.router.routes {
+			if len(r.spilled) > 0 || r.rows > 0 {
+				byFolder[r.folder] = append(byFolder[r.folder], waiting{w.sorted, r})
 			}
 		}
 	}
-	type merger struct {
-		access.Encoder
-		*mover
-	}
-	mergers := pipeline.NewLocal(j.rt, func() *merger { return &merger{j.destination.NewEncoder(), j.newMover()} })
-	folders := slices.Collect(maps.Keys(left))
-	return j.rt.Workers(j.rt.Threads, len(folders), func(ctx context.Context, worker, i int) error {
+	mergers := pipeline.NewLocal(j.rt, func() *merger { return &merger{j.newOpenFiles(), j.newMover()} })
+	folders := slices.Collect(maps.Keys(byFolder))
+	return j.rt.Parallel(len(folders), func(worker, i int) error {
 		m := mergers.Get(worker)
-		file, err := m.NewFile(ctx, folders[i])
-		if err != nil {
-			return err
-		}
-		for _, part := range left[folders[i]] {
-			if err := m.move(part.writer.pending, part.route, file); err != nil {
+		merged := &route{folder: folders[i]}
+		for _, part := range byFolder[folders[i]] {
+			if err := m.mover.move(part.sorted, part.route, m.files, merged); err != nil {
 				return err
 			}
 		}
-		_, err = file.Close()
-		return err
+		return m.files.closeAll()
 	})
 }
