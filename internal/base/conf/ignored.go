@@ -83,15 +83,10 @@ var ignored = [...]Ignored{
 	{"mapreduce.reduce.failures.maxpercent", "0", "any failure fails the statement"},
 
 	// Parquet.
-	{"hive.parquet.date.proleptic.gregorian", "false", "dates are written in the Gregorian calendar"},
-	{"hive.parquet.date.proleptic.gregorian.default", "false", "dates are read in the Gregorian calendar"},
-	{"hive.parquet.infer.binary.as", "binary", "LIKE FILE makes a BINARY column of bytes that are not marked as text"},
-	{"hive.parquet.timestamp.legacy.conversion.enabled", "true", "timestamps are read as they are stored"},
-	{"hive.parquet.timestamp.skip.conversion", "true", "timestamps are read as they are stored"},
-	{"hive.parquet.timestamp.time.unit", "micros", "timestamps are written as INT96, with nanoseconds"},
-	{"hive.parquet.timestamp.write.legacy.conversion.enabled", "false", "timestamps are written as they are"},
-	{"hive.parquet.write.int64.timestamp", "false", "timestamps are written as INT96, with nanoseconds"},
-	{"parquet.column.index.access", "false", "columns are matched by name"},
+	{"parquet.crypto.factory.class", "", "files are not encrypted"},
+	{"parquet.encryption.column.keys", "", "files are not encrypted"},
+	{"parquet.encryption.footer.key", "", "files are not encrypted"},
+	{"parquet.encryption.uniform.key", "", "files are not encrypted"},
 
 	// ORC, Avro and RCFile.
 	{"hive.avro.proleptic.gregorian", "false", "it does not decide the calendar of Avro files"},

@@ -47,6 +47,8 @@ type FileWriter interface {
 	Flush() error
 	// Close finishes the file, and describes it as it will be once it is committed. It is not called if the statement fails.
 	Close() (meta.File, error)
+	// ChangedValues reports whether the file holds other values than it was given, such as rounded ones.
+	ChangedValues() bool
 }
 
 // Published is what a commit did to files, which statistics must follow.

@@ -38,6 +38,8 @@ type Traits struct {
 	PositionalColumns bool
 	// Members is set if a file keeps the members of a struct apart, and the format reads one as if it were a column.
 	Members bool
+	// MachineZone is set if the timestamps of some files are shown in the machine's time zone.
+	MachineZone bool
 	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
 	TextRows bool
 	// Settings are the keys that change what is read from a file. Statistics are kept apart for each of their values.

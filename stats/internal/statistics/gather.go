@@ -90,7 +90,7 @@ func (w *gatheringWriter) Close() (meta.File, error) {
 	}
 	g := w.gatherer
 	summary := w.collector.Finish()
-	summary.Exact = !g.table.As(file.Partition).Traits().TextRows
+	summary.Exact = !g.table.As(file.Partition).Traits().TextRows && !w.ChangedValues()
 	g.Add(file, summary)
 	g.room.Add(1)
 	return file, nil

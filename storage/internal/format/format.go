@@ -83,3 +83,10 @@ type ParallelWriter interface {
 	// RunUnder is called before the first Write, with the context to give to resource.ForEach.
 	RunUnder(ctx context.Context)
 }
+
+// RoundingWriter is a Writer whose file may hold other values than it was given, as its table's settings ask.
+type RoundingWriter interface {
+	Writer
+	// ChangedValues reports whether that has happened.
+	ChangedValues() bool
+}

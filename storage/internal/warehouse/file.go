@@ -65,6 +65,11 @@ type stagedFile struct {
 	upload  vfs.Upload
 }
 
+func (f *stagedFile) ChangedValues() bool {
+	rounding, ok := f.Writer.(format.RoundingWriter)
+	return ok && rounding.ChangedValues()
+}
+
 // Close takes the file's fingerprint, which moving it into place does not change.
 func (f *stagedFile) Close() (meta.File, error) {
 	if err := f.Writer.Close(); err != nil {

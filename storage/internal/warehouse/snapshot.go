@@ -89,7 +89,7 @@ func (s *snapshot) StatsPlace(ctx context.Context, table *meta.Table, create boo
 	if err != nil {
 		return meta.StatsPlace{}, err
 	}
-	place := meta.StatsPlace{Root: root, Dir: s.warehouse.metadataOf(table).statsDir(root), Settings: formats.ReadSettings(s.settings)}
+	place := meta.StatsPlace{Root: root, Dir: s.warehouse.metadataOf(table).statsDir(root), Settings: formats.ReadSettings(table, s.settings)}
 	place.Catalog, err = s.catalog.statsCatalog(table)
 	if create && err == nil {
 		err = s.makeMetadata(ctx, table)

@@ -56,9 +56,15 @@ func (s *Set) Of(table *meta.Table) (format.Format, error) {
 	return s.started[table.Format], nil
 }
 
-// ReadSettings picks out the settings that change what any format reads from a file.
-func ReadSettings(settings conf.Settings) map[string]string {
+// ReadSettings picks out the settings that change what any format reads from a table's files.
+// The machine's time zone counts as one.
+func ReadSettings(table *meta.Table, settings conf.Settings) map[string]string {
 	picked := map[string]string{}
+	if table.Traits().MachineZone && slices.ContainsFunc(table.Columns, isTimestamp) {
+		if offsets := localOffsets(); offsets != "" {
+			picked["TZ"] = offsets
+		}
+	}
 	for _, definition := range All {
 		for _, key := range definition.Settings {
 			if value, set := settings[key]; set {

@@ -32,9 +32,10 @@ func BenchmarkScan(b *testing.B) {
 
 func BenchmarkWrite(b *testing.B) {
 	table := tableOf(scalarColumns)
-	batch, encoder := randomBatch(rand.New(rand.NewPCG(0, 0)), table, groupRows), must(NewLayout(table.Columns, "")).NewEncoder()
+	batch := randomBatch(rand.New(rand.NewPCG(0, 0)), table, groupRows)
+	encoder := must(newFormat().NewEncoding(table)).NewEncoder()
 	for b.Loop() {
-		if err := encoder.NewWriter(io.Discard).Write(batch, nil); err != nil {
+		if err := encoder(io.Discard).Write(batch, nil); err != nil {
 			b.Fatal(err)
 		}
 	}

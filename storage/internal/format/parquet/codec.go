@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"io"
@@ -30,32 +31,43 @@ var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
 
 // decompress fills dst exactly.
 func (d *decompressor) decompress(codec spec.CompressionCodec, dst, src []byte) error {
-	var ok bool
-	switch d.input.Reset(src); {
-	case len(dst) == 0:
+	if len(dst) == 0 {
 		return nil
-	case codec == spec.Snappy:
+	}
+	var ok bool
+	switch codec {
+	case spec.Snappy:
 		ok = snappy.Decode(dst, src)
-	case codec == spec.Zstd:
+	case spec.Zstd:
 		ok = decodeZstd(dst, src)
-	case codec == spec.Gzip:
+	case spec.Gzip:
+		d.input.Reset(src)
 		ok = d.gzip.Reset(&d.input) == nil && readsExactly(&d.gzip, dst)
-	case codec == spec.Brotli:
-		if d.brotli == nil {
-			d.brotli = brotli.NewReader(nil)
-		}
-		ok = d.brotli.Reset(&d.input) == nil && readsExactly(d.brotli, dst)
-	case codec == spec.Lz4Raw:
+	case spec.Brotli:
+		ok = d.decodeBrotli(dst, src)
+	case spec.Lz4Raw:
 		ok = decodeLZ4(dst, src)
-	case codec == spec.Lz4: // writers have given this name to both
+	case spec.Lz4: // writers have given this name to both
 		ok = decodeHadoopLZ4(dst, src) || decodeLZ4(dst, src)
 	default:
 		return diag.Errorf("pages compressed with %s are not supported", codec).Hint("rewrite the file with SNAPPY, ZSTD or GZIP")
 	}
 	if !ok {
-		return damaged("a %s page cannot be decompressed", codec)
+		return decompressionError(codec)
 	}
 	return nil
+}
+
+func decompressionError(codec spec.CompressionCodec) error {
+	return damaged("a %s page cannot be decompressed", codec)
+}
+
+func (d *decompressor) decodeBrotli(dst, src []byte) bool {
+	if d.brotli == nil {
+		d.brotli = brotli.NewReader(nil)
+	}
+	d.input.Reset(src)
+	return d.brotli.Reset(&d.input) == nil && readsExactly(d.brotli, dst)
 }
 
 func readsExactly(r io.Reader, dst []byte) bool {
@@ -79,9 +91,12 @@ func decodeLZ4(dst, src []byte) bool {
 
 // decodeHadoopLZ4 reads frames, each of its raw size and then blocks that follow their own sizes.
 func decodeHadoopLZ4(dst, src []byte) bool {
-	for left := 0; len(src) >= 4; {
+	const sizeLength = 4
+	left := 0 // of the frame's contents
+	for len(src) >= sizeLength {
 		size := int(binary.BigEndian.Uint32(src))
-		if src = src[4:]; left == 0 {
+		src = src[sizeLength:]
+		if left == 0 {
 			left = size
 			continue
 		}
@@ -92,7 +107,39 @@ func decodeHadoopLZ4(dst, src []byte) bool {
 		if err != nil {
 			return false
 		}
-		src, dst, left = src[size:], dst[n:], left-n
+		src = src[size:]
+		dst = dst[n:]
+		left -= n
 	}
 	return len(dst) == 0
+}
+
+// isStreamable reports whether a codec's pages can be decompressed in pieces.
+func isStreamable(codec spec.CompressionCodec) bool {
+	return codec == spec.Uncompressed || codec == spec.Snappy || codec == spec.Gzip || codec == spec.Zstd || codec == spec.Brotli
+}
+
+// readerStream is the pageStream of every such codec but Snappy.
+type readerStream struct{ io.Reader }
+
+func newReaderStream(codec spec.CompressionCodec, stored io.Reader, inputSize int) (s readerStream, err error) {
+	if codec == spec.Uncompressed {
+		return readerStream{stored}, nil
+	}
+	input := bufio.NewReaderSize(stored, inputSize)
+	switch codec {
+	case spec.Gzip:
+		s.Reader, err = gzip.NewReader(input)
+	case spec.Zstd:
+		s.Reader, err = zstd.NewReader(input, zstd.WithDecoderConcurrency(1))
+	default:
+		s.Reader = brotli.NewReader(input)
+	}
+	return s, err
+}
+
+func (s readerStream) Fill(dst []byte, filled int) (int, error) {
+	end := len(dst) - snappy.Margin
+	_, err := io.ReadFull(s.Reader, dst[filled:end])
+	return end, err
 }

@@ -1,114 +1,144 @@
 package parquet
 
 import (
-	spec "github.com/parquet-go/parquet-go/format"
-
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/storage/internal/format"
 )
 
-// column reads one of the table's columns from one file.
+// column reads one of a request's columns from one file.
 type column interface {
-	open(group *rowGroup)
 	// read lends the picked ones of n rows. start lies past the rows of earlier calls.
 	read(start int64, n int, rows picks) (*vec.Vector, error)
+	// size is the memory that it holds, apart from that of its leaves.
+	size() int
+}
+
+// leafReader is what a column has for each of its leaves.
+type leafReader interface {
+	values() *valueReader
+	open(group *rowGroup)
+	// rowsWithin looks ahead. It returns how many of the n rows from start on take about so many bytes, and at least one.
+	rowsWithin(start int64, n, bytes int) (int, error)
 }
 
 // missingColumn is one that the file does not have.
 type missingColumn struct{ out *vec.Vector }
-
-func (missingColumn) open(*rowGroup) {}
 
 func (c missingColumn) read(_ int64, n int, rows picks) (*vec.Vector, error) {
 	setNulls(c.out, rows.count(n))
 	return c.out, nil
 }
 
+func (c missingColumn) size() int { return c.out.Size() }
+
 // cursor is a format.Indexed.
 type cursor struct {
-	format  *Format
+	scan    *tableScan
 	request *format.Request
 	memory  *resource.Reservation
 	source  source
 	columns []column
-	scalars []*scalar // all that columns read
-	blooms  map[int]bloomFilter
+	leaves  []leafReader
 
 	split            format.Split
 	group            *rowGroup // nil between splits
-	start, end, last int64     // the window's rows, and the end of the range
+	blooms           map[int]bloomFilter
+	windows          windowSizer
+	start, end, last int64 // the window's rows, and the end of the range
 }
 
-func (c *cursor) Open(data *format.File, split format.Split) error {
-	c.tally()
-	if c.source.handle != data {
-		if err := c.openFile(data); err != nil {
+func (s *tableScan) NewCursor() format.Cursor {
+	return &cursor{
+		scan:    s,
+		request: s.request,
+		memory:  s.request.Budget.Reserve(),
+		source:  source{counts: s.request.Counts, memoryLimit: s.request.Budget.Limit()},
+		blooms:  map[int]bloomFilter{},
+	}
+}
+
+func (c *cursor) Open(listed *format.File, split format.Split) error {
+	c.leaveSplit()
+	if c.source.handle != listed {
+		c.closeFile()
+		if err := c.openFile(listed); err != nil {
 			c.closeFile()
-			return blame(data.Path, err)
+			return inFile(listed.Path, err)
 		}
 	}
-	c.split, c.group = split, &c.source.groups[split.Group]
+	c.split = split
+	c.group = &c.source.groups[split.Group]
 	clear(c.blooms)
-	for _, column := range c.columns {
-		column.open(c.group)
+	for _, leaf := range c.leaves {
+		leaf.open(c.group)
 	}
+	c.windows.plan(c.request, c.group, c.leaves)
 	c.Limit(split.From, split.To)
 	return nil
 }
 
-func (c *cursor) openFile(listed *format.File) (err error) {
-	c.closeFile()
-	if c.source.file, err = c.format.footer(listed); err != nil {
+func (c *cursor) openFile(listed *format.File) error {
+	file, columns, err := c.scan.bindFile(listed)
+	if err != nil {
 		return err
 	}
+	c.source.tableFile = file
 	c.source.handle = listed
-	for _, place := range c.request.Columns {
-		if err := c.addColumn(c.source.column(c.request.Table, place), c.request.Table.Columns[place].Type); err != nil {
+	for i, bound := range columns {
+		if err := c.addColumn(bound, c.request.Type(i)); err != nil {
 			return err
 		}
 	}
+	c.source.largePage = max(minLargePage, int(c.request.WorkerBytes)/(2*max(len(c.leaves), 1)))
 	return nil
 }
 
-func (c *cursor) addColumn(f *field, to types.Type) error {
+func (c *cursor) addColumn(bound boundColumn, to types.Type) error {
 	switch {
-	case f == nil:
+	case bound.root == nil:
 		c.columns = append(c.columns, missingColumn{vec.New(to)})
 	case to.IsNested():
-		nested, err := newNestedColumn(&c.source, f, to)
+		nested, err := newNestedColumn(&c.source, bound)
 		if err != nil {
 			return err
 		}
 		c.columns = append(c.columns, nested)
 		for _, leaf := range nested.leaves {
-			c.scalars = append(c.scalars, leaf.scalar)
+			c.leaves = append(c.leaves, leaf)
 		}
 	default:
-		s, err := newScalar(&c.source, f, to)
+		flat, err := newFlatColumn(&c.source, bound.root)
 		if err != nil {
 			return err
 		}
-		c.columns, c.scalars = append(c.columns, newFlatColumn(s)), append(c.scalars, s)
+		c.columns = append(c.columns, flat)
+		c.leaves = append(c.leaves, flat)
 	}
 	return nil
 }
 
-func (c *cursor) Limit(from, to int64) { c.start, c.end, c.last = from, from, to }
+func (c *cursor) Limit(from, to int64) {
+	c.start, c.end = from, from
+	c.last = to
+}
 
 func (c *cursor) Next(limit int) (int, error) {
-	if c.start == c.split.From && c.end > c.start { // the first window has loaded what the others will take
-		c.account()
+	c.countMemory()
+	c.start = c.end
+	n, err := c.windows.rows(c.start, int(min(int64(limit), c.last-c.start)))
+	if err != nil {
+		return 0, inFile(c.source.Path, err)
 	}
-	c.start, c.end = c.end, min(c.end+int64(limit), c.last)
-	return int(c.end - c.start), nil
+	c.end += int64(n)
+	return n, nil
 }
 
 func (c *cursor) Column(i int, rows []int32) (*vec.Vector, error) {
 	v, err := c.columns[i].read(c.start, int(c.end-c.start), rows)
 	if err != nil {
-		return nil, blame(c.source.Path, err)
+		return nil, inFile(c.source.Path, err)
 	}
 	return v, nil
 }
@@ -118,82 +148,73 @@ func (c *cursor) MayHold(i int, value types.Value) bool {
 	if !ok || flat.chunk.bloomOffset <= 0 {
 		return true
 	}
-	stored, ok := storedForm(flat.field, flat.out.Type, value)
+	stored, ok := flat.converter.storedForm(value)
 	if !ok {
 		return true
 	}
 	if _, found := c.blooms[i]; !found {
-		c.blooms[i] = flat.findBloomFilter()
+		c.blooms[i] = c.source.findBloomFilter(flat.chunk)
 	}
 	return c.blooms[i].mayHold(stored)
 }
 
 func (c *cursor) Dictionary(i, limit int) (*vec.Dictionary, error) {
 	flat, ok := c.columns[i].(*flatColumn)
-	if !ok || !flat.chunk.onlyCodes || flat.chunk.stats.distinct > int64(limit) {
+	if !ok {
 		return nil, nil
 	}
-	err := flat.start()
-	if err == nil && flat.dictionary.kind == spec.DictionaryPage && flat.dictionary.values <= limit {
-		err = flat.loadDictionary()
-	}
+	dict, err := flat.completeDictionary(limit)
 	if err != nil {
-		return nil, blame(c.source.Path, err)
+		return nil, inFile(c.source.Path, err)
 	}
-	return flat.dict, nil
+	return dict, nil
 }
 
 func (c *cursor) Pages(i int) []format.Page {
 	flat, ok := c.columns[i].(*flatColumn)
-	if !ok || flat.chunk.columnIndex.size <= 0 || len(flat.pageLocations()) < 2 {
+	if !ok {
 		return nil
 	}
-	stats, onlyNulls := flat.pageStatistics(len(flat.locations))
-	bounder := bounder{converter: flat.converter, value: flat.piece}
-	pages := make([]format.Page, len(stats))
-	for page := range pages {
-		zone := bounder.zone(&stats[page], onlyNulls[page] && stats[page].nulls != 0)
-		if onlyNulls[page] && !zone.OnlyNulls { // some writers call a page NULL when they merely have no bounds for it
-			zone = format.Zone{}
-		}
-		pages[page] = format.Page{FirstRow: flat.locations[page].firstRow, Zone: zone}
-	}
-	return pages
+	return flat.pageZones()
 }
 
-func (c *cursor) account() {
+// countMemory ignores a refusal: a page cannot be read in less, so it is for others to spill.
+func (c *cursor) countMemory() {
 	size := c.source.compressed.size()
-	for _, s := range c.scalars {
-		size += s.size()
+	for _, column := range c.columns {
+		size += column.size()
 	}
-	c.memory.Resize(size) // a page cannot be read in less, so it is for others to spill
+	for _, leaf := range c.leaves {
+		size += leaf.values().size()
+	}
+	if size != c.memory.Size() {
+		c.memory.Resize(size)
+	}
 }
 
-// tally counts what was read and skipped of the open split, and leaves it.
-func (c *cursor) tally() {
+// leaveSplit counts what was read and skipped of the open split.
+func (c *cursor) leaveSplit() {
 	if c.group == nil {
 		return
 	}
-	counts, share := c.request.Counts, float64(c.split.To-c.split.From)/float64(c.group.rows)
-	for _, s := range c.scalars {
-		pages := max(s.chunk.pages, int64(len(s.locations)), s.seen, 1)
-		counts.Pages.Read.Add(s.read)
-		counts.Pages.Skipped.Add(max(0, int64(share*float64(pages))-s.read))
-		counts.Bytes.Skipped.Add(max(0, int64(share*float64(s.chunk.size))-s.bytesRead))
+	share := float64(c.split.To-c.split.From) / float64(c.group.rows)
+	for _, leaf := range c.leaves {
+		leaf.values().count(share)
 	}
-	c.account()
 	c.group = nil
 }
 
 func (c *cursor) closeFile() {
-	for _, s := range c.scalars {
-		s.release()
+	for _, leaf := range c.leaves {
+		leaf.values().release()
 	}
-	c.source.file, c.source.handle, c.columns, c.scalars = nil, nil, nil, nil
+	c.source.handle = nil
+	c.columns = nil
+	c.leaves = nil
 }
 
 func (c *cursor) Close() {
-	c.tally()
+	c.leaveSplit()
 	c.closeFile()
 	c.source.compressed.release()
 	c.memory.Release()

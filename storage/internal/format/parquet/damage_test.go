@@ -10,6 +10,7 @@ import (
 
 	library "github.com/parquet-go/parquet-go"
 
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -41,6 +42,22 @@ func TestABadFileIsNamed(t *testing.T) {
 	expectError(t, specOf(table, gone), "was changed while")
 	gone.Path += ".old"
 	expectError(t, specOf(table, gone), "does not exist")
+}
+
+func TestAFileReplacedAfterItsFooterWasReadIsNamedAsChanged(t *testing.T) {
+	table, batch := series(0, 1000)
+	_, longer := series(5, 3000)
+	spec := specOf(table, save(t, encode(t, table, "", batch)))
+	opened := must(newSource().Open(t.Context(), spec))
+	reader := opened.NewReader()
+	defer reader.Close()
+	if err := os.Rename(save(t, encode(t, table, "", longer)).Path, spec.Files[0].Path); err != nil {
+		t.Fatal(err)
+	}
+	err := reader.Read(t.Context(), 0, func(*vec.Batch) error { return nil })
+	if !errors.Is(err, vfs.ErrChanged) || strings.Contains(err.Error(), "damaged") {
+		t.Errorf("got %v", err)
+	}
 }
 
 // samples returns small files that between them use every codec, encoding and version of page, with no checksums.

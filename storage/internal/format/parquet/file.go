@@ -1,12 +1,10 @@
 package parquet
 
 import (
-	"context"
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"io"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/meta"
@@ -19,44 +17,25 @@ const (
 	maxFooterSize = 256 << 20
 	maxPageSize   = 1 << 30
 	maxPageValues = 1 << 27
+	maxGroupRows  = 1 << 40
 	maxNesting    = 100
 )
 
 const (
-	magic       = "PAR1"
-	trailerSize = 8 // the footer's size, and magic
+	magic          = "PAR1"
+	encryptedMagic = "PARE"
+	orcMagic       = "ORC"
+	trailerSize    = 8 // the footer's size, and magic
 )
 
 // file is a parsed footer.
 type file struct {
 	meta.File
+	origin
 	dataEnd   int64 // where the footer starts
-	createdBy string
 	columns   []*field
 	groups    []rowGroup
-	// untallied is the size of the footer until a scan has counted it as read.
-	untallied atomic.Int64
-}
-
-// damage is a fault in a file's contents.
-type damage string
-
-func (d damage) Error() string { return string(d) }
-
-func damaged(format string, args ...any) error { return damage(fmt.Sprintf(format, args...)) }
-
-// blame names the file in an error met while reading it.
-func blame(path string, err error) error {
-	known, isKnown := errors.AsType[*diag.Error](err)
-	switch {
-	case isKnown && known.File != "", errors.Is(err, context.Canceled):
-		return err
-	case isKnown:
-		return diag.InFile(path, "%w", err)
-	case errors.Is(err, io.EOF):
-		err = damage("it has become shorter")
-	}
-	return diag.InFile(path, "damaged Parquet file: %w", err).Hint("restore it, or move it out of the table's folder")
+	isCounted atomic.Bool // by a scan
 }
 
 func readFooter(listed *format.File) (*file, error) {
@@ -65,7 +44,6 @@ func readFooter(listed *format.File) (*file, error) {
 		return nil, err
 	}
 	f := &file{File: listed.File, dataEnd: listed.Size - trailerSize - size}
-	f.untallied.Store(size + trailerSize)
 	footer := make([]byte, size)
 	if _, err := listed.ReadAt(footer, f.dataEnd); err != nil {
 		return nil, err
@@ -75,18 +53,20 @@ func readFooter(listed *format.File) (*file, error) {
 
 func footerSize(handle io.ReaderAt, fileSize int64) (int64, error) {
 	var trailer [trailerSize]byte
-	if fileSize >= int64(len(magic)+trailerSize) {
+	room := fileSize - int64(len(magic)+trailerSize)
+	if room >= 0 {
 		if _, err := handle.ReadAt(trailer[:], fileSize-trailerSize); err != nil {
 			return 0, err
 		}
 	}
 	size := int64(binary.LittleEndian.Uint32(trailer[:]))
+	lastMagic := string(trailer[trailerSize-len(magic):])
 	switch {
-	case string(trailer[4:]) == "PARE":
+	case lastMagic == encryptedMagic:
 		return 0, diag.Errorf("encrypted Parquet files are not supported")
-	case string(trailer[4:]) != magic:
+	case lastMagic != magic:
 		return 0, explainNoFooter(handle)
-	case size > fileSize-trailerSize-int64(len(magic)):
+	case size > room:
 		return 0, damage("its footer claims to be longer than the file")
 	case size > maxFooterSize:
 		return 0, diag.Errorf("the footer takes %d bytes, and the limit is %d", size, maxFooterSize).
@@ -96,12 +76,12 @@ func footerSize(handle io.ReaderAt, fileSize int64) (int64, error) {
 }
 
 func explainNoFooter(handle io.ReaderAt) error {
-	var start [4]byte
+	var start [len(magic)]byte
 	n, _ := handle.ReadAt(start[:], 0) // a short read only makes the advice less exact
 	switch {
 	case string(start[:n]) == magic[:n]:
 		return damage("it is cut short, or still being written: there is no footer")
-	case string(start[:3]) == "ORC":
+	case string(start[:len(orcMagic)]) == orcMagic:
 		return diag.Errorf("this is an ORC file, not Parquet").Hint("read it as ORC, or move it out of the table's folder")
 	default:
 		return diag.Errorf("not a Parquet file").Hint("check the table's STORED AS clause, or move the file out of its folder")
@@ -114,13 +94,13 @@ func (f *file) parse(footer []byte) error {
 	if r.Failed() || len(elements) == 0 {
 		return damage("its footer cannot be decoded")
 	}
-	schema := schemaBuilder{rest: elements[1:], ordered: ordered, createdBy: f.createdBy}
+	schema := schemaBuilder{rest: elements[1:], ordered: ordered, origin: &f.origin}
 	f.columns = schema.members(elements[0], levels{}, 0)
 	if schema.err != nil {
 		return schema.err
 	}
 	for i, group := range f.groups {
-		if len(group.chunks) != schema.leaves || group.rows < 0 || group.rows > 1<<40 {
+		if len(group.chunks) != schema.leaves || group.rows < 0 || group.rows > maxGroupRows {
 			return damaged("row group %d does not match the schema", i)
 		}
 	}
@@ -130,4 +110,13 @@ func (f *file) parse(footer []byte) error {
 // holds reports whether e lies among the file's data.
 func (f *file) holds(e extent) bool {
 	return e.offset >= int64(len(magic)) && e.size >= 0 && e.size <= f.dataEnd-e.offset
+}
+
+// memory is about what f takes. Its bounds point into the footer, which is therefore kept.
+func (f *file) memory() int {
+	size := int(f.Size - f.dataEnd)
+	for _, group := range f.groups {
+		size += len(group.chunks) * int(unsafe.Sizeof(chunk{}))
+	}
+	return size
 }

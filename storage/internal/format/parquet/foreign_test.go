@@ -46,6 +46,7 @@ func withFooter(t *testing.T, data []byte, change func(*spec.FileMetaData)) meta
 func inferred(t *testing.T, members string, files ...meta.File) meta.ScanSpec {
 	t.Helper()
 	table := tableOf(members)
+	table.Kind = meta.Path
 	if got := must(newSource().InferColumns(t.Context(), nil, files)); !slices.Equal(got, table.Columns) {
 		t.Fatalf("got the columns %v, want %s", got, members)
 	}
@@ -126,9 +127,9 @@ func TestLogicalTypes(t *testing.T) {
 
 func TestInt96ThatOverflowedInSpark(t *testing.T) {
 	micros := int64(9.1e18)
-	julian := micros + julianEpoch*secondsPerDay*1e6 // wraps around
-	nanos := uint64(julian % (secondsPerDay * 1e6) * 1e3)
-	rows := []struct{ At deprecated.Int96 }{{deprecated.Int96{uint32(nanos), uint32(nanos >> 32), uint32(julian / (secondsPerDay * 1e6))}}}
+	julian := micros + julianEpoch*types.SecondsPerDay*1e6 // wraps around
+	nanos := uint64(julian % (types.SecondsPerDay * 1e6) * 1e3)
+	rows := []struct{ At deprecated.Int96 }{{deprecated.Int96{uint32(nanos), uint32(nanos >> 32), uint32(julian / (types.SecondsPerDay * 1e6))}}}
 	want := types.Text(types.Timestamp, types.WideValue(types.Int128{Hi: micros / 1e6}))
 	expectLines(t, inferred(t, "at:timestamp", save(t, encodedBy(t, rows))), want)
 }
@@ -178,9 +179,9 @@ func TestSchemasEvolve(t *testing.T) {
 	expectLines(t, where(specOf(tableOf("coupon:char(2)"), old, current), expr.OpEq, "VI"), "VI")
 	expectLines(t, specOf(tableOf("id:tinyint"), old), "1")
 	expectLines(t, specOf(tableOf("id:int"), current), "NULL")
-	expectError(t, specOf(tableOf("id:decimal(9,0)"), current), "5000000000")
-	expectError(t, specOf(tableOf("price:float"), current), "0.1")
-	expectError(t, specOf(tableOf("price:int"), old), "1.5")
+	expectLines(t, specOf(tableOf("id:decimal(9,0)"), current), "NULL")
+	expectLines(t, specOf(tableOf("price:float"), current), "0.1")
+	expectLines(t, specOf(tableOf("price:int"), old), "NULL")
 	expectError(t, specOf(tableOf("coupon:int"), current), "stored as string")
 	byPlace := tableOf("first:string")
 	byPlace.Properties = map[string]string{"parquet.column.index.access": "true"}
@@ -192,7 +193,7 @@ func TestDecimalsReadAsOtherTypes(t *testing.T) {
 	values := vec.Of(stored.Columns[0].Type, types.IntValue(-1500), types.IntValue(4471), types.IntValue(30050))
 	file := save(t, encode(t, stored, "", &vec.Batch{Cols: []*vec.Vector{values}, Len: 3}))
 	expectLines(t, specOf(tableOf("x:varchar(4)"), file), "-15", "44.7", "300.")
-	expectError(t, specOf(tableOf("x:decimal(6,1)"), file), "44.71")
+	expectLines(t, specOf(tableOf("x:decimal(3,1)"), file), "-15.0", "44.7", "NULL")
 	expectLines(t, where(specOf(tableOf("x:decimal(20,4)"), file), expr.OpGt, "300"), "300.5000")
 	tiny := specOf(tableOf("x:tinyint"), file)
 	expectLines(t, tiny, "-15", "NULL", "NULL")
@@ -227,13 +228,15 @@ func TestDoubtfulBoundsDropNoRow(t *testing.T) {
 
 	one, last := binary.LittleEndian.AppendUint32(nil, 1), binary.LittleEndian.AppendUint32(nil, 5)
 	unsigned := withStatistics(encodedBy(t, []struct{ X uint32 }{{1}, {5}, {4e9}}), spec.Statistics{Min: one, Max: last})
-	expectLines(t, where(specOf(tableOf("x:bigint"), unsigned), expr.OpGt, "5"), "4000000000")
+	expectLines(t, where(inferred(t, "x:bigint", unsigned), expr.OpGt, "5"), "4000000000")
+	expectLines(t, specOf(tableOf("x:bigint"), unsigned), "1", "5", "NULL")
 
 	numbers := save(t, encodedBy(t, []struct{ X int32 }{{9}, {20}, {100}}))
 	expectLines(t, where(specOf(tableOf("x:string"), numbers), expr.OpEq, "20"), "20")
 	expectLines(t, where(specOf(tableOf("x:decimal(10,4)"), numbers), expr.OpGt, "99.5"), "100.0000")
 
-	unknown := bounder{converter: must(newConverter(must(readFooter(opened(t, signed))).columns[0], types.String)), value: vec.New(types.String)}
+	file := tableFile{must(readFooter(opened(t, signed))), &readOptions{}}
+	unknown := must(file.newBounder(file.columns[0], types.String))
 	unknown.field.present.def = 1
 	zone := unknown.zone(&statistics{min: []byte("Os"), max: []byte("Zu"), cutShort: true, nulls: absent}, false)
 	if zone.NoNulls || zone.Max.Str <= "Zug" {

@@ -3,6 +3,7 @@ package parquet
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
@@ -62,10 +64,15 @@ func newSource() scan.Source {
 	return scan.Source{Files: vfs.Local{}, FormatOf: func(*meta.Table) (format.Format, error) { return parquet, nil }}
 }
 
+func newWriter(table *meta.Table, settings conf.Settings, out io.Writer) format.Writer {
+	parquet := Definition.New(format.Env{Settings: settings, Warn: func(string) {}})
+	return must(parquet.NewEncoding(table)).NewEncoder()(out)
+}
+
 // encode writes a file with a row group for each batch.
 func encode(t testing.TB, table *meta.Table, codec string, groups ...*vec.Batch) []byte {
 	var out bytes.Buffer
-	w := must(NewLayout(table.Columns, codec)).NewEncoder().NewWriter(&out)
+	w := newWriter(table, conf.Settings{compressionKey: codec}, &out)
 	for _, group := range groups {
 		if err := w.Write(group, nil); err != nil {
 			t.Fatal(err)

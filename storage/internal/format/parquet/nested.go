@@ -1,88 +1,59 @@
 package parquet
 
 import (
+	"math/bits"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/storage/internal/format/parquet/internal/encoding"
 )
 
 // nestedColumn reads an ARRAY, a MAP or a STRUCT. It reads whole rows from each leaf, and assembles them by their levels.
+//
+// Each row of a vector, at any depth, starts at one entry of a leaf within it. So comparing all levels with a threshold
+// gives a bitmap of those starts, and counting bits gives the offsets and lengths of lists.
 type nestedColumn struct {
+	source      *source
 	root        *node
-	leaves      []*levelled
+	leaves      []*entryReader
 	all, picked *vec.Vector
-	places      []int32
+
+	starts, items, marks bitmap // by entry
+	present              bitmap // by row
+	spreader             spreader
+	keys                 keyChecker
 }
 
-// node is a part of the table's type that the file has.
-type node struct {
-	field    *field
-	shape    *levelled // a leaf within the field
-	children []*node   // nil for one that the file lacks
-}
-
-func newNestedColumn(from *source, f *field, to types.Type) (*nestedColumn, error) {
-	c := &nestedColumn{all: vec.New(to), picked: vec.New(to)}
-	var err error
-	c.root, err = c.bind(from, f, to)
-	return c, err
-}
-
-func (c *nestedColumn) bind(from *source, f *field, to types.Type) (*node, error) {
-	if f == nil || f.natural == types.Void && to.IsNested() {
-		return nil, nil
-	}
-	parts := f.children
-	if to.Kind == types.KindMap && isListOfPairs(f.natural) {
-		parts = parts[0].children // Hive reads a list of pairs as a map too
-	} else if to.IsNested() && f.natural.Kind != to.Kind {
-		return nil, mismatch(f, to)
-	}
-	n, firstLeaf := &node{field: f}, len(c.leaves)
-	for i, member := range to.Fields() {
-		stored := find(parts, member.Name)
-		if to.Kind != types.KindStruct {
-			stored = parts[i]
-		}
-		child, err := c.bind(from, stored, member.Type)
+func newNestedColumn(from *source, bound boundColumn) (*nestedColumn, error) {
+	c := &nestedColumn{source: from, root: bound.root, all: vec.New(bound.root.to), picked: vec.New(bound.root.to)}
+	for _, leaf := range bound.leaves {
+		entries, err := newEntryReader(from, leaf)
 		if err != nil {
 			return nil, err
 		}
-		n.children = append(n.children, child)
+		leaf.entries = entries
+		c.leaves = append(c.leaves, entries)
 	}
-	if len(c.leaves) == firstLeaf {
-		if to.IsNested() { // no member is wanted, but only a leaf can tell where f is NULL
-			f = f.firstLeaf()
-			to = f.natural
-		}
-		s, err := newScalar(from, f, to)
-		if err != nil {
-			return nil, err
-		}
-		c.leaves = append(c.leaves, &levelled{scalar: s, values: vec.New(to), piece: vec.New(to)})
-	}
-	n.shape = c.leaves[firstLeaf]
-	return n, nil
+	return c, nil
 }
 
-func isListOfPairs(t types.Type) bool {
-	return t.Kind == types.KindArray && t.Element().Kind == types.KindStruct && len(t.Element().Fields()) == 2
-}
-
-func (c *nestedColumn) open(group *rowGroup) {
+func (c *nestedColumn) size() int {
+	size := c.all.Size() + c.picked.Size() + 4*cap(c.spreader.places)
 	for _, leaf := range c.leaves {
-		leaf.open(group)
+		size += cap(leaf.reps) + cap(leaf.defs) + leaf.earlier.size()
 	}
+	return size
 }
 
 func (c *nestedColumn) read(start int64, n int, rows picks) (*vec.Vector, error) {
-	n = rows.place(rows.count(n)-1) + 1
+	n = rows.end(n)
 	for _, leaf := range c.leaves {
-		if err := leaf.read(start, n); err != nil {
+		if err := leaf.readLevels(start, n); err != nil {
 			return nil, err
 		}
 	}
-	if !c.assemble(c.root, c.all, levels{}, n) {
-		return nil, damaged("the parts of %s disagree about its shape", c.root.field.name)
+	if err := c.assemble(c.root, c.all, levels{}, n); err != nil {
+		return nil, err
 	}
 	if rows == nil {
 		return c.all, nil
@@ -91,150 +62,128 @@ func (c *nestedColumn) read(start int64, n int, rows picks) (*vec.Vector, error)
 	return c.picked, nil
 }
 
-// starts reports whether an entry with the given levels starts a row of the vectors that lie within the repeated node l.
-func (l levels) starts(rep, def int32) bool { return rep <= l.rep && def >= l.def }
-
-// assemble makes out the count values of n, which lies within a repeated node, or reports that there are not that many.
-func (c *nestedColumn) assemble(n *node, out *vec.Vector, within levels, count int) bool {
-	if n == nil {
-		setNulls(out, count)
-		return true
+// assemble makes out the count values of n, which lies within a repeated node that has the given levels.
+func (c *nestedColumn) assemble(n *node, out *vec.Vector, within levels, count int) error {
+	shape := n.shape.entries
+	c.starts = c.markStarts(c.starts, shape, within)
+	if c.starts.count() != count {
+		return c.shapeError()
 	}
-	c.places = c.places[:0] // of the entries that start out's rows
-	for i, def := range n.shape.defs {
-		if within.starts(n.shape.reps[i], def) {
-			c.places = append(c.places, int32(i))
-		}
-	}
-	if len(c.places) != count {
-		return false
-	}
+	nulls := c.findNulls(shape, n.field.present.def, count)
 	if n.field.leaf != nil {
-		return c.spreadValues(n, out)
+		return c.readLeaf(shape, out, count, nulls)
 	}
-	out.Reset(count)
-	for row, entry := range c.places {
-		if n.shape.defs[entry] < n.field.present.def {
-			out.SetNull(row)
-		}
+	out.ResetDirty(count)
+	if nulls > 0 {
+		c.present.maskNulls(out)
 	}
 	if out.Layout() == types.Spans {
-		within, count = n.field.items, c.fillSpans(n, out.Spans())
+		within = n.field.items
+		c.items = c.markStarts(c.items, shape, within)
+		count = fillSpans(out.Spans(), c.starts, c.items)
 	}
+	if err := c.assembleChildren(n, out, within, count); err != nil {
+		return err
+	}
+	if c.source.mayRepeatKeys(n.to) {
+		c.keys.dropRepeated(out)
+	}
+	return nil
+}
+
+func (c *nestedColumn) assembleChildren(n *node, out *vec.Vector, within levels, count int) error {
 	for i, child := range n.children {
-		if !c.assemble(child, out.Child(i), within, count) {
-			return false
-		}
-	}
-	return true
-}
-
-// fillSpans gives each list the items from its first entry up to the next list's, and returns how many there are in all.
-func (c *nestedColumn) fillSpans(n *node, spans []vec.Span) int {
-	items, ends := int32(0), append(c.places, int32(len(n.shape.defs)))[1:]
-	for row := range spans {
-		first := items
-		for entry := c.places[row]; entry < ends[row]; entry++ {
-			items += int32(vec.Bit(n.field.items.starts(n.shape.reps[entry], n.shape.defs[entry])))
-		}
-		spans[row] = vec.Span{Off: first, Len: items - first}
-	}
-	return int(items)
-}
-
-func (c *nestedColumn) spreadValues(n *node, out *vec.Vector) bool {
-	leaf, count := n.shape, len(c.places)
-	if leaf.values.Len() == 0 {
-		setNulls(out, count)
-		return true
-	}
-	leaf.scratch = vec.Resize(leaf.scratch, count)
-	values := 0
-	for row, entry := range c.places {
-		values += vec.Bit(leaf.defs[entry] == n.field.present.def)
-		leaf.scratch[row] = int32(max(values-1, 0))
-	}
-	out.Gather(leaf.values, leaf.scratch)
-	for row, entry := range c.places {
-		if leaf.defs[entry] < n.field.present.def {
-			out.SetNull(row)
-		}
-	}
-	return values == leaf.values.Len()
-}
-
-// levelled reads a leaf of a nested column, whose rows may run across pages.
-type levelled struct {
-	*scalar
-	row                int64 // the next to read
-	entriesLeft        int64 // in the pages not yet loaded, if none was jumped over
-	pageReps, pageDefs []int32
-	at                 int // the next entry of the page
-
-	// The rows last read.
-	reps, defs    []int32
-	values, piece *vec.Vector
-}
-
-func (l *levelled) open(group *rowGroup) {
-	l.scalar.open(group)
-	l.row, l.entriesLeft, l.at, l.pageReps = 0, l.chunk.values, 0, l.pageReps[:0]
-}
-
-func (l *levelled) read(start int64, n int) error {
-	if start > l.row {
-		if row := l.jump(l.row, start); row > l.row {
-			l.row, l.at = row, len(l.pageReps)
-		}
-	}
-	for l.row < start {
-		if err := l.readRows(int(min(start-l.row, vec.BatchRows))); err != nil {
-			return err
-		}
-	}
-	return l.readRows(n)
-}
-
-func (l *levelled) readRows(n int) error {
-	l.row += int64(n)
-	l.reps, l.defs = l.reps[:0], l.defs[:0]
-	l.values.Reset(0)
-	for {
-		end, values := l.at, 0
-		for ; end < len(l.pageReps) && (n > 0 || l.pageReps[end] != 0); end++ {
-			n -= vec.Bit(l.pageReps[end] == 0)
-			values += vec.Bit(l.pageDefs[end] == l.field.present.def)
-		}
-		l.reps, l.defs = append(l.reps, l.pageReps[l.at:end]...), append(l.defs, l.pageDefs[l.at:end]...)
-		if l.at = end; values > 0 {
-			if err := l.readValues(l.piece, values, nil); err != nil {
+		if child != nil {
+			if err := c.assemble(child, out.Child(i), within, count); err != nil {
 				return err
 			}
-			l.values.Append(l.piece)
-		}
-		// The last row may go on in the next page, unless the leaf never repeats or an offset index rules that out.
-		if end < len(l.pageReps) || n == 0 && (l.entriesLeft <= 0 || l.field.present.rep == 0 || len(l.locations) > 0) {
-			return nil
-		}
-		if err := l.nextPage(); err != nil {
-			return err
+		} else if out.Layout() == types.Spans {
+			out.Child(i).Reset(count)
 		}
 	}
+	for _, i := range n.missing {
+		out.Child(i).SetAllNull()
+	}
+	return nil
 }
 
-func (l *levelled) nextPage() error {
-	header, err := l.nextData()
-	if err != nil {
+func (c *nestedColumn) shapeError() error {
+	return damaged("the parts of %s disagree about its shape", c.root.field.name)
+}
+
+// markStarts marks, in the memory of starts, the entries that start a row of the vectors within a repeated node.
+func (c *nestedColumn) markStarts(starts bitmap, leaf *entryReader, within levels) bitmap {
+	starts = markAtLeast(starts, leaf.defs[:leaf.length], within.def)
+	if within.rep < leaf.field.present.rep {
+		c.marks = markAtLeast(c.marks, leaf.reps[:leaf.length], within.rep+1)
+		for w, goesOn := range c.marks {
+			starts[w] &^= goesOn
+		}
+	}
+	return starts
+}
+
+func markAtLeast(marks bitmap, levels []uint8, threshold uint8) bitmap {
+	marks = vec.Resize(marks, wordsFor(len(levels)))
+	encoding.MarkAtLeast(marks, levels, threshold)
+	return marks
+}
+
+// findNulls marks in c.present which of the count rows at c.starts reach a definition level, and counts the others.
+func (c *nestedColumn) findNulls(leaf *entryReader, def uint8, count int) (nulls int) {
+	c.marks = markAtLeast(c.marks, leaf.defs[:leaf.length], def)
+	c.present = vec.Resize(c.present, wordsFor(count))
+	for w := range c.present {
+		c.present[w] = firstBits(count - 64*w)
+	}
+	before := 0
+	for w, starts := range c.starts {
+		for undefined := starts &^ c.marks[w]; undefined != 0; undefined &= undefined - 1 {
+			row := before + bits.OnesCount64(starts&bitsBelowLowest(undefined))
+			c.present[row>>6] &^= 1 << (row & 63)
+			nulls++
+		}
+		before += bits.OnesCount64(starts)
+	}
+	return nulls
+}
+
+// bitsBelowLowest has the bits below the lowest one that is set in word.
+func bitsBelowLowest(word uint64) uint64 { return (word - 1) &^ word }
+
+// fillSpans gives each list the items from its first entry up to the next list's, and returns how many there are in all.
+func fillSpans(spans []vec.Span, starts, items bitmap) int {
+	items = items[:len(starts)]
+	var before int32
+	row := 0
+	for w, word := range starts {
+		for ; word != 0; word &= word - 1 {
+			spans[row].Off = before + int32(bits.OnesCount64(items[w]&bitsBelowLowest(word)))
+			row++
+		}
+		before += int32(bits.OnesCount64(items[w]))
+	}
+	end := before
+	for i := len(spans) - 1; i >= 0; i-- {
+		span := &spans[i]
+		span.Len = end - span.Off
+		end = span.Off
+	}
+	return int(before)
+}
+
+// readLeaf makes out count rows, of which those in c.present have values.
+func (c *nestedColumn) readLeaf(leaf *entryReader, out *vec.Vector, count, nulls int) error {
+	switch nulls {
+	case count:
+		setNulls(out, count)
+		return nil
+	case 0:
+		return leaf.readWindow(out, nil)
+	}
+	if err := leaf.readWindow(out, c.spreader.placeAll(c.present, count)); err != nil {
 		return err
 	}
-	levels, err := l.load(&header)
-	if err != nil {
-		return err
-	}
-	l.pageReps, l.pageDefs = vec.Resize(l.pageReps, header.values), vec.Resize(l.pageDefs, header.values)
-	l.at, l.entriesLeft = 0, l.entriesLeft-int64(header.values)
-	if err := levels[0].decode(l.pageReps, l.field.present.rep); err != nil {
-		return err
-	}
-	return levels[1].decode(l.pageDefs, l.field.present.def)
+	c.present.maskNulls(out)
+	return nil
 }

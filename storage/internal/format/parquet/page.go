@@ -5,6 +5,7 @@ import (
 
 	spec "github.com/parquet-go/parquet-go/format"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
@@ -14,11 +15,12 @@ import (
 
 // source is the file that one worker has open.
 type source struct {
-	*file
-	handle     *format.File
-	counts     *meta.ScanCounts
-	compressed buffer // of the page being decompressed, whichever its column
-	warn       func(text string)
+	tableFile
+	handle      *format.File
+	counts      *meta.ScanCounts
+	memoryLimit int64
+	largePage   int    // the size past which a page is not held whole, if that can be helped
+	compressed  buffer // of the page being decompressed, whichever its column
 	decompressor
 }
 
@@ -28,97 +30,36 @@ func (s *source) readAt(dst []byte, offset int64) error {
 	return err
 }
 
-// pageHeader is the header of any kind of page.
-type pageHeader struct {
-	kind       spec.PageType
-	body       extent
-	rawSize    int
-	crc        uint32 // 0 if there is none
-	values     int    // NULLs included
-	encoding   spec.Encoding
-	levels     [2]spec.Encoding // version 1: of repetition and of definition levels
-	levelSizes [2]int           // version 2: the same two, which come first and are never compressed
-	isVerbatim bool
-}
+// minRefusedSize is the least that checkFits refuses. Under a very low limit, ordinary pages would otherwise be unreadable.
+const minRefusedSize = 192 << 20
 
-func (h *pageHeader) holdsData() bool {
-	return h.kind == spec.DataPage || h.kind == spec.DataPageV2
-}
-
-func (h *pageHeader) parse(r *thrift.Reader) {
-	for id := range r.Fields() {
-		switch id {
-		case 1:
-			h.kind = spec.PageType(r.Int())
-		case 2:
-			h.rawSize = int(r.Int())
-		case 3:
-			h.body.size = r.Int()
-		case 4:
-			h.crc = uint32(r.Int())
-		case 5, 7:
-			h.parseVersion1(r)
-		case 8:
-			h.parseVersion2(r)
-		}
+// checkFits refuses what must be whole in memory, and cannot be.
+func (s *source) checkFits(size int64, what string) error {
+	if size <= max(s.memoryLimit, minRefusedSize) {
+		return nil
 	}
+	return diag.Errorf("%s takes %d MB, which is more than %s allows", what, size>>20, conf.MemoryLimit.Key).Hint("raise the limit")
 }
 
-// parseVersion1 also reads the header of a dictionary, which starts alike.
-func (h *pageHeader) parseVersion1(r *thrift.Reader) {
-	for id := range r.Fields() {
-		switch id {
-		case 1:
-			h.values = int(r.Int())
-		case 2:
-			h.encoding = spec.Encoding(r.Int())
-		case 3, 4:
-			h.levels[4-id] = spec.Encoding(r.Int())
-		}
-	}
-}
-
-func (h *pageHeader) parseVersion2(r *thrift.Reader) {
-	for id := range r.Fields() {
-		switch id {
-		case 1:
-			h.values = int(r.Int())
-		case 4:
-			h.encoding = spec.Encoding(r.Int())
-		case 5, 6:
-			h.levelSizes[6-id] = int(r.Int())
-		case 7:
-			h.isVerbatim = !r.Bool()
-		}
-	}
-}
-
-func (h *pageHeader) check(f *file) error {
-	rep, def := h.levelSizes[0], h.levelSizes[1]
-	size := min(h.rawSize, int(h.body.size))
-	switch {
-	case !f.holds(h.body) || min(h.rawSize, h.values, rep, def) < 0 || rep > size || def > size-rep:
-		return damaged("the page before byte %d has impossible sizes", h.body.offset)
-	case max(h.rawSize, int(h.body.size)) > maxPageSize || h.values > maxPageValues:
-		return diag.Errorf("a page holds %d values in %d bytes, and the limits are %d and %d", h.values, h.rawSize, maxPageValues, maxPageSize).
-			Hint("unless the file is damaged, rewrite it with smaller pages")
-	}
-	return nil
-}
-
-// headerRoom is how much is read in the hope that it holds a page's header.
-const headerRoom = 512
+const (
+	// headerRoom is how much is read in the hope that it holds a page's header.
+	headerRoom = 512
+	// headerGrowth is how many times as much is read when it does not.
+	headerGrowth = 8
+)
 
 // pages walks the pages of a chunk, and reads the bodies only of those that are wanted.
 type pages struct {
 	source     *source
 	chunk      *chunk
-	next       int64      // where the next header lies
-	dictionary pageHeader // of another kind if the chunk has no dictionary
-	ahead      []byte     // what was read along with the last header
+	next       int64          // where the next header lies
+	dictionary pageHeader     // of another kind if the chunk has no dictionary
+	locations  []pageLocation // nil until the offset index has been read
+	ahead      []byte         // what was read along with the last header
 	aheadAt    int64
-	bytesRead  int64
-	seen, read int64 // data pages
+
+	bytesRead            int64
+	pagesSeen, pagesRead int64 // data pages
 }
 
 func (p *pages) open(c *chunk) {
@@ -130,12 +71,13 @@ func (p *pages) start() error {
 	if p.next != p.chunk.offset {
 		return nil
 	}
-	if p.chunk.foreign {
+	if p.chunk.isUnsupported {
 		return diag.Errorf("columns that are encrypted or kept in another file are not supported")
 	}
 	header, err := p.peek()
 	if err == nil && header.kind == spec.DictionaryPage {
-		p.dictionary, p.next = header, header.body.offset+header.body.size
+		p.dictionary = header
+		p.next = header.body.end()
 	}
 	return err
 }
@@ -150,8 +92,9 @@ func (p *pages) nextData() (pageHeader, error) {
 		if err != nil {
 			return header, err
 		}
-		if p.next = header.body.offset + header.body.size; header.holdsData() {
-			p.seen++
+		p.next = header.body.end()
+		if holdsData(header.kind) {
+			p.pagesSeen++
 			return header, nil
 		}
 	}
@@ -162,28 +105,39 @@ func (p *pages) peek() (pageHeader, error) {
 	if !p.source.holds(extent{p.next, 1}) {
 		return pageHeader{}, damage("a column has fewer values than its row group has rows")
 	}
-	room := min(headerRoom, max(p.chunk.offset+p.chunk.size-p.next, 1))
-	for limit := min(p.source.dataEnd-p.next, maxFooterSize); ; room *= 8 {
+	limit := min(p.source.dataEnd-p.next, maxFooterSize)
+	room := min(headerRoom, max(p.chunk.end()-p.next, 1))
+	for {
 		var header pageHeader
-		known := p.readAhead(p.next)
+		known := p.alreadyRead(p.next)
 		r := thrift.NewReader(known)
-		if header.parse(&r); !r.Failed() {
+		header.parse(&r)
+		if !r.Failed() {
 			header.body.offset = p.next + int64(r.Pos())
 			return header, header.check(p.source.file)
 		}
 		if int64(len(known)) >= limit {
 			return header, damaged("the page header at byte %d cannot be decoded", p.next)
 		}
-		more := vec.Resize(p.ahead, int(min(max(room, int64(len(known))+1), limit)))
-		if err := p.fetch(more, p.next); err != nil {
+		if err := p.readAhead(min(max(room, int64(len(known))+1), limit)); err != nil {
 			return header, err
 		}
-		p.ahead, p.aheadAt = more, p.next
+		room *= headerGrowth
 	}
 }
 
-// readAhead returns the bytes from offset on that have been read already.
-func (p *pages) readAhead(offset int64) []byte {
+func (p *pages) readAhead(size int64) error {
+	more := vec.Resize(p.ahead, int(size))
+	if err := p.fetch(more, p.next); err != nil {
+		return err
+	}
+	p.ahead = more
+	p.aheadAt = p.next
+	return nil
+}
+
+// alreadyRead returns the bytes from offset on that were read ahead.
+func (p *pages) alreadyRead(offset int64) []byte {
 	if offset < p.aheadAt || offset > p.aheadAt+int64(len(p.ahead)) {
 		return nil
 	}
@@ -192,7 +146,7 @@ func (p *pages) readAhead(offset int64) []byte {
 
 // fetch fills dst with the bytes at offset.
 func (p *pages) fetch(dst []byte, offset int64) error {
-	known := copy(dst, p.readAhead(offset))
+	known := copy(dst, p.alreadyRead(offset))
 	if known == len(dst) {
 		return nil
 	}
@@ -200,26 +154,62 @@ func (p *pages) fetch(dst []byte, offset int64) error {
 	return p.source.readAt(dst[known:], offset+int64(known))
 }
 
-// body returns the contents of a page, in the memory of into.
+// ReadAt is fetch as an io.ReaderAt.
+func (p *pages) ReadAt(dst []byte, offset int64) (int, error) {
+	if err := p.fetch(dst, offset); err != nil {
+		return 0, err
+	}
+	return len(dst), nil
+}
+
+func (p *pages) codecOf(h *pageHeader) spec.CompressionCodec {
+	if h.isVerbatim {
+		return spec.Uncompressed
+	}
+	return p.chunk.codec
+}
+
+// body returns all the contents of a page, in the memory of into.
 func (p *pages) body(h *pageHeader, into *buffer) ([]byte, error) {
-	if h.holdsData() {
-		p.read++
+	codec := p.codecOf(h)
+	if codec == spec.Uncompressed {
+		if err := p.source.checkFits(h.body.size, "a page"); err != nil {
+			return nil, err
+		}
+		return p.storedBody(h, into)
 	}
-	verbatim, memory := h.isVerbatim || p.chunk.codec == spec.Uncompressed, &p.source.compressed
-	if verbatim {
-		memory = into
+	if err := p.source.checkFits(h.body.size+int64(h.rawSize), "a page"); err != nil {
+		return nil, err
 	}
-	stored := memory.sized(int(h.body.size))
+	stored, err := p.storedBody(h, &p.source.compressed)
+	if err != nil {
+		return nil, err
+	}
+	raw := into.sized(h.rawSize)
+	prefix := copy(raw, stored[:h.verbatimPrefix()])
+	return raw, p.source.decompress(codec, raw[prefix:], stored[prefix:])
+}
+
+func (p *pages) storedBody(h *pageHeader, into *buffer) ([]byte, error) {
+	stored := into.sized(int(h.body.size))
 	if err := p.fetch(stored, h.body.offset); err != nil {
 		return nil, err
 	}
 	if h.crc != 0 && crc32.ChecksumIEEE(stored) != h.crc {
-		return nil, damaged("the page at byte %d fails its checksum", h.body.offset)
+		return nil, h.checksumError()
 	}
-	if verbatim {
-		return stored, nil
-	}
-	raw := into.sized(h.rawSize)
-	levels := copy(raw, stored[:h.levelSizes[0]+h.levelSizes[1]])
-	return raw, p.source.decompress(p.chunk.codec, raw[levels:], stored[levels:])
+	return stored, nil
+}
+
+func (h *pageHeader) checksumError() error {
+	return damaged("the page at byte %d fails its checksum", h.body.offset)
+}
+
+// count adds up what was read and skipped of a share of the chunk.
+func (p *pages) count(share float64) {
+	counts := p.source.counts
+	all := max(p.chunk.pages, int64(len(p.locations)), p.pagesSeen, 1)
+	counts.Pages.Read.Add(p.pagesRead)
+	counts.Pages.Skipped.Add(max(0, int64(share*float64(all))-p.pagesRead))
+	counts.Bytes.Skipped.Add(max(0, int64(share*float64(p.chunk.size))-p.bytesRead))
 }

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/parquet-go/parquet-go/deprecated"
@@ -11,7 +12,7 @@ import (
 )
 
 // levels is a definition level and a repetition level.
-type levels struct{ def, rep int32 }
+type levels struct{ def, rep uint8 }
 
 // below returns the levels of a child with the given repetition.
 func (l levels) below(repetition spec.FieldRepetitionType) levels {
@@ -35,34 +36,30 @@ type field struct {
 	leaf     *leaf      // nil unless it is a scalar
 }
 
-// firstLeaf is a scalar within f, whose levels give f's shape.
-func (f *field) firstLeaf() *field {
-	for f.leaf == nil {
-		f = f.children[0]
-	}
-	return f
+// leaves yields the scalars within f, or f itself if it is one.
+func (f *field) leaves() iter.Seq[*field] {
+	return func(yield func(*field) bool) { f.yieldLeaves(yield) }
 }
 
-// find returns the field with a name, in any letter case but preferably the same, or nil.
-func find(fields []*field, name string) (found *field) {
-	for _, f := range fields {
-		if f.name == name {
-			return f
-		}
-		if found == nil && strings.EqualFold(f.name, name) {
-			found = f
+func (f *field) yieldLeaves(yield func(*field) bool) bool {
+	if f.leaf != nil {
+		return yield(f)
+	}
+	for _, child := range f.children {
+		if !child.yieldLeaves(yield) {
+			return false
 		}
 	}
-	return found
+	return true
 }
 
 // schemaBuilder turns the flat list of elements into fields. After an error it returns placeholders.
 type schemaBuilder struct {
-	rest      []element
-	ordered   []bool // whether each leaf has a sort order that we know; empty in old files
-	createdBy string
-	leaves    int
-	err       error
+	rest    []element
+	ordered []bool // whether each leaf has a sort order that we know; empty in old files
+	origin  *origin
+	leaves  int
+	err     error
 }
 
 func (b *schemaBuilder) next() element {
@@ -92,31 +89,46 @@ func (b *schemaBuilder) field(e element, at levels, depth int) *field {
 
 // value builds one occurrence of e, which has the levels at.
 func (b *schemaBuilder) value(e element, at levels, depth int) *field {
-	wrapsRepeated := e.children == 1 && len(b.rest) > 0 && b.rest[0].repetition == spec.Repeated
+	if err := e.check(depth); err != nil {
+		b.err = err
+		return &field{}
+	}
+	if e.children <= 0 {
+		return b.scalar(e, at, depth)
+	}
+	wrapsRepeated := e.children == 1 && b.nextIsRepeated()
+	isMap := e.annotation == deprecated.Map || e.annotation == deprecated.MapKeyValue
 	switch {
-	case depth > maxNesting:
-		b.err = diag.Errorf("its schema is nested more than %d levels deep", maxNesting)
-	case e.children <= 0 && (e.physical < spec.Boolean || e.physical > spec.FixedLenByteArray):
-		b.err = damaged("its schema gives %q neither a type nor members", e.name)
-	case e.physical == spec.FixedLenByteArray && (e.size <= 0 || e.size > maxPageSize):
-		b.err = damaged("its schema gives %q a size of %d bytes", e.name, e.size)
-	case e.children <= 0:
-		return b.scalar(e, at)
-	case wrapsRepeated && (e.annotation == deprecated.Map || e.annotation == deprecated.MapKeyValue) && b.rest[0].children == 2:
+	case wrapsRepeated && isMap && b.rest[0].children == 2:
 		return b.mapping(e, at, depth)
-	case wrapsRepeated && e.annotation >= deprecated.Map && e.annotation <= deprecated.List: // a map without values lists its keys
+	case wrapsRepeated && (isMap || e.annotation == deprecated.List): // a map without values lists its keys
 		return listOf(e.name, at, b.listElement(e, at.below(spec.Repeated), depth+1))
 	default:
 		return structOf(e.name, at, b.members(e, at, depth))
 	}
-	return &field{}
+}
+
+func (e element) check(depth int) error {
+	switch {
+	case depth > maxNesting:
+		return diag.Errorf("its schema is nested more than %d levels deep", maxNesting)
+	case e.children <= 0 && (e.physical < spec.Boolean || e.physical > spec.FixedLenByteArray):
+		return damaged("its schema gives %q neither a type nor members", e.name)
+	case e.physical == spec.FixedLenByteArray && (e.size <= 0 || e.size > maxPageSize):
+		return damaged("its schema gives %q a size of %d bytes", e.name, e.size)
+	default:
+		return nil
+	}
+}
+
+func (b *schemaBuilder) nextIsRepeated() bool {
+	return len(b.rest) > 0 && b.rest[0].repetition == spec.Repeated
 }
 
 // listElement tells the standard layout of three levels from the older ones, where the repeated node is the element.
 func (b *schemaBuilder) listElement(list element, at levels, depth int) *field {
 	repeated := b.next()
-	if repeated.children != 1 || repeated.name == "array" || repeated.name == list.name+"_tuple" ||
-		len(b.rest) > 0 && b.rest[0].repetition == spec.Repeated {
+	if repeated.children != 1 || repeated.name == "array" || repeated.name == list.name+"_tuple" || b.nextIsRepeated() {
 		return b.value(repeated, at, depth)
 	}
 	return b.field(b.next(), at, depth+1)
@@ -124,31 +136,40 @@ func (b *schemaBuilder) listElement(list element, at levels, depth int) *field {
 
 func (b *schemaBuilder) mapping(e element, at levels, depth int) *field {
 	f := &field{name: e.name, present: at, items: at.below(spec.Repeated)}
-	if f.children = b.members(b.next(), f.items, depth+1); b.err == nil {
+	f.children = b.members(b.next(), f.items, depth+1)
+	if b.err == nil {
 		f.natural = types.Map(f.children[0].natural, f.children[1].natural)
 	}
 	return f
 }
 
-func (b *schemaBuilder) scalar(e element, at levels) *field {
-	l, natural := newLeaf(e)
-	l.index, l.nans = b.leaves, nanHabitOf(b.createdBy)
+func (b *schemaBuilder) scalar(e element, at levels, depth int) *field {
+	l := newLeaf(e)
+	l.index = b.leaves
+	l.isNested = depth > 1
+	l.isOrdered = l.isOrdered && b.writerKeptOrder(e, l)
+	b.leaves++
+	return &field{name: e.name, natural: l.from, present: at, leaf: l}
+}
+
+// writerKeptOrder reports whether the writer found a leaf's bounds in the order of its type.
+func (b *schemaBuilder) writerKeptOrder(e element, l *leaf) bool {
 	switch {
 	case e.physical == spec.Int96: // no order is defined, but ours is that of time
-		l.ordered = b.createdBy == createdBy
+		return b.origin.isOurs()
 	case l.index >= len(b.ordered):
-		l.ordered = l.ordered && l.signed
-	case e.isDecimal() && !l.signed && strings.HasPrefix(b.createdBy, "parquet-cpp version"): // it compared their bytes wrongly
-		l.ordered = false
+		return l.hasSignedOrder
+	case e.isDecimal() && !l.hasSignedOrder && b.origin.misordersDecimals():
+		return false
 	default:
-		l.ordered = l.ordered && b.ordered[l.index]
+		return b.ordered[l.index]
 	}
-	b.leaves++
-	return &field{name: e.name, natural: natural, present: at, leaf: l}
 }
 
 func listOf(name string, at levels, item *field) *field {
-	return &field{name: name, natural: types.Array(item.natural), present: at, items: at.below(spec.Repeated), children: []*field{item}}
+	list := &field{name: name, natural: types.Array(item.natural), present: at, items: at.below(spec.Repeated)}
+	list.children = []*field{item}
+	return list
 }
 
 func structOf(name string, at levels, members []*field) *field {

@@ -163,6 +163,8 @@ func TestEachMeansOfSkippingSavesItsWork(t *testing.T) {
 	_, second := series(4*pageRows, 8*pageRows)
 	ours := encode(t, table, "", first, second)
 	files := []meta.File{save(t, ours), save(t, rewritten(t, ours, library.BloomFilters(library.SplitBlockFilter(20, "even"))))}
+	table.Properties = map[string]string{bloomColumnsKey: "even", bloomRateKey: "0.001"}
+	files = append(files, save(t, encode(t, table, "", first, second)))
 	equals := func(column int, value types.Value) []*expr.Expr {
 		return []*expr.Expr{expr.Compare(expr.OpEq, columnOf(table, column), expr.Literal(table.Columns[column].Type, value))}
 	}
@@ -179,6 +181,7 @@ func TestEachMeansOfSkippingSavesItsWork(t *testing.T) {
 		{"dictionary", 0, equals(2, types.StringValue("fig")), nil, "0 rows, 0+2 groups, 0+24 pages"},
 		{"late columns", 0, equals(1, types.IntValue(50001)), nil, "0 rows, 2+0 groups, 8+16 pages"},
 		{"Bloom filter", 1, equals(1, types.IntValue(50001)), nil, "0 rows, 0+2 groups, 0+"},
+		{"our Bloom filter", 2, equals(1, types.IntValue(50001)), nil, "0 rows, 0+2 groups, 0+"},
 	} {
 		spec := specOf(table, files[test.file])
 		spec.Filter, spec.Keys = test.filter, test.keys

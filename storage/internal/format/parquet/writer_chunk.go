@@ -3,31 +3,54 @@ package parquet
 import (
 	"encoding/binary"
 	"hash/crc32"
-	"math/bits"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/storage/internal/format/parquet/internal/encoding"
 )
 
 // chunkWriter builds one leaf of a row group.
 type chunkWriter struct {
-	encoder *Encoder
-	layout  *leafLayout
+	file       *writer
+	leaf       *leafLayout
+	page       openPage
+	dictionary dictionaryWriter
+	hashes     []uint64 // of its values, if it has a Bloom filter
 
-	// The page being filled. defs stays empty while a column that is not nested has no NULL.
-	plain          []byte
+	pages           []writtenPage
+	codedPages      int
+	dictionaryPage  []byte
+	bytes, rawBytes int // of the pages, as they are and as they were before compression
+}
+
+// openPage is the page being filled.
+type openPage struct {
+	// values is the dictionary codes, of codeSize bytes each, while the dictionary is open, and PLAIN values afterwards.
+	values []byte
+	memory buffer
+	// defs stays empty while a column that is not nested has no NULL.
 	reps, defs     []uint8
 	entries, count int // with NULLs, and without
 	firstRow       int
+}
 
-	dictionary dictionaryWriter
-	pages      []writtenPage
-	codedPages int
-	pageBytes  int
-	rawBytes   int
+func (p *openPage) bytes() int { return len(p.values) + len(p.reps) + len(p.defs) }
+
+// spellOutDefs gives levels to the entries that have had none.
+func (p *openPage) spellOutDefs() {
+	for len(p.defs) < p.entries {
+		p.defs = append(p.defs, 1)
+	}
+}
+
+// extend adds n arbitrary bytes to the values, and returns those.
+func (p *openPage) extend(n int) []byte {
+	p.values = p.memory.grow(p.values, n)
+	return p.values[len(p.values)-n:]
 }
 
 // writtenPage is a data page with its header.
@@ -38,134 +61,160 @@ type writtenPage struct {
 	bounds
 }
 
-func (c *chunkWriter) start(e *Encoder, layout *leafLayout) {
-	c.encoder, c.layout = e, layout
-	c.dictionary.isClosed = layout.physical == spec.Boolean
+func (c *chunkWriter) start(file *writer, leaf *leafLayout) {
+	c.file = file
+	c.leaf = leaf
+	c.dictionary.isClosed = leaf.physical == spec.Boolean
 }
 
 func (c *chunkWriter) size() int {
-	return cap(c.plain) + cap(c.reps) + cap(c.defs) + c.dictionary.size() + c.pageBytes
+	return c.page.memory.size() + cap(c.page.reps) + cap(c.page.defs) + c.dictionary.size() + 8*cap(c.hashes) + c.bytes
+}
+
+// addValues adds all of v, which has no NULL, to the page. It may flatten v.
+func (c *chunkWriter) addValues(s *scratch, v *vec.Vector) error {
+	if v.Len() == 0 {
+		return nil
+	}
+	if !c.dictionary.isClosed {
+		coded, err := c.addCodes(s, v)
+		if err != nil || coded == v.Len() {
+			return err
+		}
+		v = s.slice(forSample, v, coded, v.Len())
+	}
+	stored, err := c.convert(s, v)
+	if err != nil {
+		return err
+	}
+	size := c.leaf.plainSize(stored)
+	if len(c.page.values)+size > maxPageSize/2 {
+		return diag.Errorf("a row of %s takes %d bytes, which is too much for a Parquet page", c.leaf.path[0], size)
+	}
+	c.page.count += v.Len()
+	return c.leaf.putPlain(c.page.extend(size), stored)
 }
 
 // endPage encodes the page being filled, which ends before a row of the group.
-func (c *chunkWriter) endPage(row int) error {
-	if c.entries == 0 {
+func (c *chunkWriter) endPage(s *scratch, row int) (err error) {
+	page := &c.page
+	if page.entries == 0 {
 		return nil
 	}
-	if len(c.plain) > maxPageSize/2 {
-		return diag.Errorf("a batch of %s takes %d bytes, which is too much for a Parquet page", c.layout.path[0], len(c.plain))
+	if !c.dictionary.isClosed && page.count > 0 && !c.dictionaryPays() {
+		c.closeDictionary(s)
 	}
-	e := c.encoder
-	if _, err := e.values.take(c.plain, c.count, c.layout.size); err != nil {
-		return err
-	}
+	written := writtenPage{firstRow: page.firstRow, entries: page.entries, nulls: page.entries - page.count}
 	header := spec.DataPageHeader{
-		NumValues: int32(c.entries), DefinitionLevelEncoding: spec.RLE, RepetitionLevelEncoding: spec.RLE,
-		Statistics: spec.Statistics{NullCount: int64(c.entries - c.count)},
+		NumValues:               int32(page.entries),
+		DefinitionLevelEncoding: spec.RLE,
+		RepetitionLevelEncoding: spec.RLE,
+		Statistics:              spec.Statistics{NullCount: int64(written.nulls)},
 	}
-	e.body = c.appendLevels(c.appendLevels(e.body[:0], c.reps, c.layout.levels.rep), c.defs, c.layout.levels.def)
-	distinct := c.appendValues(&header)
-	page := writtenPage{firstRow: c.firstRow, entries: c.entries, nulls: c.entries - c.count}
-	page.bounds = boundsOf(&e.values, distinct, c.layout.physical)
-	var err error
-	page.data, err = c.seal(spec.PageHeader{Type: spec.DataPage, DataPageHeader: thrift.New(header)}, e.body)
-	c.pages = append(c.pages, page)
-	c.plain, c.reps, c.defs, c.entries, c.count, c.firstRow = c.plain[:0], c.reps[:0], c.defs[:0], 0, 0, row
+	s.body = page.appendLevels(s.body[:0], page.reps, c.leaf.levels.rep)
+	s.body = page.appendLevels(s.body, page.defs, c.leaf.levels.def)
+	if c.dictionary.isClosed || page.count == 0 {
+		written.bounds = c.appendPlainValues(s)
+	} else {
+		written.bounds = c.appendCodes(s)
+		header.Encoding = spec.RLEDictionary
+	}
+	written.data, err = c.seal(s, spec.PageHeader{Type: spec.DataPage, DataPageHeader: thrift.New(header)}, s.body)
+	c.pages = append(c.pages, written)
+	*page = openPage{memory: page.memory, reps: page.reps[:0], defs: page.defs[:0], firstRow: row}
 	return err
 }
 
-func (c *chunkWriter) appendLevels(body []byte, levels []uint8, largest int32) []byte {
+// appendLevels takes no levels to mean that all are the largest.
+func (p *openPage) appendLevels(body []byte, levels []uint8, largest uint8) []byte {
 	if largest == 0 {
 		return body
 	}
-	at := len(body)
-	if body = append(body, 0, 0, 0, 0); len(levels) == 0 {
-		body = append(binary.AppendUvarint(body, uint64(c.entries)<<1), byte(largest))
+	width := encoding.LevelWidth(largest)
+	body = append(body, make([]byte, lengthSize)...)
+	start := len(body)
+	if len(levels) == 0 {
+		body = encoding.AppendRepeated(body, uint32(largest), p.entries, width)
 	} else {
-		body = encoding.AppendHybrid(body, levels, bits.Len32(uint32(largest)))
+		body = encoding.AppendHybrid(body, levels, width)
 	}
-	binary.LittleEndian.PutUint32(body[at:], uint32(len(body)-at-4))
+	binary.LittleEndian.PutUint32(body[start-lengthSize:], uint32(len(body)-start))
 	return body
 }
 
-// appendValues completes the encoder's body. It picks, if it can, fewer values among which the page's bounds lie.
-func (c *chunkWriter) appendValues(header *spec.DataPageHeader) picks {
-	switch e := c.encoder; {
-	case c.dictionary.encode(e):
-		width := max(1, bits.Len(uint(len(c.dictionary.keys)-1)))
-		e.body = encoding.AppendHybrid(append(e.body, byte(width)), e.codes, width)
-		header.Encoding = spec.RLEDictionary
-		c.codedPages++
-		return e.firstOfEachCode(len(c.dictionary.keys))
-	case c.layout.physical == spec.Boolean:
-		e.body = encoding.AppendPacked(e.body, c.plain, 1)
-	default:
-		e.body = append(e.body, c.plain...)
+// appendPlainValues completes s.body.
+func (c *chunkWriter) appendPlainValues(s *scratch) bounds {
+	if c.leaf.physical == spec.Boolean {
+		s.body = encoding.AppendPacked(s.body, c.page.values, 1)
+	} else {
+		s.body = append(s.body, c.page.values...)
 	}
-	return nil
+	s.values.begin(c.page.count, c.leaf.size)
+	s.values.find(c.page.values)
+	c.addHashes(&s.values)
+	return s.boundsOf(&s.values, nil, c.leaf.physical)
 }
 
 // seal compresses a page's body and puts the header before it.
-func (c *chunkWriter) seal(header spec.PageHeader, body []byte) (page []byte, err error) {
-	e := c.encoder
-	if e.compressed, err = e.codec.Encode(e.compressed[:cap(e.compressed)], body); err != nil {
+func (c *chunkWriter) seal(s *scratch, header spec.PageHeader, body []byte) (page []byte, err error) {
+	s.compressed, err = c.file.codec.Encode(s.compressed[:cap(s.compressed)], body)
+	if err != nil {
 		return nil, err
 	}
-	header.UncompressedPageSize, header.CompressedPageSize = int32(len(body)), int32(len(e.compressed))
-	header.CRC = int32(crc32.ChecksumIEEE(e.compressed))
-	page, err = marshal(&header)
-	c.rawBytes += len(page) + len(body)
-	page = append(page, e.compressed...)
-	c.pageBytes += len(page)
-	return page, err
+	header.UncompressedPageSize = int32(len(body))
+	header.CompressedPageSize = int32(len(s.compressed))
+	header.CRC = int32(crc32.ChecksumIEEE(s.compressed))
+	encoded, err := marshal(&header)
+	if err != nil {
+		return nil, err
+	}
+	c.rawBytes += len(encoded) + len(body)
+	c.bytes += len(encoded) + len(s.compressed)
+	return append(slices.Clip(encoded), s.compressed...), nil
 }
 
-// finish writes the chunk to w.
-func (c *chunkWriter) finish(w *Writer) (metadata spec.ColumnMetaData, indexes pageIndexes, err error) {
-	if err := c.endPage(w.rows); err != nil {
-		return metadata, indexes, err
+// finish encodes the last page, and the dictionary.
+func (c *chunkWriter) finish(s *scratch, rows int) (err error) {
+	defer c.page.memory.release()
+	defer c.dictionary.release()
+	if err := c.endPage(s, rows); err != nil {
+		return err
 	}
-	metadata = spec.ColumnMetaData{
-		Type: c.layout.physical, PathInSchema: c.layout.path, Codec: w.codec.CompressionCodec(),
-		Encoding: []spec.Encoding{spec.Plain, spec.RLE}, Statistics: c.statistics(),
-	}
-	if err := c.writeDictionary(w, &metadata); err != nil {
-		return metadata, indexes, err
-	}
-	countPages(&metadata, spec.DataPage, spec.RLEDictionary, c.codedPages)
-	countPages(&metadata, spec.DataPage, spec.Plain, len(c.pages)-c.codedPages)
-	metadata.DataPageOffset = w.offset
-	var offsets spec.OffsetIndex
-	for _, page := range c.pages {
-		location := spec.PageLocation{Offset: w.offset, CompressedPageSize: int32(len(page.data)), FirstRowIndex: int64(page.firstRow)}
-		offsets.PageLocations = append(offsets.PageLocations, location)
-		metadata.NumValues += int64(page.entries)
-		w.emit(page.data)
-	}
-	metadata.TotalCompressedSize, metadata.TotalUncompressedSize = int64(c.pageBytes), int64(c.rawBytes)
-	if indexes.column, err = c.columnIndex(); err == nil {
-		indexes.offset, err = marshal(&offsets)
-	}
-	return metadata, indexes, err
-}
-
-func (c *chunkWriter) writeDictionary(w *Writer, metadata *spec.ColumnMetaData) error {
 	if c.codedPages == 0 {
 		return nil
 	}
-	header := spec.DictionaryPageHeader{NumValues: int32(len(c.dictionary.keys)), Encoding: spec.Plain}
-	page, err := c.seal(spec.PageHeader{Type: spec.DictionaryPage, DictionaryPageHeader: thrift.New(header)}, c.dictionary.plain)
-	metadata.DictionaryPageOffset, metadata.Encoding = w.offset, append(metadata.Encoding, spec.RLEDictionary)
-	if !c.dictionary.isClosed {
-		metadata.Statistics.DistinctCount = int64(header.NumValues)
-	}
-	countPages(metadata, spec.DictionaryPage, spec.Plain, 1)
-	w.emit(page)
+	entries := &c.dictionary.entries
+	c.addHashes(entries)
+	header := spec.DictionaryPageHeader{NumValues: int32(entries.count), Encoding: spec.Plain}
+	c.dictionaryPage, err = c.seal(s, spec.PageHeader{Type: spec.DictionaryPage, DictionaryPageHeader: thrift.New(header)}, entries.data)
 	return err
 }
 
-func countPages(metadata *spec.ColumnMetaData, kind spec.PageType, encoding spec.Encoding, n int) {
-	if n > 0 {
-		metadata.EncodingStats = append(metadata.EncodingStats, spec.PageEncodingStats{PageType: kind, Encoding: encoding, Count: int32(n)})
+// metadata describes a finished chunk, apart from where it lies.
+func (c *chunkWriter) metadata() spec.ColumnMetaData {
+	metadata := spec.ColumnMetaData{
+		Type:                  c.leaf.physical,
+		PathInSchema:          c.leaf.path,
+		Codec:                 c.file.codec.CompressionCodec(),
+		Encoding:              []spec.Encoding{spec.Plain, spec.RLE},
+		Statistics:            c.statistics(),
+		TotalCompressedSize:   int64(c.bytes),
+		TotalUncompressedSize: int64(c.rawBytes),
 	}
+	countPages := func(kind spec.PageType, encoding spec.Encoding, n int) {
+		if n > 0 {
+			counted := spec.PageEncodingStats{PageType: kind, Encoding: encoding, Count: int32(n)}
+			metadata.EncodingStats = append(metadata.EncodingStats, counted)
+		}
+	}
+	if c.codedPages > 0 {
+		metadata.Encoding = append(metadata.Encoding, spec.RLEDictionary)
+		countPages(spec.DictionaryPage, spec.Plain, 1)
+	}
+	countPages(spec.DataPage, spec.RLEDictionary, c.codedPages)
+	countPages(spec.DataPage, spec.Plain, len(c.pages)-c.codedPages)
+	for _, page := range c.pages {
+		metadata.NumValues += int64(page.entries)
+	}
+	return metadata
 }

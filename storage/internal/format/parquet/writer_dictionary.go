@@ -2,140 +2,226 @@ package parquet
 
 import (
 	"bytes"
-	"encoding/binary"
-	"hash/maphash"
 	"math/bits"
-	"slices"
 
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/storage/internal/format/parquet/internal/encoding"
 )
 
 const (
 	maxDictionaryBytes = 1 << 20
-	sampleValues       = 1024 // if nearly all of a page's first so many are new, it is not worth going on
+	// If over 99 in 100 of a page's first so many values are new, it is not worth going on.
+	sampleValues, mostNewValues = 1024, sampleValues * 99 / 100
+	codeSize                    = 4
+	// maxSourceEntries is the most entries for each row at which a vector's own dictionary is translated.
+	maxSourceEntries = 16
 )
-
-var dictionarySeed = maphash.MakeSeed()
 
 // dictionaryWriter gives the values of a chunk their codes, until that no longer saves space.
 type dictionaryWriter struct {
-	plain    []byte     // the entries
-	spans    [][2]int32 // where each lies in plain, unless they are numbers
-	keys     []uint64   // each entry itself if it is a number, or else its hash
-	slots    []uint32   // open addressing: a code plus one, or 0
-	saved    int        // the bytes that coding has saved, the dictionary's own aside
+	entries plain
+	memory  buffer // of the entries
+	table   codeTable
+	settled int // how many entries the finished pages use
+	saved   int // the bytes that coding has saved in them, the dictionary's own aside
+
+	// For each entry of the dictionary that the last vector had, its code here plus one, or 0 if it has none yet.
+	source       *vec.Dictionary
+	translations []uint32
+
 	isClosed bool
 }
 
 func (d *dictionaryWriter) size() int {
-	return cap(d.plain) + 8*cap(d.spans) + 8*cap(d.keys) + 4*cap(d.slots)
+	return d.memory.size() + d.table.size() + codeSize*(cap(d.entries.starts)+cap(d.translations))
 }
 
-// encode sets e.codes to those of e.values, or reports that this page must be plain.
-func (d *dictionaryWriter) encode(e *Encoder) bool {
-	values := &e.values
-	if d.isClosed || values.count == 0 {
-		return false
-	}
-	entries, size := len(d.keys), len(d.plain)
-	e.keys, e.codes = vec.Resize(e.keys, values.count), vec.Resize(e.codes, values.count)
-	exact, sample := keysOf(e.keys, values), min(values.count, sampleValues)
-	d.assign(e.codes, e.keys[:sample], 0, values, exact)
-	if len(d.keys)-entries < sampleValues*99/100 {
-		d.assign(e.codes, e.keys, sample, values, exact)
-		d.saved += len(values.data) - values.count*bits.Len(uint(len(d.keys)))/8
-		if len(d.plain) < min(d.saved, maxDictionaryBytes) {
-			return true
-		}
-	}
-	*d = dictionaryWriter{plain: bytes.Clone(d.plain[:size]), keys: append([]uint64(nil), d.keys[:entries]...), isClosed: true}
-	return false
+func (d *dictionaryWriter) release() {
+	d.memory.release()
+	d.table = codeTable{}
+	d.source = nil
+	d.translations = nil
 }
 
-// keysOf fills keys, and reports whether values with equal keys are equal.
-func keysOf(keys []uint64, values *plain) (exact bool) {
-	switch values.size {
-	case 4:
-		for i, x := range numbersIn[uint32](values.data) {
-			keys[i] = uint64(x)
+// addCodes adds the first values of v to the page, and says how many. If not all, the dictionary is closed.
+func (c *chunkWriter) addCodes(s *scratch, v *vec.Vector) (added int, err error) {
+	d := &c.dictionary
+	for added < v.Len() {
+		end := v.Len()
+		if c.page.count < sampleValues {
+			end = min(end, added+sampleValues-c.page.count)
 		}
-	case 8:
-		for i, x := range numbersIn[int64](values.data) {
-			keys[i] = uint64(x)
+		codes := numbersIn[uint32](c.page.extend((end - added) * codeSize))
+		isExact, err := c.findCodes(s, codes, s.slice(forSample, v, added, end))
+		if err != nil {
+			return 0, err
 		}
-	default:
-		for i := range keys {
-			keys[i] = maphash.Bytes(dictionarySeed, values.at(i))
+		if !isExact {
+			c.closeDictionary(s)
+			break
 		}
-		return false
+		c.page.count += end - added
+		added = end
+		areMostlyNew := c.page.count == sampleValues && d.entries.count-d.settled > mostNewValues
+		if areMostlyNew || len(d.entries.data) > maxDictionaryBytes {
+			c.closeDictionary(s)
+			break
+		}
+	}
+	return added, nil
+}
+
+// findCodes fills codes, adding entries as needed. It reports false in the rare case that two strings have one hash.
+func (c *chunkWriter) findCodes(s *scratch, codes []uint32, v *vec.Vector) (isExact bool, err error) {
+	d := &c.dictionary
+	source, sourceCodes := v.Codes()
+	if source == nil || source != d.source && source.Values.Len() > maxSourceEntries*max(len(codes), sampleValues) {
+		return c.lookUp(s, codes, v)
+	}
+	if source != d.source {
+		d.source = source
+		d.translations = vec.Resize(d.translations, source.Values.Len())
+		clear(d.translations)
+	}
+	if translate(codes, sourceCodes, d.translations) {
+		return true, nil
+	}
+	isExact, err = c.addTranslations(s, sourceCodes)
+	translate(codes, sourceCodes, d.translations)
+	return isExact, err
+}
+
+// translate reports whether every code had a translation.
+func translate(codes []uint32, sourceCodes []int32, translations []uint32) bool {
+	const noCode = 1 << 31 // is set in 0 - 1
+	var all uint32
+	codes = codes[:len(sourceCodes)]
+	for i, sourceCode := range sourceCodes {
+		code := translations[sourceCode] - 1
+		codes[i] = code
+		all |= code
+	}
+	return all&noCode == 0
+}
+
+func (c *chunkWriter) addTranslations(s *scratch, sourceCodes []int32) (isExact bool, err error) {
+	d := &c.dictionary
+	const listed = 1 // any value but 0
+	var unknown []int32
+	for _, sourceCode := range sourceCodes {
+		if d.translations[sourceCode] == 0 {
+			d.translations[sourceCode] = listed
+			unknown = append(unknown, sourceCode)
+		}
+	}
+	s.codes = vec.Resize(s.codes, len(unknown))
+	isExact, err = c.lookUp(s, s.codes, s.gather(forEntries, d.source.Values, unknown))
+	for i, sourceCode := range unknown {
+		d.translations[sourceCode] = s.codes[i] + 1
+	}
+	return isExact, err
+}
+
+// lookUp is findCodes by the values themselves.
+func (c *chunkWriter) lookUp(s *scratch, codes []uint32, v *vec.Vector) (isExact bool, err error) {
+	d := &c.dictionary
+	v, err = c.convert(s, v)
+	if err != nil {
+		return false, err
+	}
+	keys, areHashes := s.keysOf(v)
+	s.fresh = d.table.assign(codes, keys, s.fresh[:0])
+	if len(s.fresh) > 0 {
+		if err := c.addEntries(s.gather(forNewEntries, v, s.fresh)); err != nil {
+			return false, err
+		}
+	}
+	return !areHashes || d.holdsLongStrings(codes, v.Strings()), nil
+}
+
+func (c *chunkWriter) addEntries(v *vec.Vector) error {
+	d := &c.dictionary
+	start := len(d.entries.data)
+	data := d.memory.grow(d.entries.data, c.leaf.plainSize(v))
+	if err := c.leaf.putPlain(data[start:], v); err != nil {
+		return err
+	}
+	d.entries.addFrom(data, v.Len(), c.leaf.size)
+	return nil
+}
+
+func (d *dictionaryWriter) holdsLongStrings(codes []uint32, text vec.Strings) bool {
+	for i, view := range text.Views {
+		if view.Len() > vec.InlineLen && !bytes.Equal(text.At(i), d.entries.at(int(codes[i]))) {
+			return false
+		}
 	}
 	return true
 }
 
-func (d *dictionaryWriter) home(key uint64) int {
-	slot, _ := bits.Mul64(key*0x9e3779b97f4a7c15, uint64(len(d.slots)))
-	return int(slot)
+func (c *chunkWriter) pageCodes() []uint32 { return numbersIn[uint32](c.page.values)[:c.page.count] }
+
+func (d *dictionaryWriter) codeWidth() int { return max(1, bits.Len(uint(d.entries.count-1))) }
+
+// dictionaryPays reports whether it has saved more than its own size, the open page included.
+func (c *chunkWriter) dictionaryPays() bool {
+	d := &c.dictionary
+	d.saved += d.plainSize(c.pageCodes()) - c.page.count*d.codeWidth()/8
+	return len(d.entries.data) < d.saved
 }
 
-// assign finds the codes of the values from number first on, adding entries as needed.
-func (d *dictionaryWriter) assign(codes []uint32, keys []uint64, first int, values *plain, exact bool) {
-	for i := first; i < len(keys); i++ {
-		key := keys[i]
-		if 3*len(d.keys) >= len(d.slots) {
-			d.grow()
-		}
-		slot := d.home(key)
-		for ; d.slots[slot] != 0; slot = (slot + 1) & (len(d.slots) - 1) {
-			if code := d.slots[slot] - 1; d.keys[code] == key && (exact || d.holds(code, values.at(i))) {
-				break
-			}
-		}
-		if d.slots[slot] == 0 {
-			d.add(key, values.at(i), values.size, exact)
-			d.slots[slot] = uint32(len(d.keys))
-		}
-		codes[i] = d.slots[slot] - 1
+// plainSize is what the entries with these codes take in PLAIN.
+func (d *dictionaryWriter) plainSize(codes []uint32) int {
+	if d.entries.size > 0 {
+		return len(codes) * d.entries.size
 	}
+	size := 0
+	starts := d.entries.starts
+	for _, code := range codes {
+		size += int(starts[code+1] - starts[code])
+	}
+	return size
 }
 
-func (d *dictionaryWriter) holds(code uint32, value []byte) bool {
-	span := d.spans[code]
-	return bytes.Equal(d.plain[span[0]:span[1]], value)
+// closeDictionary rewrites the open page in PLAIN, and keeps only the entries that earlier pages use.
+func (c *chunkWriter) closeDictionary(s *scratch) {
+	d := &c.dictionary
+	s.codes = append(s.codes[:0], c.pageCodes()...)
+	c.page.values = nil
+	values := c.page.extend(d.plainSize(s.codes))[:0]
+	for _, code := range s.codes {
+		values = append(values, d.entries.encoded(int(code))...)
+	}
+	kept := d.entries.first(d.settled)
+	d.release()
+	d.entries = kept
+	d.isClosed = true
 }
 
-func (d *dictionaryWriter) add(key uint64, value []byte, size int, exact bool) {
-	if size == 0 {
-		d.plain = binary.LittleEndian.AppendUint32(d.plain, uint32(len(value)))
-	}
-	if !exact {
-		d.spans = append(d.spans, [2]int32{int32(len(d.plain)), int32(len(d.plain) + len(value))})
-	}
-	d.plain, d.keys = append(d.plain, value...), append(d.keys, key)
+// appendCodes completes s.body.
+func (c *chunkWriter) appendCodes(s *scratch) bounds {
+	d := &c.dictionary
+	codes := c.pageCodes()
+	s.body = append(s.body, byte(d.codeWidth()))
+	s.body = encoding.AppendHybrid(s.body, codes, d.codeWidth())
+	d.settled = d.entries.count
+	c.codedPages++
+	return s.boundsOf(&d.entries, s.usedEntries(codes, d.entries.count), c.leaf.physical)
 }
 
-func (d *dictionaryWriter) grow() {
-	d.slots = make([]uint32, max(32, 4*len(d.slots)))
-	d.keys, d.plain = slices.Grow(d.keys, 3*len(d.keys)), slices.Grow(d.plain, min(3*len(d.plain), maxDictionaryBytes))
-	for code, key := range d.keys {
-		slot := d.home(key)
-		for d.slots[slot] != 0 {
-			slot = (slot + 1) & (len(d.slots) - 1)
-		}
-		d.slots[slot] = uint32(code + 1)
+// usedEntries lists the distinct codes.
+func (s *scratch) usedEntries(codes []uint32, entries int) picks {
+	s.used = vec.Resize(s.used, entries)
+	used := s.used
+	clear(used)
+	for _, code := range codes {
+		used[code] = true
 	}
-}
-
-// firstOfEachCode lists where each of e.codes first occurs, unless there are too many for that to pay.
-func (e *Encoder) firstOfEachCode(entries int) picks {
-	if entries > 64 {
-		return nil
+	s.fresh = vec.Resize(s.fresh, entries)
+	n := 0
+	for code, isUsed := range used {
+		s.fresh[n] = int32(code)
+		n += vec.Bit(isUsed)
 	}
-	var seen uint64
-	e.present = e.present[:0]
-	for i, code := range e.codes {
-		if seen>>(code&63)&1 == 0 {
-			seen, e.present = seen|1<<code, append(e.present, int32(i))
-		}
-	}
-	return e.present
+	return s.fresh[:n]
 }

@@ -2,15 +2,18 @@ package parquet
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	library "github.com/parquet-go/parquet-go"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -82,15 +85,17 @@ func TestDictionaryGivesWayInTheMiddleOfAChunk(t *testing.T) {
 }
 
 func TestWriterRefusals(t *testing.T) {
-	if _, err := NewLayout(nil, "lzo"); err == nil || !strings.Contains(err.Error(), "lzo") {
+	lzo := &meta.Table{Properties: map[string]string{compressionKey: "lzo"}}
+	if _, err := newFormat().NewEncoding(lzo); err == nil || !strings.Contains(err.Error(), "lzo") {
 		t.Errorf("an unknown codec gave %v", err)
 	}
-	if _, err := NewLayout([]meta.Column{{Name: "gap", Type: types.Array(types.DayTime)}}, ""); err == nil {
+	intervals := &meta.Table{Columns: []meta.Column{{Name: "gap", Type: types.Array(types.DayTime)}}}
+	if _, err := newFormat().NewEncoding(intervals); err == nil {
 		t.Error("an interval was accepted")
 	}
 	table := tableOf("m:map<int,int>")
 	batch := &vec.Batch{Cols: []*vec.Vector{vec.Of(table.Columns[0].Type, types.NestedValue(types.Null, types.IntValue(1)))}, Len: 1}
-	if err := must(NewLayout(table.Columns, "")).NewEncoder().NewWriter(&bytes.Buffer{}).Write(batch, nil); err == nil {
+	if err := newWriter(table, nil, &bytes.Buffer{}).Write(batch, nil); err == nil {
 		t.Error("a NULL key was accepted")
 	}
 }
@@ -102,4 +107,66 @@ func TestAFileWithoutRowsKeepsItsSchema(t *testing.T) {
 		t.Errorf("got %v", columns)
 	}
 	expectLines(t, specOf(table, file))
+}
+
+// Hive 2 and 3 decode no other form. The sizes are Hive's too.
+func TestDecimalsAreBytesOfAFixedLength(t *testing.T) {
+	table := tableOf("a:decimal(2,0),b:decimal(9,2),c:decimal(10,2),d:decimal(18,4),e:decimal(19,0),f:decimal(38,6)")
+	columns := must(readFooter(opened(t, save(t, encode(t, table, ""))))).columns
+	for i, size := range []int{1, 4, 5, 8, 9, 16} {
+		if l := columns[i].leaf; l.physical != spec.FixedLenByteArray || l.size != size {
+			t.Errorf("%s is a %s of %d bytes", table.Columns[i].Type, l.physical, l.size)
+		}
+	}
+}
+
+func TestAValueThatWouldChangeIsRefused(t *testing.T) {
+	for column, value := range map[string]types.Value{
+		"x:timestamp": types.WideValue(types.Int128{Hi: math.MaxInt64 / 1000}),
+		"x:date":      types.IntValue(math.MaxInt32 + 1),
+	} {
+		table := tableOf(column)
+		batch := &vec.Batch{Cols: []*vec.Vector{vec.Of(table.Columns[0].Type, value)}, Len: 1}
+		err := newWriter(table, nil, &bytes.Buffer{}).Write(batch, nil)
+		if err == nil || !strings.Contains(err.Error(), "which Parquet cannot store") {
+			t.Errorf("%s gave %v", column, err)
+		}
+	}
+}
+
+func TestBloomFiltersHoldEveryValue(t *testing.T) {
+	table := tableOf(scalarColumns)
+	table.Properties = map[string]string{bloomEnabledKey: "true"}
+	random := rand.New(rand.NewPCG(9, 0))
+	batch := randomBatch(random, table, pageRows+100)
+	all := specOf(table, save(t, encode(t, table, "", batch)))
+	for round := range 20 * len(table.Columns) {
+		i := round % len(table.Columns)
+		value := batch.Cols[i].Value(random.IntN(batch.Len))
+		all.Filter = []*expr.Expr{expr.Compare(expr.OpEq, columnOf(table, i), expr.Literal(table.Columns[i].Type, value))}
+		all.Output = all.Output[:1]
+		if found := must(readLines(t, all)); value.Valid && len(found) == 0 {
+			t.Fatalf("%s: %s was not found", table.Columns[i].Name, types.Text(table.Columns[i].Type, value))
+		}
+	}
+}
+
+func TestAnotherReaderUsesOurBloomFilters(t *testing.T) {
+	table, batch := series(0, 5000)
+	table.Properties = map[string]string{bloomColumnsKey: "Even"}
+	data := encode(t, table, "", batch)
+	chunks := must(library.OpenFile(bytes.NewReader(data), int64(len(data)))).RowGroups()[0].ColumnChunks()
+	if chunks[0].BloomFilter() != nil {
+		t.Error("a column that asks for no filter has one")
+	}
+	falsePositives := 0
+	for _, even := range batch.Cols[1].Int64s() {
+		if !must(chunks[1].BloomFilter().Check(library.Int64Value(even))) {
+			t.Fatalf("%d is not in the filter", even)
+		}
+		falsePositives += vec.Bit(must(chunks[1].BloomFilter().Check(library.Int64Value(even + 1))))
+	}
+	if falsePositives > batch.Len/50 {
+		t.Errorf("%d of %d absent values pass", falsePositives, batch.Len)
+	}
 }

@@ -2,184 +2,173 @@ package parquet
 
 import (
 	"encoding/binary"
-	"slices"
+	"fmt"
+	"math"
+	"math/bits"
 
+	spec "github.com/parquet-go/parquet-go/format"
+
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/storage/internal/format"
 )
 
-// addColumn adds rows of v to the first of chunks, as many as v has leaves, and returns the others.
-func (e *Encoder) addColumn(chunks []chunkWriter, v *vec.Vector, rows []int32) ([]chunkWriter, error) {
-	if v.Type.IsNested() {
-		entries := e.entriesAt(0)
-		for _, row := range rows {
-			*entries = append(*entries, entry{row: row})
-		}
-		return e.shred(chunks, v, *entries, position{optional: true})
-	}
-	c := &chunks[0]
-	if v.MayHaveNulls() || len(c.defs) > 0 {
-		for len(c.defs) < c.entries {
-			c.defs = append(c.defs, 1)
-		}
-		e.present = e.present[:0]
-		for _, row := range rows {
-			present := !v.IsNull(int(row))
-			if c.defs = append(c.defs, uint8(vec.Bit(present))); present {
-				e.present = append(e.present, row)
-			}
-		}
-		c.entries += len(rows) - len(e.present)
-		rows = e.present
-	}
-	c.entries += len(rows)
-	c.addValues(v, rows)
-	return chunks[1:], nil
-}
+// The vectors in this file have no NULLs.
 
-// entry is a pair of levels on its way down a nested vector. Its row is -1 once it has met a NULL or an empty list.
-type entry struct {
-	row      int32
-	rep, def uint8
-}
-
-// position is where a vector lies within a column.
-type position struct {
-	depth    int
-	rep      uint8
-	optional bool
-}
-
-func (e *Encoder) entriesAt(depth int) *[]entry {
-	for len(e.entries) <= depth {
-		e.entries = append(e.entries, nil)
-	}
-	e.entries[depth] = e.entries[depth][:0]
-	return &e.entries[depth]
-}
-
-// shred is addColumn for a part of a nested column.
-func (e *Encoder) shred(chunks []chunkWriter, v *vec.Vector, entries []entry, at position) (_ []chunkWriter, err error) {
-	below := e.entriesAt(at.depth + 1)
-	var spans []vec.Span
-	if v.Layout() == types.Spans {
-		spans = v.Spans()
-		at.rep++
-	}
-	for _, item := range entries {
-		if item.row >= 0 && v.IsNull(int(item.row)) {
-			if item.row = -1; !at.optional {
-				return nil, diag.Errorf("a map has a NULL key, which Parquet cannot store").Hint("replace the key with coalesce()")
-			}
-		}
-		if item.row >= 0 && at.optional {
-			item.def++
-		}
-		if item.row < 0 || v.Layout() != types.Spans {
-			*below = append(*below, item)
-		} else {
-			*below = appendItems(*below, item, spans[item.row], at.rep)
-		}
-	}
-	if entries = *below; !v.Type.IsNested() {
-		e.addEntries(&chunks[0], v, entries)
-		return chunks[1:], nil
-	}
-	for i := 0; i < len(v.Type.Fields()) && err == nil; i++ {
-		chunks, err = e.shred(chunks, v.Child(i), entries, position{at.depth + 1, at.rep, v.Type.Kind != types.KindMap || i == 1})
-	}
-	return chunks, err
-}
-
-func appendItems(entries []entry, list entry, items vec.Span, rep uint8) []entry {
-	if items.Len == 0 {
-		return append(entries, entry{-1, list.rep, list.def})
-	}
-	entries = append(entries, entry{items.Off, list.rep, list.def + 1})
-	for row := items.Off + 1; row < items.Off+items.Len; row++ {
-		entries = append(entries, entry{row, rep, list.def + 1})
-	}
-	return entries
-}
-
-func (e *Encoder) addEntries(c *chunkWriter, v *vec.Vector, entries []entry) {
-	e.present = e.present[:0]
-	for _, item := range entries {
-		if c.reps, c.defs = append(c.reps, item.rep), append(c.defs, item.def); item.row >= 0 {
-			e.present = append(e.present, item.row)
-		}
-	}
-	c.entries += len(entries)
-	c.addValues(v, e.present)
-}
-
-// addValues appends rows of v, none of them NULL, to the page as plain values.
-func (c *chunkWriter) addValues(v *vec.Vector, rows []int32) {
-	c.count += len(rows)
-	if c.layout.size == 0 {
-		c.addStrings(v.Strings(), rows)
-		return
-	}
-	at := len(c.plain)
-	c.plain = grown(c.plain, len(rows)*c.layout.size)
-	switch dst := c.plain[at:]; {
-	case v.Layout() == types.Bools:
-		values := v.Bools()
-		for i, row := range rows {
-			dst[i] = uint8(vec.Bit(values[row]))
-		}
-	case v.Layout() == types.Int128s:
-		storeWide(dst, v, rows)
-	case c.layout.size == 8:
-		vec.Take(numbersIn[int64](dst), v.Int64s(), rows)
-	case v.Type == types.Float:
-		storeNumbers(numbersIn[float32](dst), v.Float64s(), rows)
+// convert returns dates and timestamps in the calendar and the unit that the options ask for, and other values as they are.
+func (c *chunkWriter) convert(s *scratch, v *vec.Vector) (*vec.Vector, error) {
+	options := &c.file.writeOptions
+	switch {
+	case v.Type == types.Date && options.hybridDates:
+		return convertEach(s.vector(forConversion, types.Date), v, c.leaf, format.DateToHybrid)
+	case v.Type == types.Timestamp && options.hybridTimestamps:
+		return convertEach(s.vector(forConversion, types.Timestamp), v, c.leaf, timestampToHybrid)
+	case v.Type == types.Timestamp && options.ticksPerSecond > 0:
+		return convertEach(s.vector(forConversion, types.BigInt), v, c.leaf, c.ticksOf)
 	default:
-		storeNumbers(numbersIn[int32](dst), v.Int64s(), rows)
+		return v, nil
 	}
 }
 
-// grown adds n arbitrary bytes. It doubles, where append's smaller steps would copy a page several times over.
-func grown(data []byte, n int) []byte {
-	if n > cap(data)-len(data) {
-		data = slices.Grow(data, max(n, len(data)))
-	}
-	return data[:len(data)+n]
-}
-
-func storeNumbers[To, From number](dst []To, src []From, rows []int32) {
-	for i, row := range rows {
-		dst[i] = To(src[row])
-	}
-}
-
-func storeWide(dst []byte, v *vec.Vector, rows []int32) {
-	values, isTimestamp := v.Int128s(), v.Type == types.Timestamp
-	for _, row := range rows {
-		if x := values[row]; isTimestamp {
-			day, second := types.FloorDiv(x.Hi, secondsPerDay)
-			binary.LittleEndian.PutUint64(dst, uint64(second)*1e9+x.Lo)
-			binary.LittleEndian.PutUint32(dst[8:], uint32(day+julianEpoch))
-			dst = dst[12:]
-		} else {
-			binary.BigEndian.PutUint64(dst, uint64(x.Hi))
-			binary.BigEndian.PutUint64(dst[8:], x.Lo)
-			dst = dst[16:]
+func convertEach[From, To vec.Fixed](out, v *vec.Vector, leaf *leafLayout, convert func(From) (To, bool)) (*vec.Vector, error) {
+	converted := slots[To](out, v.Len())
+	for i, value := range vec.Values[From](v) {
+		stored, ok := convert(value)
+		if !ok {
+			return nil, leaf.cannotStore(v, i).Hint("the table's settings for Parquet's calendar or unit of time leave it out")
 		}
+		converted[i] = stored
 	}
+	return out, nil
 }
 
-func (c *chunkWriter) addStrings(text vec.Strings, rows []int32) {
-	size := 4 * len(rows)
-	for _, row := range rows {
-		size += text.Views[row].Len()
+func timestampToHybrid(timestamp types.Int128) (types.Int128, bool) {
+	days, exists := format.DateToHybrid(timestamp.Days())
+	timestamp.Hi = days*types.SecondsPerDay + timestamp.SecondOfDay()
+	return timestamp, exists
+}
+
+// ticksOf drops the digits that the unit lacks, as Hive does, but with a warning.
+func (c *chunkWriter) ticksOf(timestamp types.Int128) (ticks int64, fits bool) {
+	w := c.file
+	nanosPerTick := uint64(nanosPerSecond / w.ticksPerSecond)
+	if timestamp.Lo%nanosPerTick != 0 && !w.hasRounded.Load() {
+		w.hasRounded.Store(true)
+		w.warn(fmt.Sprintf("timestamps lose digits, because %s is %s", conf.ParquetTimeUnit.Key, conf.ParquetTimeUnit.Get(w.settings)))
 	}
-	at := len(c.plain)
-	c.plain = grown(c.plain, size)
-	for _, row := range rows {
-		value := text.At(int(row))
-		binary.LittleEndian.PutUint32(c.plain[at:], uint32(len(value)))
-		at += 4 + copy(c.plain[at+4:], value)
+	fraction := types.Int128{Lo: timestamp.Lo / nanosPerTick}
+	return types.Product(timestamp.Hi, w.ticksPerSecond).Add(fraction).Narrow()
+}
+
+func (l *leafLayout) cannotStore(v *vec.Vector, row int) *diag.Error {
+	return diag.Errorf("%s holds the %s %s, which Parquet cannot store", l.name(), v.Type, types.Text(v.Type, v.Value(row)))
+}
+
+// plainSize is how many bytes putPlain writes.
+func (l *leafLayout) plainSize(v *vec.Vector) int {
+	if l.size > 0 {
+		return v.Len() * l.size
+	}
+	size := lengthSize * v.Len()
+	for _, view := range v.Strings().Views {
+		size += view.Len()
+	}
+	return size
+}
+
+// putPlain fills dst, which lies in a buffer and may be overrun by its slack. It refuses a value that would change.
+func (l *leafLayout) putPlain(dst []byte, v *vec.Vector) error {
+	misfit := absent
+	switch l.physical {
+	case spec.Boolean:
+		for i, value := range v.Bools() {
+			dst[i] = uint8(vec.Bit(value))
+		}
+	case spec.Int32:
+		misfit = putInt32s(numbersIn[int32](dst), v.Int64s())
+	case spec.Int64, spec.Double:
+		copy(numbersIn[int64](dst), v.Int64s())
+	case spec.Float:
+		floats := numbersIn[float32](dst)
+		for i, value := range v.Float64s() {
+			floats[i] = float32(value)
+		}
+	case spec.Int96:
+		misfit = putInt96s(dst[:0], v.Int128s())
+	case spec.ByteArray:
+		putStrings(dst[:cap(dst)], v.Strings())
+	default:
+		misfit = putDecimals(dst[:cap(dst)], v, l.size)
+	}
+	if misfit != absent {
+		return l.cannotStore(v, misfit).Hint("leave the row out, or make the value NULL")
+	}
+	return nil
+}
+
+// The functions that follow return the place of the first value that does not fit, or absent.
+
+func putInt32s(dst []int32, values []int64) int {
+	for i, value := range values {
+		if value != int64(int32(value)) {
+			return i
+		}
+		dst[i] = int32(value)
+	}
+	return absent
+}
+
+func putInt96s(dst []byte, timestamps []types.Int128) int {
+	const (
+		first = (math.MinInt32 - julianEpoch) * types.SecondsPerDay
+		end   = (math.MaxInt32 + 1 - julianEpoch) * types.SecondsPerDay
+	)
+	for i, timestamp := range timestamps {
+		if timestamp.Hi < first || timestamp.Hi >= end {
+			return i
+		}
+		dst = appendInt96(dst, timestamp)
+	}
+	return absent
+}
+
+func putDecimals(dst []byte, v *vec.Vector, size int) int {
+	if size > narrowDecimalSize {
+		return putWideDecimals(dst[:0], v, size)
+	}
+	unused := uint(64-8*size) & 63
+	for i, value := range v.Int64s() {
+		if value<<unused>>unused != value {
+			return i
+		}
+		binary.LittleEndian.PutUint64(dst[i*size:], bits.ReverseBytes64(uint64(value<<unused)))
+	}
+	return absent
+}
+
+func putWideDecimals(dst []byte, v *vec.Vector, size int) int {
+	unused := 8 * (maxDecimalSize - size)
+	for i, value := range v.Int128s() {
+		if value.Hi<<unused>>unused != value.Hi {
+			return i
+		}
+		dst = appendBigEndian(dst, value, size)
+	}
+	return absent
+}
+
+func putStrings(dst []byte, text vec.Strings) {
+	at := 0
+	for i, view := range text.Views {
+		if view.Len() <= vec.InlineLen { // a short view is its length and its bytes, just as PLAIN wants them
+			binary.LittleEndian.PutUint64(dst[at:], view.Head)
+			binary.LittleEndian.PutUint64(dst[at+8:], view.Tail)
+		} else {
+			binary.LittleEndian.PutUint32(dst[at:], uint32(view.Len()))
+			copy(dst[at+lengthSize:], text.At(i))
+		}
+		at += lengthSize + view.Len()
 	}
 }

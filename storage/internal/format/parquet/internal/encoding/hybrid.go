@@ -8,8 +8,14 @@ import (
 	"unsafe"
 )
 
-// ErrCorrupt is the fault of every decoder.
+// ErrCorrupt is the error of every decoder.
 var ErrCorrupt = errors.New("a page's values are cut short or malformed")
+
+// MaxWidth is the most bits that a value of a Hybrid has.
+const MaxWidth = 32
+
+// groupSize is how many values are bit-packed together. They take as many bytes as each has bits.
+const groupSize = 8
 
 // Hybrid decodes the mix of repeated and bit-packed runs that holds levels and dictionary codes.
 type Hybrid struct {
@@ -22,10 +28,13 @@ type Hybrid struct {
 	length int
 }
 
-// Reset starts on data, whose values have width bits, at most 32, and must all be below bound.
+// Reset starts on data, whose values have width bits and must all be below bound.
 func (h *Hybrid) Reset(data []byte, width int, bound uint32) {
 	*h = Hybrid{data: data, width: width, bound: bound}
 }
+
+// valueSize is how many bytes the value of a repeated run takes.
+func (h *Hybrid) valueSize() int { return (h.width + 7) / 8 }
 
 // nextRun leaves the current run, which is used up.
 func (h *Hybrid) nextRun() error {
@@ -33,28 +42,38 @@ func (h *Hybrid) nextRun() error {
 	if size <= 0 || header>>32 != 0 {
 		return ErrCorrupt
 	}
-	data, count := h.data[size:], int(header>>1)
-	h.at, h.length, h.packed, h.value = 0, count, nil, 0
+	h.data = h.data[size:]
+	h.at = 0
+	h.packed = nil
+	h.value = 0
+	count := int(header >> 1)
 	switch {
 	case header&1 == 0:
-		size = (h.width + 7) / 8
-		if size > len(data) {
-			return ErrCorrupt
-		}
-		for i, b := range data[:size] {
-			h.value |= int32(b) << (8 * i)
-		}
+		return h.startRepeatedRun(count)
 	case h.width == 0:
-		size, h.length = 0, 8*count
-	default:
-		size, h.length = count*h.width, 8*count
-		if size > len(data) { // some writers leave out the padding of the last run
-			size, h.length = len(data), len(data)*8/h.width
-		}
-		h.packed = data[:size]
+		return h.startRepeatedRun(groupSize * count)
 	}
-	h.data = data[size:]
-	if h.length > 0 && uint32(h.value) >= h.bound {
+	size = count * h.width
+	h.length = groupSize * count
+	if size > len(h.data) { // some writers leave out the padding of the last run
+		size = len(h.data)
+		h.length = size * 8 / h.width
+	}
+	h.packed, h.data = h.data[:size], h.data[size:]
+	return nil
+}
+
+func (h *Hybrid) startRepeatedRun(length int) error {
+	size := h.valueSize()
+	if size > len(h.data) {
+		return ErrCorrupt
+	}
+	for i, b := range h.data[:size] {
+		h.value |= int32(b) << (8 * i)
+	}
+	h.data = h.data[size:]
+	h.length = length
+	if length > 0 && uint32(h.value) >= h.bound {
 		return ErrCorrupt
 	}
 	return nil
@@ -81,37 +100,53 @@ func (h *Hybrid) Read(dst []int32) error {
 			return err
 		}
 		if h.packed == nil {
-			repeat(dst, n, h.value)
-		} else if unpack(dst[:n], h.packed, h.at, h.width) >= h.bound {
-			return ErrCorrupt
+			repeat(dst[:n], h.value)
+		} else {
+			largest := unpack(dst[:n], h.packed, h.at, h.width)
+			if largest >= h.bound {
+				return ErrCorrupt
+			}
 		}
-		dst, h.at = dst[n:], h.at+n
+		dst = dst[n:]
+		h.at += n
 	}
 	return nil
 }
 
 // A short run repeats one value fewer than 64 times. Clustered data has little else, so they get loops of their own.
-const notShortRun = 0x81 // in the first byte of its header
+const (
+	maxShortRun     = 64
+	maxShortRunSize = 5    // its header of one byte, and its value
+	notShortRun     = 0x81 // bits of the header's first byte
+)
 
 // readShortRuns fills dst from them while there is ample room, and returns the rest of it.
 func (h *Hybrid) readShortRuns(dst []int32) []int32 {
-	data, size, bound, in, out := h.data, (h.width+7)/8, h.bound, 0, 0
+	const valuesPerBlock = 16
+	data := h.data
+	bound := h.bound
+	size := h.valueSize()
 	mask := uint32(1<<(8*size) - 1)
-	for in+5 <= len(data) && out+64 < len(dst) {
-		run := (*[5]byte)(data[in : in+5])
-		value, count := binary.LittleEndian.Uint32(run[1:])&mask, int(run[0]>>1)
+	var in, out int
+	for in+maxShortRunSize <= len(data) && out+maxShortRun < len(dst) {
+		run := (*[maxShortRunSize]byte)(data[in : in+maxShortRunSize])
+		value := binary.LittleEndian.Uint32(run[1:]) & mask
 		if run[0]&notShortRun != 0 || value >= bound {
 			break
 		}
-		pair, blocks := uint64(value)*(1<<32+1), (*[4][8]uint64)(unsafe.Pointer(&dst[out]))
-		for i := 0; ; i++ {
-			b := &blocks[i&3]
+		// Whole blocks are written, two values to a store. The next run overwrites the excess.
+		count := int(run[0] >> 1)
+		pair := uint64(value)<<32 | uint64(value)
+		blocks := (*[maxShortRun / valuesPerBlock][valuesPerBlock / 2]uint64)(unsafe.Pointer(&dst[out]))
+		for i := range blocks {
+			b := &blocks[i]
 			b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7] = pair, pair, pair, pair, pair, pair, pair, pair
-			if count <= 16*(i+1) {
+			if count <= valuesPerBlock*(i+1) {
 				break
 			}
 		}
-		in, out = in+1+size, out+count
+		in += 1 + size
+		out += count
 	}
 	h.data = data[in:]
 	return dst[out:]
@@ -119,22 +154,26 @@ func (h *Hybrid) readShortRuns(dst []int32) []int32 {
 
 // skipShortRuns passes over those that end before the last of the next n values, and returns how many of the n are left.
 func (h *Hybrid) skipShortRuns(n int) int {
-	data, size, in := h.data, 1+(h.width+7)/8, 0
-	for ; in+size < len(data) && data[in]&notShortRun == 0 && int(data[in]>>1) < n; in += size {
+	data := h.data
+	runSize := 1 + h.valueSize()
+	in := 0
+	for in+runSize < len(data) && data[in]&notShortRun == 0 && int(data[in]>>1) < n {
 		n -= int(data[in] >> 1)
+		in += runSize
 	}
 	h.data = data[in:]
 	return n
 }
 
-// repeat sets the first n of dst to value.
-func repeat(dst []int32, n int, value int32) {
-	filled := min(n, 16)
+// repeat fills dst with value.
+func repeat[T uint8 | int32](dst []T, value T) {
+	const seed = 16 // values are set one by one, and then doubled
+	filled := min(len(dst), seed)
 	for i := range dst[:filled] {
 		dst[i] = value
 	}
-	for filled < n {
-		filled += copy(dst[filled:n], dst[:filled])
+	for filled < len(dst) {
+		filled += copy(dst[filled:], dst[:filled])
 	}
 }
 
@@ -154,48 +193,21 @@ func (h *Hybrid) Skip(n int) error {
 func (h *Hybrid) Pick(dst, places []int32, n int) error {
 	passed := 0
 	for i, place := range places {
-		if gap := int(place) + 1 - passed; gap <= h.length-h.at {
+		gap := int(place) + 1 - passed
+		passed += gap
+		if gap <= h.length-h.at {
 			h.at += gap
 		} else if err := h.Skip(gap); err != nil {
 			return err
 		}
-		x := uint32(h.value)
+		value := uint32(h.value)
 		if h.packed != nil {
-			x = extract(h.packed, h.at-1, h.width)
+			value = extract(h.packed, h.at-1, h.width)
 		}
-		if x >= h.bound {
+		if value >= h.bound {
 			return ErrCorrupt
 		}
-		dst[i], passed = int32(x), int(place)+1
+		dst[i] = int32(value)
 	}
 	return h.Skip(n - passed)
-}
-
-// AllOnes reports whether data, of width 1, starts with one run of at least n ones.
-func AllOnes(data []byte, n int) bool {
-	h := Hybrid{data: data, width: 1, bound: 2}
-	return h.nextRun() == nil && h.value == 1 && h.length >= n
-}
-
-// ReadBits decodes n values of width 1 into bitmap, which is clear and has a word to spare.
-func ReadBits(bitmap []uint64, data []byte, n int) error {
-	h := Hybrid{data: data, width: 1, bound: 2}
-	for done := 0; done < n; h.at = h.length {
-		step, err := h.step(n - done)
-		if err != nil {
-			return err
-		}
-		for i := 0; i < step && (h.packed != nil || h.value == 1); i += 64 {
-			word := ^uint64(0)
-			if h.packed != nil {
-				word = load64(h.packed, i/8)
-			}
-			word &= ^uint64(0) >> max(0, 64-(step-i))
-			at := uint(done + i)
-			bitmap[at/64] |= word << (at % 64)
-			bitmap[at/64+1] |= word >> (64 - at%64)
-		}
-		done += step
-	}
-	return nil
 }

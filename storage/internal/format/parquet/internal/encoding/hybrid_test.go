@@ -84,30 +84,3 @@ func TestTake(t *testing.T) {
 		}
 	}
 }
-
-func TestReadBits(t *testing.T) {
-	values, _ := runs(rand.New(rand.NewPCG(2, 0)), 1, 5000)
-	bitmap := make([]uint64, len(values)/64+2)
-	if err := ReadBits(bitmap, AppendHybrid(nil, values, 1), len(values)); err != nil {
-		t.Fatal(err)
-	}
-	for i, want := range values {
-		if got := bitmap[i/64] >> (i % 64) & 1; got != uint64(want) {
-			t.Fatalf("bit %d is %d", i, got)
-		}
-	}
-}
-
-func TestLegacyLevelsRunFromTheHighBit(t *testing.T) {
-	got := make([]int32, 4)
-	if err := UnpackLegacy(got, []byte{0b001_010_10, 0b0_111_0000}, 3, 7); err != nil || !slices.Equal(got, []int32{1, 2, 4, 7}) {
-		t.Errorf("got %v, %v", got, err)
-	}
-}
-
-func BenchmarkUnpack(b *testing.B) {
-	packed, dst := make([]byte, 4096), make([]int32, 2048)
-	for b.Loop() {
-		unpack(dst, packed, 0, 12)
-	}
-}

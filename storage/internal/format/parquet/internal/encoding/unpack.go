@@ -21,28 +21,11 @@ func extract(packed []byte, i, width int) uint32 {
 // unpackPortable fills dst with the packed values from number first on, and returns the largest.
 func unpackPortable(dst []int32, packed []byte, first, width int) (largest uint32) {
 	for i := range dst {
-		x := extract(packed, first+i, width)
-		dst[i], largest = int32(x), max(largest, x)
+		value := extract(packed, first+i, width)
+		dst[i] = int32(value)
+		largest = max(largest, value)
 	}
 	return largest
-}
-
-// UnpackLegacy fills dst with levels, none above largest, from the deprecated BIT_PACKED encoding, whose bits run the
-// other way.
-func UnpackLegacy(dst []int32, data []byte, width int, largest int32) error {
-	if len(dst)*width > 8*len(data) {
-		return ErrCorrupt
-	}
-	for i := range dst {
-		var level int32
-		for bit := i * width; bit < (i+1)*width; bit++ {
-			level = level<<1 | int32(data[bit/8]>>(7-bit%8)&1)
-		}
-		if dst[i] = level; level > largest {
-			return ErrCorrupt
-		}
-	}
-	return nil
 }
 
 // takePortable sets dst[i] to src[places[i]].

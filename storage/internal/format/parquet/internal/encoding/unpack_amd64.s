@@ -94,3 +94,62 @@ done:
 	VZEROUPPER
 	MOVQ CX, ret+40(FP)
 	RET
+
+// func markWords(bitmap *uint64, levels *uint8, words, threshold int)
+TEXT ·markWords(SB), NOSPLIT, $0-32
+	MOVQ bitmap+0(FP), DI
+	MOVQ levels+8(FP), SI
+	MOVQ words+16(FP), CX
+	MOVQ threshold+24(FP), AX
+	DECL AX
+	VMOVD AX, X0
+	VPBROADCASTB X0, Y0 // what the levels must exceed, as signed bytes
+
+loop:
+	VMOVDQU (SI), Y1
+	VMOVDQU 32(SI), Y2
+	VPCMPGTB Y0, Y1, Y1
+	VPCMPGTB Y0, Y2, Y2
+	VPMOVMSKB Y1, AX
+	VPMOVMSKB Y2, BX
+	SHLQ $32, BX
+	ORQ BX, AX
+	MOVQ AX, (DI)
+	ADDQ $64, SI
+	ADDQ $8, DI
+	DECQ CX
+	JNZ loop
+
+	VZEROUPPER
+	RET
+
+// func bigEndianFours(dst *int64, data *byte, fours, size int, shuffle *[16]uint8)
+//
+// Each half of a register takes two integers. Flipping the sign bit and subtracting it extends the sign.
+TEXT ·bigEndianFours(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ data+8(FP), SI
+	MOVQ fours+16(FP), BX
+	MOVQ size+24(FP), DX
+	MOVQ shuffle+32(FP), AX
+	VBROADCASTI128 (AX), Y1
+	LEAQ -1(DX*8), CX
+	MOVL $1, AX
+	SHLQ CX, AX
+	VMOVQ AX, X2
+	VPBROADCASTQ X2, Y2 // the sign bit
+
+loop:
+	VMOVDQU (SI), X0
+	VINSERTI128 $1, (SI)(DX*2), Y0, Y0
+	VPSHUFB Y1, Y0, Y0
+	VPXOR Y2, Y0, Y0
+	VPSUBQ Y2, Y0, Y0
+	VMOVDQU Y0, (DI)
+	LEAQ (SI)(DX*4), SI
+	ADDQ $32, DI
+	DECQ BX
+	JNZ loop
+
+	VZEROUPPER
+	RET

@@ -27,7 +27,15 @@ const (
 	boolByte // a list's boolean, which takes a byte where a field's takes none
 )
 
-const maxDepth = 64
+const (
+	maxDepth = 64
+	// The header of a field or a list has a kind in its low four bits, and in the others a step in ids or a length.
+	kindBits   = 4
+	kindMask   = 1<<kindBits - 1
+	longLength = 15 // says that the length follows
+	doubleSize = 8
+	uuidSize   = 16
+)
 
 // Reader stands before one value at a time. A value of another kind than is asked for reads as zero, and so does
 // everything after a failure.
@@ -53,7 +61,12 @@ func (r *Reader) Fields() iter.Seq[int] {
 		if !r.take(record) {
 			return
 		}
-		for id := r.field(0); r.next != none && yield(id); id = r.field(id) {
+		id := r.field(0)
+		for r.next != none {
+			if !yield(id) {
+				return
+			}
+			id = r.field(id)
 		}
 	}
 }
@@ -64,11 +77,12 @@ func (r *Reader) field(id int) int {
 		r.skip(0)
 	}
 	header := r.byte()
-	r.next = kind(header & 15)
-	if header>>4 == 0 && r.next != none {
+	r.next = kind(header & kindMask)
+	step := int(header >> kindBits)
+	if step == 0 && r.next != none {
 		return int(r.zigzag())
 	}
-	return id + int(header>>4)
+	return id + step
 }
 
 // Items yields the index of each item of a list, standing before it.
@@ -79,12 +93,21 @@ func (r *Reader) Items() iter.Seq[int] {
 		}
 		n, item := r.listHeader()
 		for i := 0; i < n && !r.failed; i++ {
-			if r.next = item; !yield(i) {
+			r.next = item
+			if !yield(i) {
 				return
 			}
 			r.skip(0)
 		}
 	}
+}
+
+// Member reads a union, and returns the id of the member that it holds.
+func (r *Reader) Member() (member int) {
+	for id := range r.Fields() {
+		member = id
+	}
+	return member
 }
 
 // Int reads an integer of any width.
@@ -125,7 +148,10 @@ func (r *Reader) take(want kind) bool {
 	return true
 }
 
-func (r *Reader) fail() { r.failed, r.pos = true, len(r.data) }
+func (r *Reader) fail() {
+	r.failed = true
+	r.pos = len(r.data)
+}
 
 func (r *Reader) byte() byte {
 	if r.pos >= len(r.data) {
@@ -162,15 +188,15 @@ func (r *Reader) zigzag() int64 {
 
 func (r *Reader) listHeader() (n int, item kind) {
 	header := r.byte()
-	size := uint64(header >> 4)
-	if size == 15 {
+	size := uint64(header >> kindBits)
+	if size == longLength {
 		size = r.varint()
 	}
 	if size > uint64(len(r.data)-r.pos) {
 		r.fail()
 		return 0, none
 	}
-	return int(size), itemKind(header & 15)
+	return int(size), itemKind(header & kindMask)
 }
 
 func itemKind(code byte) kind {
@@ -191,9 +217,9 @@ func (r *Reader) skip(depth int) {
 	case i16, i32, i64:
 		r.varint()
 	case double:
-		r.advance(8)
+		r.advance(doubleSize)
 	case uuid:
-		r.advance(16)
+		r.advance(uuidSize)
 	case bytes:
 		r.advance(r.varint())
 	default:
@@ -206,11 +232,14 @@ func (r *Reader) skipNested(k kind, depth int) {
 	case depth > maxDepth:
 		r.fail()
 	case k == record:
-		for r.field(0); r.next != none; r.field(0) {
+		r.field(0)
+		for r.next != none {
 			r.skip(depth)
+			r.field(0)
 		}
 	case k == list || k == set:
-		for n, item := r.listHeader(); n > 0 && !r.failed; n-- {
+		n, item := r.listHeader()
+		for i := 0; i < n && !r.failed; i++ {
 			r.next = item
 			r.skip(depth)
 		}
