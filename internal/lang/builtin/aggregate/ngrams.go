@@ -69,7 +69,10 @@ func bindContextNgrams(call fn.Call) (*fn.Aggregate, error) {
 }
 
 func bindSearch(call fn.Call, search ngramSearch) (*fn.Aggregate, error) {
-	const fewestCandidates = 1000
+	const longestRun, fewestCandidates = 100, 1000
+	if search.length > longestRun {
+		return nil, call.Errorf("takes runs of at most %d words", longestRun)
+	}
 	results, err := positiveArgument(call, 2)
 	if err != nil {
 		return nil, err

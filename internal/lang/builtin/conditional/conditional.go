@@ -134,7 +134,7 @@ func bindNotDistinct(call fn.Call) (*fn.Scalar, error) {
 func extremeArgument(better int) fn.Binder {
 	params := fn.Takes(param.Primitive, param.Primitive).Repeated(param.Primitive)
 	return params.Then(func(call fn.Call) (*fn.Scalar, error) {
-		t, err := call.Unify(comparisonOrDouble, 0, 1)
+		t, err := call.Unify(commonOfMixed, 0, 1)
 		if err != nil {
 			return nil, err
 		}
@@ -150,10 +150,13 @@ func extremeArgument(better int) fn.Binder {
 	})
 }
 
-// comparisonOrDouble falls back on DOUBLE for types that cannot be compared, as Hive does. A date then counts as NULL.
-func comparisonOrDouble(a, b types.Type) (types.Type, bool) {
+// commonOfMixed has Hive's fallbacks for types that cannot be compared: STRING for a number and a date, and else DOUBLE.
+func commonOfMixed(a, b types.Type) (types.Type, bool) {
 	if t, ok := types.Comparison(a, b); ok {
 		return t, true
+	}
+	if a.IsNumeric() && b == types.Date || a == types.Date && b.IsNumeric() {
+		return types.String, true
 	}
 	return types.Double, types.CanCast(a, types.Double) && types.CanCast(b, types.Double)
 }

@@ -42,6 +42,10 @@ var directiveSyntax = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func compilePrintf(format string) ([]directive, error) {
+	const longestFormat = 1 << 20
+	if len(format) > longestFormat {
+		return nil, fmt.Errorf("a format can have at most %d bytes", longestFormat)
+	}
 	var directives []directive
 	var ordinary, previous int // the last argument taken in turn, and the last taken at all
 	for rest := format; rest != ""; {

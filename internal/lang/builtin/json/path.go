@@ -105,7 +105,7 @@ func (p path) find(r *fn.Row, text string) gjson.Result {
 	}
 	for i := 0; i < len(p.steps) && value.Exists() && !r.Stopped(); i++ {
 		if key := p.steps[i].key; key != "" {
-			value = descend(value, key)
+			value = descend(r, value, key)
 		}
 		if subscripts := p.steps[i].subscripts; subscripts != nil {
 			value = subscript(r, value, subscripts)
@@ -115,12 +115,15 @@ func (p path) find(r *fn.Row, text string) gjson.Result {
 }
 
 // descend takes a key from an object, or from each object of an array, which gives one flat array.
-func descend(value gjson.Result, key string) gjson.Result {
+func descend(r *fn.Row, value gjson.Result, key string) gjson.Result {
 	if !value.IsArray() {
 		return member(value, key)
 	}
 	var found []string
 	for _, element := range value.ForEach {
+		if r.Stopped() {
+			return gjson.Result{}
+		}
 		for _, item := range member(element, key).Array() {
 			found = append(found, item.Raw)
 		}
@@ -134,7 +137,7 @@ func subscript(r *fn.Row, value gjson.Result, subscripts []int) gjson.Result {
 	for i := 0; i < len(subscripts) && !r.Stopped(); i++ {
 		var next []string
 		for _, raw := range found {
-			next = appendElements(next, gjson.Parse(raw), subscripts[i])
+			next = appendElements(r, next, gjson.Parse(raw), subscripts[i])
 		}
 		found = next
 	}
@@ -145,16 +148,18 @@ func subscript(r *fn.Row, value gjson.Result, subscripts []int) gjson.Result {
 }
 
 // appendElements appends the texts of the elements that a subscript picks, if value is an array.
-func appendElements(dst []string, value gjson.Result, index int) []string {
+func appendElements(r *fn.Row, dst []string, value gjson.Result, index int) []string {
 	if !value.IsArray() {
 		return dst
 	}
 	place := 0
 	for _, element := range value.ForEach {
-		switch index {
-		case place:
+		switch {
+		case r.Stopped():
+			return nil
+		case index == place:
 			return append(dst, element.Raw)
-		case everyElement:
+		case index == everyElement:
 			dst = append(dst, element.Raw)
 		}
 		place++
