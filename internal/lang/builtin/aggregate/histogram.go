@@ -82,10 +82,7 @@ func (h histogram) shrink(bins []bin) int {
 
 // mergeClosest merges at least one and at most n pairs of neighbours, out of the n that are closest.
 func mergeClosest(bins []bin, n int) []bin {
-	gapBefore := func(at int32) float64 { return bins[at].x - bins[at-1].x }
-	byGap := vec.Sequence(nil, 1, len(bins))
-	slices.SortStableFunc(byGap, func(a, b int32) int { return cmp.Compare(gapBefore(a), gapBefore(b)) })
-	for _, at := range byGap[:n] {
+	for _, at := range closestPairs(bins, n) {
 		left, right := bins[at-1], bins[at]
 		if left.count > 0 && right.count > 0 {
 			count := left.count + right.count
@@ -94,6 +91,21 @@ func mergeClosest(bins []bin, n int) []bin {
 		}
 	}
 	return slices.DeleteFunc(bins, func(b bin) bool { return b.count == 0 })
+}
+
+// closestPairs lists the right bin of each of the n closest pairs of neighbours, closest first.
+func closestPairs(bins []bin, n int) []int32 {
+	gapBefore := func(at int32) float64 { return bins[at].x - bins[at-1].x }
+	pairs := vec.Sequence(nil, 1, len(bins))
+	gaps := make([]bin, len(pairs))
+	for i, at := range pairs {
+		gaps[i] = bin{x: gapBefore(at), count: 1}
+	}
+	var widest [1]float64
+	selectRanks(gaps, []float64{float64(n - 1)}, widest[:])
+	pairs = slices.DeleteFunc(pairs, func(at int32) bool { return gapBefore(at) > widest[0] })
+	slices.SortStableFunc(pairs, func(a, b int32) int { return cmp.Compare(gapBefore(a), gapBefore(b)) })
+	return pairs[:n]
 }
 
 func (h histogram) finish(bins []bin, out *vec.Vector, i int) int {
