@@ -186,12 +186,12 @@ func (v *Vector) Adopt(src *Vector) {
 		return
 	}
 	at := v.rows
-	shift := uint64(len(v.heap.buffers)) // of the buffers' indexes
+	shift := len(v.heap.buffers)
 	v.Grow(src.rows)
 	v.copyNulls(at, src, 0, src.rows)
 	views := Values[View](v)[at:]
 	for i, view := range Values[View](src) {
-		views[i] = View{view.Head, view.Tail + shift*uint64(Bit(view.Len() > InlineLen))}
+		views[i] = view.Shifted(shift)
 	}
 	for _, buffer := range src.heap.buffers {
 		v.heap.add(buffer)

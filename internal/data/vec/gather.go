@@ -40,6 +40,20 @@ func (v *Vector) gatherSlots(src *Vector, rows []int32) {
 	}
 }
 
+// ScatterBorrowed is Scatter, except that v may borrow the strings of src.
+func (v *Vector) ScatterBorrowed(rows []int32, src *Vector) {
+	if v.layout != types.Views || len(src.Strings().Buffers) > len(rows) {
+		v.Scatter(rows, src)
+		return
+	}
+	shift := v.Borrow(src)
+	views := Values[View](v)
+	for i, view := range Values[View](src)[:len(rows)] {
+		views[rows[i]] = view.Shifted(shift)
+	}
+	v.ScatterNulls(rows, src)
+}
+
 // Take sets dst[i] to src[rows[i]].
 func Take[T any](dst, src []T, rows []int32) {
 	dst = dst[:len(rows)]

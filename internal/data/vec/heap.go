@@ -60,16 +60,22 @@ func (h *heap) startBlock(bytes int) {
 	h.allocated += cap(h.block)
 }
 
-func (h *heap) store(b []byte) View {
-	if len(b) > h.room() {
-		h.startBlock(len(b))
+func (h *heap) allot(n int) (room []byte, buffer, offset int) {
+	if n > h.room() {
+		h.startBlock(n)
 	}
 	if h.blockSlot == 0 {
 		h.blockSlot = h.add(h.block[:cap(h.block)]) + 1
 	}
-	offset := len(h.block)
-	h.block = append(h.block, b...)
-	return BufferView(b, h.blockSlot-1, offset)
+	offset = len(h.block)
+	h.block = h.block[:offset+n]
+	return h.block[offset:], h.blockSlot - 1, offset
+}
+
+func (h *heap) store(b []byte) View {
+	room, buffer, offset := h.allot(len(b))
+	copy(room, b)
+	return BufferView(b, buffer, offset)
 }
 
 // storeAll copies the long strings of text, and points its views at the copies.

@@ -33,9 +33,19 @@ func InlineView(b []byte) View {
 		tail := binary.LittleEndian.Uint64(b[4:]) & (1<<(8*(max(n, 4)-4)) - 1)
 		return View{uint64(n) | head<<32, tail}
 	}
-	view := View{Head: uint64(n)}
-	copy((*[16]byte)(unsafe.Pointer(&view))[4:], b)
-	return view
+	// Loads that overlap cover any length without a loop.
+	var head, tail uint64
+	switch {
+	case n >= 8:
+		head = uint64(binary.LittleEndian.Uint32(b))
+		tail = binary.LittleEndian.Uint64(b[n-8:]) >> (8 * (InlineLen - n) & 63)
+	case n >= 4:
+		head = uint64(binary.LittleEndian.Uint32(b))
+		tail = uint64(binary.LittleEndian.Uint32(b[n-4:])) >> (8 * (8 - n) & 63)
+	case n > 0:
+		head = uint64(b[0]) | uint64(b[n/2])<<(8*(n/2)) | uint64(b[n-1])<<(8*(n-1))
+	}
+	return View{uint64(n) | head<<32, tail}
 }
 
 // BufferView makes the view of a longer string b, which lies at offset in the buffer with that index.
@@ -66,6 +76,16 @@ func (s *Strings) At(i int) []byte {
 func (s *Strings) Text(i int) string {
 	b := s.At(i)
 	return unsafe.String(unsafe.SliceData(b), len(b))
+}
+
+// Part is the view of a range of row i's bytes, for a vector that shares the buffers of s.
+func (s *Strings) Part(i, from, to int) View {
+	part := s.At(i)[from:to]
+	if len(part) <= InlineLen {
+		return InlineView(part)
+	}
+	tail := s.Views[i].Tail
+	return BufferView(part, int(uint32(tail)), int(tail>>32)+from)
 }
 
 // Equal reports whether row i equals row j of other.
@@ -109,10 +129,23 @@ func (v *Vector) SetString(i int, s string) {
 }
 
 // AppendBytes adds a row holding a copy of b.
-func (v *Vector) AppendBytes(b []byte) {
-	v.Grow(1)
-	v.SetBytes(v.rows-1, b)
+func (v *Vector) AppendBytes(b []byte) { v.AppendView(v.Store(b)) }
+
+// AppendView adds a row. A long string must lie in one of v's buffers.
+func (v *Vector) AppendView(view View) {
+	const size = int(unsafe.Sizeof(view))
+	isPlain := v.valid == nil && v.dict == nil && !v.constant
+	if isPlain && len(v.data)+size <= v.capacity() {
+		v.data = v.data[:len(v.data)+size]
+		v.rows++
+	} else {
+		v.Grow(1)
+	}
+	*(*View)(unsafe.Pointer(&v.data[len(v.data)-size])) = view
 }
+
+// Allot returns n bytes of v's own memory for the caller to write strings to, and where they lie, for BufferView.
+func (v *Vector) Allot(n int) (room []byte, buffer, offset int) { return v.heap.allot(n) }
 
 // AddBuffer lets views of v point into buffer, which must not change until v is reset, and returns its index.
 func (v *Vector) AddBuffer(buffer []byte) int { return v.heap.add(buffer) }
@@ -124,3 +157,20 @@ func (v *Vector) ShareBuffers(src *Vector) {
 	v.heap.buffers = shared[:len(shared):len(shared)]
 	v.heap.borrowed = true
 }
+
+// Borrow lets v point into the buffers of src too. A view of src is good in v once it is Shifted by the result.
+func (v *Vector) Borrow(src *Vector) (shift int) {
+	shift = len(v.heap.buffers)
+	if shift == 0 {
+		v.ShareBuffers(src)
+		return 0
+	}
+	src.Flatten()
+	for _, buffer := range src.heap.buffers {
+		v.heap.add(buffer)
+	}
+	return shift
+}
+
+// Shifted is v with the index of its buffer, if it has one, raised.
+func (v View) Shifted(by int) View { return View{v.Head, v.Tail + uint64(by*Bit(v.Len() > InlineLen))} }

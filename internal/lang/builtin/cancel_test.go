@@ -24,7 +24,7 @@ func TestLongKernelsStopWhenCancelled(t *testing.T) {
 		{"like", []*vec.Vector{text(as), text("%", strings.Repeat("a_", long/4), "b%")}},
 		{"rlike", []*vec.Vector{text(as, as, as), text("(?:[ab]?){900}(?:a|aa){500}[cd]")}},
 		{"rlike", []*vec.Vector{text(as[:100]), text(`^(a+)+\1[bc]`)}},
-		{"regexp_replace", []*vec.Vector{text(as), text("a*b|a"), text("x")}},
+		{"regexp_replace", []*vec.Vector{text(as, as, as), text("a(?=a*$)"), text("x")}},
 		{"xpath_int", []*vec.Vector{text("<r>", strings.Repeat("<a/>", 5000), "</r>"), text("count(//a[count(//a[count(//a) > 1]) > 1])")}},
 	}
 	for _, call := range calls {

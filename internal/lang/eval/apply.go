@@ -2,12 +2,29 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
+
+// call picks the cheapest way that a function offers.
+func (p *Projection) call(e *expr.Expr) step {
+	if e.Fn.ID == fn.Index && e.Args[0].Op == expr.OpCall && e.Args[0].Bound.NewLookup != nil {
+		collection := e.Args[0]
+		return p.apply(e, slices.Concat(collection.Args, e.Args[1:]), collection.Bound.NewLookup())
+	}
+	if e.Bound.Shared == nil || e.Volatile() {
+		return p.apply(e, e.Args, e.Bound.NewKernel())
+	}
+	first, err := e.SharedWork()
+	if err != nil {
+		return func(context.Context, *vec.Batch) (*vec.Vector, error) { return nil, err }
+	}
+	return p.apply(e, append(slices.Clone(e.Args), first), e.Bound.Shared.NewKernel())
+}
 
 // apply is the step that runs the kernel of e on operands.
 func (p *Projection) apply(e *expr.Expr, operands []*expr.Expr, kernel fn.Kernel) step {
@@ -24,7 +41,11 @@ func (p *Projection) apply(e *expr.Expr, operands []*expr.Expr, kernel fn.Kernel
 	out := vec.New(e.Type)
 	return func(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
 		for i, slot := range slots {
-			args[i] = p.slots[slot]
+			arg, err := p.value(ctx, in, slot)
+			if err != nil {
+				return nil, err
+			}
+			args[i] = arg
 		}
 		out.Reset(in.Len)
 		addNulls(out, strictArgs)
@@ -66,8 +87,6 @@ func (loop) Close() error { return nil }
 
 func kernelOf(e *expr.Expr) fn.Kernel {
 	switch e.Op {
-	case expr.OpCall:
-		return e.Bound.NewKernel()
 	case expr.OpCast:
 		return castKernel(e.Args[0].Type, e.Type)
 	case expr.OpField:

@@ -2,46 +2,74 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 )
 
-// branch computes an expression for some of a batch's rows only, as CASE, AND and OR need.
+// branch computes an expression for some of a batch's rows only, as CASE, AND and OR need. The parts of it that an outer
+// projection has for all rows anyway, it takes from there.
 type branch struct {
-	positions  []int // of the columns that it reads
+	outer      *Projection
+	inputs     []int // the slots of outer that it reads
 	projection *Projection
 	gathered   []*vec.Vector
 	in         vec.Batch
 }
 
-func (c compiler) branch(e *expr.Expr) *branch {
-	inner := c
-	inner.layout = expr.Columns(e).List()
-	b := &branch{
-		projection: inner.projection(e),
-		gathered:   make([]*vec.Vector, len(inner.layout)),
-		in:         vec.Batch{Cols: make([]*vec.Vector, len(inner.layout))},
+func (p *Projection) branch(e *expr.Expr) *branch {
+	b := &branch{outer: p}
+	e = b.onInputs(e)
+	inner := p.compiler
+	inner.layout = make([]expr.ColID, len(b.inputs))
+	for i := range inner.layout {
+		inner.layout[i] = expr.ColID(i + 1)
 	}
-	for _, id := range inner.layout {
-		b.positions = append(b.positions, c.position(id))
-	}
+	b.projection = inner.projection(e)
+	b.gathered = make([]*vec.Vector, len(b.inputs))
+	b.in.Cols = make([]*vec.Vector, len(b.inputs))
 	return b
 }
 
-func (c compiler) branches(exprs []*expr.Expr) []*branch {
+// onInputs replaces what the outer projection has by columns that number the branch's inputs, from 1.
+func (b *branch) onInputs(e *expr.Expr) *expr.Expr {
+	if e.Op == expr.OpLiteral {
+		return e
+	}
+	if slot, found := b.outer.find(e); found {
+		if !slices.Contains(b.inputs, slot) {
+			b.inputs = append(b.inputs, slot)
+		}
+		return expr.Column(expr.ColID(slices.Index(b.inputs, slot)+1), e.Type)
+	}
+	args := make([]*expr.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = b.onInputs(arg)
+	}
+	return e.WithArgs(args)
+}
+
+// branches compiles expressions of which the first is computed for all rows, so that the others can share its parts.
+func (p *Projection) branches(exprs []*expr.Expr) []*branch {
+	if !exprs[0].Volatile() {
+		p.compile(exprs[0])
+	}
 	list := make([]*branch, len(exprs))
 	for i, e := range exprs {
-		list[i] = c.branch(e)
+		list[i] = p.branch(e)
 	}
 	return list
 }
 
 // eval lends one value for each of rows, which ascend.
 func (b *branch) eval(ctx context.Context, in *vec.Batch, rows []int32) (*vec.Vector, error) {
-	for i, at := range b.positions {
-		column := in.Cols[at]
+	for i, slot := range b.inputs {
+		column, err := b.outer.value(ctx, in, slot)
+		if err != nil {
+			return nil, err
+		}
 		if len(rows) == in.Len {
 			b.in.Cols[i] = column
 			continue
@@ -57,8 +85,8 @@ func (b *branch) eval(ctx context.Context, in *vec.Batch, rows []int32) (*vec.Ve
 }
 
 // connective is AND or OR. Each term sees only the rows that those before it left undecided.
-func (c compiler) connective(e *expr.Expr) step {
-	terms := c.branches(e.Args)
+func (p *Projection) connective(e *expr.Expr) step {
+	terms := p.branches(e.Args)
 	decisive := e.Op == expr.OpOr // the value of a term that decides its row
 	out := vec.New(types.Boolean)
 	var undecided []int32

@@ -22,8 +22,8 @@ type when struct {
 	taken             []int32
 }
 
-func (c compiler) newCase(e *expr.Expr) *caseStep {
-	arms := c.branches(e.Args)
+func (p *Projection) newCase(e *expr.Expr) *caseStep {
+	arms := p.branches(e.Args)
 	last := len(arms) - 1
 	s := &caseStep{otherwise: arms[last], result: partialResults{out: vec.New(e.Type)}}
 	for pair := range slices.Chunk(arms[:last], 2) {
@@ -69,9 +69,9 @@ type coalesceStep struct {
 	result partialResults
 }
 
-func (c compiler) newCoalesce(e *expr.Expr) *coalesceStep {
+func (p *Projection) newCoalesce(e *expr.Expr) *coalesceStep {
 	return &coalesceStep{
-		args:   c.branches(e.Args),
+		args:   p.branches(e.Args),
 		rows:   make([][]int32, len(e.Args)+1),
 		result: partialResults{out: vec.New(e.Type)},
 	}
@@ -134,7 +134,7 @@ func (r *partialResults) assemble(n int) *vec.Vector {
 	r.out.Reset(n)
 	for _, p := range r.parts {
 		r.clearNulls(p.rows)
-		r.out.Scatter(p.rows, p.values)
+		r.out.ScatterBorrowed(p.rows, p.values)
 	}
 	return r.out
 }

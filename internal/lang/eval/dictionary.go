@@ -30,11 +30,35 @@ func soleTextColumn(e *expr.Expr) *expr.Expr {
 	return column
 }
 
+func (c compiler) memoizes(e *expr.Expr) bool { return !c.onDictionary && soleTextColumn(e) != nil }
+
+// memoized is the step for a function of one column of text. Without a dictionary, it shares its parts with other steps.
+func (p *Projection) memoized(e *expr.Expr) step {
+	column := soleTextColumn(e)
+	position := p.position(column.Col)
+	memo := &dictionaryMemo{
+		compiler: compiler{layout: []expr.ColID{column.Col}, kernels: p.kernels, meter: p.meter, onDictionary: true},
+		expr:     e,
+		in:       vec.Batch{Cols: make([]*vec.Vector, 1)},
+		out:      vec.New(e.Type),
+	}
+	p.onDictionary = true
+	byRow := p.compile(e)
+	p.onDictionary = false
+	return func(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
+		if result := memo.lookUp(ctx, in.Cols[position]); result != nil {
+			return result, nil
+		}
+		return p.value(ctx, in, byRow)
+	}
+}
+
 // dictionaryMemo computes a function of one column once for each entry of its dictionary, when that is less work.
 type dictionaryMemo struct {
-	position   int
-	projection *Projection
-	in         vec.Batch
+	compiler
+	expr     *expr.Expr
+	onValues *Projection // nil until a dictionary pays
+	in       vec.Batch
 
 	dict    *vec.Dictionary
 	rows    int             // seen with dict so far
@@ -44,36 +68,27 @@ type dictionaryMemo struct {
 	out     *vec.Vector
 }
 
-func (c compiler) newDictionaryMemo(e, column *expr.Expr) *dictionaryMemo {
-	inner := compiler{layout: []expr.ColID{column.Col}, kernels: c.kernels, meter: c.meter, onDictionary: true}
-	return &dictionaryMemo{
-		position:   c.position(column.Col),
-		projection: inner.projection(e),
-		in:         vec.Batch{Cols: make([]*vec.Vector, 1)},
-		out:        vec.New(e.Type),
-	}
-}
-
-func (m *dictionaryMemo) run(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
-	column := in.Cols[m.position]
+// lookUp returns nil if the rows are better computed one by one.
+func (m *dictionaryMemo) lookUp(ctx context.Context, column *vec.Vector) *vec.Vector {
 	dict, codes := column.Codes()
 	if dict != m.dict {
 		m.switchTo(dict)
 	}
-	m.rows += in.Len
+	m.rows += column.Len()
 	pays := dict != nil && dict.Values.Len() <= m.rows
 	if pays && m.results == nil && !m.failed {
-		err := m.computeEntries(ctx, max(in.Len, 1))
+		err := m.computeEntries(ctx, max(column.Len(), 1))
 		m.failed = err != nil || m.results == nil
 	}
 	if m.results == nil {
-		return m.compute(ctx, column)
+		return nil
 	}
 	if column.MayHaveNulls() {
 		codes = m.withNullCode(codes, column)
 	}
 	m.out.GatherCodes(m.results, codes)
-	return m.out, nil
+	m.meter.count(m.out)
+	return m.out
 }
 
 func (m *dictionaryMemo) switchTo(dict *vec.Dictionary) {
@@ -96,9 +111,12 @@ func (m *dictionaryMemo) withNullCode(codes []int32, column *vec.Vector) []int32
 }
 
 func (m *dictionaryMemo) compute(ctx context.Context, column *vec.Vector) (*vec.Vector, error) {
+	if m.onValues == nil {
+		m.onValues = m.projection(m.expr)
+	}
 	m.in.Cols[0] = column
 	m.in.Len = column.Len()
-	return m.projection.evalOne(ctx, &m.in)
+	return m.onValues.evalOne(ctx, &m.in)
 }
 
 // maxMemoBytes bounds the results that are kept for one dictionary.

@@ -12,6 +12,7 @@ import (
 type Filter struct {
 	cheap   marker // nil if there are none
 	others  []*branch
+	columns *Projection // which the others read from
 	kernels *kernelList
 	meter   *meter
 	marks   vec.Marks
@@ -22,13 +23,13 @@ type Filter struct {
 // NewFilter compiles conjuncts for batches whose columns are layout.
 func NewFilter(conjuncts []*expr.Expr, layout []expr.ColID) *Filter {
 	c := newCompiler(layout)
-	f := &Filter{kernels: c.kernels, meter: c.meter}
+	f := &Filter{kernels: c.kernels, meter: c.meter, columns: c.projection()}
 	var cheap []*expr.Expr
 	for _, e := range expr.And(conjuncts...).Conjuncts() {
 		if worthMarking(e) {
 			cheap = append(cheap, e)
 		} else {
-			f.others = append(f.others, c.branch(e))
+			f.others = append(f.others, f.columns.branch(e))
 		}
 	}
 	if len(cheap) > 0 {
@@ -43,6 +44,7 @@ func (f *Filter) Select(ctx context.Context, in *vec.Batch) ([]int32, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.columns.begin(in)
 	for _, conjunct := range f.others {
 		if len(rows) == 0 {
 			break

@@ -15,15 +15,20 @@ import (
 // Projection computes expressions, each common part once. It serves one goroutine.
 type Projection struct {
 	compiler
-	steps    []step
-	compiled []*expr.Expr  // what each step computes
-	slots    []*vec.Vector // the input's columns, then each step's result
-	outputs  []int         // the slot of each expression
-	out      vec.Batch
+	steps   []compiledStep
+	slots   []*vec.Vector // the input's columns, then each step's result, or nil until it is asked for
+	outputs []int         // the slot of each expression
+	out     vec.Batch
 }
 
-// step computes one node, after the steps for its arguments.
+// step computes one node. It asks for the values of its arguments.
 type step func(ctx context.Context, in *vec.Batch) (*vec.Vector, error)
+
+type compiledStep struct {
+	run      step
+	expr     *expr.Expr
+	memoized bool // it works on a dictionary if it can, and else asks another step for the same expression
+}
 
 // compiler is what the parts of a Projection or a Filter are compiled with.
 type compiler struct {
@@ -69,27 +74,46 @@ func (c compiler) projection(exprs ...*expr.Expr) *Projection {
 	for _, e := range exprs {
 		p.outputs = append(p.outputs, p.compile(e))
 	}
-	p.slots = make([]*vec.Vector, len(c.layout)+len(p.steps))
 	p.out.Cols = make([]*vec.Vector, len(exprs))
 	return p
 }
 
 // Eval lends the results until the next call. They may borrow from in.
 func (p *Projection) Eval(ctx context.Context, in *vec.Batch) (*vec.Batch, error) {
-	copy(p.slots[:len(p.layout)], in.Cols)
-	for i, run := range p.steps {
-		result, err := run(ctx, in)
+	p.begin(in)
+	for i, slot := range p.outputs {
+		result, err := p.value(ctx, in, slot)
 		if err != nil {
 			return nil, err
 		}
-		p.slots[len(p.layout)+i] = result
-		p.meter.count(result)
-	}
-	for i, slot := range p.outputs {
-		p.out.Cols[i] = p.slots[slot]
+		p.out.Cols[i] = result
 	}
 	p.out.Len = in.Len
 	return &p.out, nil
+}
+
+// begin forgets the results for the last batch.
+func (p *Projection) begin(in *vec.Batch) {
+	p.slots = vec.Resize(p.slots, len(p.layout)+len(p.steps))
+	copy(p.slots[:len(p.layout)], in.Cols)
+	clear(p.slots[len(p.layout):])
+}
+
+// value computes a slot, unless that has been done for this batch.
+func (p *Projection) value(ctx context.Context, in *vec.Batch, slot int) (*vec.Vector, error) {
+	if p.slots[slot] != nil || slot < len(p.layout) {
+		return p.slots[slot], nil
+	}
+	step := &p.steps[slot-len(p.layout)]
+	result, err := step.run(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	if !step.memoized {
+		p.meter.count(result)
+	}
+	p.slots[slot] = result
+	return result, nil
 }
 
 // evalOne is Eval for a projection of one expression.
@@ -109,23 +133,33 @@ const sharingWindow = 128
 
 // compile returns the slot that will hold e.
 func (p *Projection) compile(e *expr.Expr) int {
-	if e.Op == expr.OpColumn {
-		return p.position(e.Col)
+	if slot, found := p.find(e); found {
+		return slot
 	}
-	recent := max(0, len(p.compiled)-sharingWindow)
-	if i := expr.Index(p.compiled[recent:], e); i >= 0 && !e.Volatile() {
-		return len(p.layout) + recent + i
+	step := compiledStep{expr: e, memoized: p.memoizes(e)}
+	if step.memoized {
+		step.run = p.memoized(e)
+	} else {
+		step.run = p.step(e) // which first adds the steps of e's arguments
 	}
-	run := p.step(e) // which first adds the steps of e's arguments
-	p.steps = append(p.steps, run)
-	p.compiled = append(p.compiled, e)
+	p.steps = append(p.steps, step)
 	return len(p.layout) + len(p.steps) - 1
 }
 
-func (p *Projection) step(e *expr.Expr) step {
-	if column := soleTextColumn(e); column != nil && !p.onDictionary {
-		return p.newDictionaryMemo(e, column).run
+// find returns the slot that holds e already.
+func (p *Projection) find(e *expr.Expr) (slot int, found bool) {
+	if e.Op == expr.OpColumn {
+		return p.position(e.Col), true
 	}
+	for i := len(p.steps) - 1; i >= max(0, len(p.steps)-sharingWindow); i-- {
+		if step := &p.steps[i]; expr.Equal(step.expr, e) && step.memoized == p.memoizes(e) {
+			return len(p.layout) + i, !e.Volatile()
+		}
+	}
+	return 0, false
+}
+
+func (p *Projection) step(e *expr.Expr) step {
 	switch e.Op {
 	case expr.OpLiteral:
 		return literal(e)
@@ -137,6 +171,8 @@ func (p *Projection) step(e *expr.Expr) step {
 		return p.newCoalesce(e).run
 	case expr.OpIn:
 		return p.in(e)
+	case expr.OpCall:
+		return p.call(e)
 	default:
 		return p.apply(e, e.Args, kernelOf(e))
 	}

@@ -91,6 +91,11 @@ func Call(function *fn.Function, statement *fn.Context, args ...*Expr) (*Expr, e
 	return &Expr{Op: OpCall, Type: bound.Result, Args: args, Fn: function, Bound: bound, statement: statement}, nil
 }
 
+// SharedWork returns the first step of a call whose function has that in common with others.
+func (e *Expr) SharedWork() (*Expr, error) {
+	return Call(e.Bound.Shared.First, e.statement, e.Args[:e.Bound.Shared.Args]...)
+}
+
 // Planning returns the context under which to compute e before the statement runs. It ends if the statement is
 // interrupted. Only a call can take long, so an expression without one needs no such context.
 func (e *Expr) Planning() context.Context {

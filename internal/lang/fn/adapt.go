@@ -75,6 +75,7 @@ type rowKernel struct {
 
 func (k *rowKernel) Eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
 	r := k.row
+	r.Args = vec.Resize(r.Args, len(args)) // a lookup and a second step have one more than the call
 	r.begin(ctx, args)
 	r.Out = ColumnOf(out)
 	rows := out.Len()

@@ -94,6 +94,11 @@ func (c Call) Unify(rule func(a, b types.Type) (types.Type, bool), first, step i
 		}
 		common = wider
 	}
+	for i := first; i < len(c.Args); i += step {
+		if !types.CanCast(c.Args[i].Type, common) { // which it may have reached by way of a third type
+			return common, c.Errorf("cannot mix %s and %s", c.Args[i].Type, common)
+		}
+	}
 	c.CastEach(common, first, step)
 	return common, nil
 }

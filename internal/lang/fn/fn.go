@@ -57,6 +57,20 @@ type Scalar struct {
 	Signature
 	// NewKernel is called for each worker, so a kernel may keep scratch space.
 	NewKernel func() Kernel
+	// NewLookup may be set if the result is an array or a map. Its kernels compute one element, without the others. They get
+	// the index or key as one more argument, and the element is NULL if any argument is.
+	NewLookup func() Kernel
+	// Shared may be set if calls that differ only in their last arguments have most of their work in common.
+	Shared *SharedWork
+}
+
+// SharedWork is a call in two steps, so that the first is done once for all the calls that have it in common.
+type SharedWork struct {
+	// First takes so many of the call's first arguments.
+	First *Function
+	Args  int
+	// NewKernel makes the second step, which gets the result of the first after all of the call's arguments.
+	NewKernel func() Kernel
 }
 
 // Aggregate is an aggregate function bound to its arguments' types.

@@ -22,6 +22,8 @@ type Row struct {
 	err     error
 	scratch []byte
 	zone    *time.Location
+	// shifts has what Borrow returned for the first argument in this batch, or -1: in Out, and then in its children.
+	shifts [3]int
 }
 
 // Column is a vector with the slots of its layout at hand.
@@ -64,6 +66,7 @@ func (r *Row) begin(ctx context.Context, args []*vec.Vector) {
 	r.ctx = ctx
 	r.watcher.watch(ctx)
 	r.err = nil
+	r.shifts = [...]int{-1, -1, -1}
 }
 
 func (r *Row) end() error {

@@ -69,6 +69,24 @@ func (r *Row) AddText(s string) {
 	r.SetEntries(int(r.Out.spans[r.Index].Len) + 1)
 }
 
+// SetPart writes a range of the first argument's bytes, without a copy.
+func (r *Row) SetPart(from, to int) {
+	r.Out.strings.Views[r.Index] = r.part(r.Out.Vector, &r.shifts[0], from, to)
+}
+
+// AppendPart is SetPart for a new row of one of the result's children.
+func (r *Row) AppendPart(child, from, to int) {
+	target := r.Out.Child(child)
+	target.AppendView(r.part(target, &r.shifts[1+child], from, to))
+}
+
+func (r *Row) part(target *vec.Vector, shift *int, from, to int) vec.View {
+	if *shift < 0 {
+		*shift = target.Borrow(r.Args[0].Vector)
+	}
+	return r.Args[0].strings.Part(r.Index, from, to).Shifted(*shift)
+}
+
 // AsText views b as a string for as long as b does not change.
 func AsText(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 

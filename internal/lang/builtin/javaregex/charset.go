@@ -2,10 +2,11 @@ package javaregex
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 )
 
 // charSet is sorted ranges of characters that do not touch.
@@ -77,13 +78,58 @@ func (s charSet) intersect(other charSet) charSet { return s.negate().union(othe
 
 func (s charSet) isSingle() bool { return len(s) == 1 && s[0][0] == s[0][1] }
 
-func (s charSet) piece() piece {
-	if len(s) == 0 {
-		return same(`[^\s\S]`)
+func (s charSet) has(c rune) bool {
+	low, high := 0, len(s)
+	for low < high {
+		middle := (low + high) / 2
+		switch {
+		case c < s[middle][0]:
+			high = middle
+		case c > s[middle][1]:
+			low = middle + 1
+		default:
+			return true
+		}
 	}
-	var text strings.Builder
-	for _, r := range s {
-		fmt.Fprintf(&text, `\x{%x}-\x{%x}`, r[0], r[1])
-	}
-	return same("[" + text.String() + "]")
+	return false
 }
+
+// firstBytes returns the bytes with which a member can start. A byte that is not UTF-8 is read as U+FFFD.
+func (s charSet) firstBytes() (bytes byteset.Set) {
+	for _, r := range s {
+		for c := int(firstByte(r[0])); c <= int(firstByte(r[1])); c++ {
+			if utf8.RuneStart(byte(c)) {
+				bytes.Add(byte(c))
+			}
+		}
+	}
+	if s.has(utf8.RuneError) {
+		return bytes.Union(nonASCIIBytes())
+	}
+	return bytes
+}
+
+// firstByte is that of a character in UTF-8, which rises with the character.
+func firstByte(c rune) byte {
+	switch {
+	case c < 0x80:
+		return byte(c)
+	case c < 0x800:
+		return 0xc0 | byte(c>>6)
+	case c < 0x10000:
+		return 0xe0 | byte(c>>12)
+	default:
+		return 0xf0 | byte(c>>18)
+	}
+}
+
+func nonASCIIBytes() byteset.Set { return byteset.Range(utf8.RuneSelf, 0xff) }
+
+func (s charSet) isASCII() bool { return len(s) == 0 || s[len(s)-1][1] < utf8.RuneSelf }
+
+// hasAllNonASCII reports whether s is a set such as [^,].
+func (s charSet) hasAllNonASCII() bool {
+	return len(s) > 0 && s[len(s)-1][0] <= utf8.RuneSelf && s[len(s)-1][1] == unicode.MaxRune
+}
+
+func anyChar() charSet { return charSet{{0, unicode.MaxRune}} }

@@ -1,147 +1,71 @@
 package javaregex
 
 import (
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 )
 
-// fold adds the other cases of a set's letters under the flag i. Without the flag u, Java folds only ASCII.
-func (t *translator) fold(set charSet) charSet {
-	if !t.has("i") {
-		return set
-	}
-	limit := t.lastFoldedChar()
-	var others charSet
-	for _, r := range set {
-		for c := r[0]; c <= min(r[1], limit); c++ {
-			for other := unicode.SimpleFold(c); other != c; other = unicode.SimpleFold(other) {
-				if other <= limit {
-					others = append(others, [2]rune{other, other})
-				}
-			}
-		}
-	}
-	return set.union(others)
+// class is a set of characters in the forms that a search needs.
+type class struct {
+	set        charSet
+	firstBytes byteset.Set
+	// stops has the bytes at which a run ends, or at which a character must be decoded to tell.
+	stops byteset.Set
 }
 
-func (t *translator) lastFoldedChar() rune {
-	if t.has("u") {
-		return rune(unicode.CaseRanges[len(unicode.CaseRanges)-1].Hi)
+func newClass(set charSet) *class {
+	c := &class{set: set, firstBytes: set.firstBytes()}
+	c.stops = c.firstBytes.Complement()
+	if !set.hasAllNonASCII() {
+		c.stops = c.stops.Union(nonASCIIBytes())
 	}
-	return unicode.MaxASCII
+	return c
 }
 
-// class reads what follows a [.
-func (t *translator) class() charSet {
-	t.descend()
-	negated := t.skip("^")
-	set := t.classMembers(true)
-	for t.skip("&&") {
-		if others := t.classMembers(false); others != nil {
-			set = set.intersect(others)
-		}
-	}
-	t.ascend("[", "]")
-	return set.negateIf(negated)
-}
-
-// classMembers reads up to a ] or &&. A ] that comes first in a class is a member.
-func (t *translator) classMembers(first bool) charSet {
-	var members charSet
-	for ; t.more() && (first || t.rest[0] != ']') && !strings.HasPrefix(t.rest, "&&"); first = false {
-		if t.skip("[") {
-			members = append(members, t.class()...)
-		} else {
-			members = append(members, t.fold(t.classRange())...)
-		}
-		if len(members) > maxTranslated {
-			t.fail("is too long")
-		}
-	}
-	return members.union(nil)
-}
-
-// classRange reads a member, which may start a range.
-func (t *translator) classRange() charSet {
-	start := t.classMember()
-	dashIsMember := strings.HasPrefix(t.rest, "-]") || strings.HasPrefix(t.rest, "-[")
-	if !start.isSingle() || dashIsMember || !t.skip("-") {
-		return start
-	}
-	end := t.classMember()
-	if !end.isSingle() || end[0][0] < start[0][0] {
-		t.fail("has a range that runs backward")
-		return nil
-	}
-	return charSet{{start[0][0], end[0][0]}}
-}
-
-func (t *translator) classMember() charSet {
-	if t.skip(`\`) {
-		return t.escapedSet()
-	}
-	return single(t.next())
-}
-
-// escapedSet reads what follows a backslash, where that stands for one character out of a set.
-func (t *translator) escapedSet() charSet {
-	c := t.next()
-	if strings.ContainsRune("dswhvDSWHV", c) {
-		return t.shorthand(unicode.ToLower(c)).negateIf(unicode.IsUpper(c))
-	}
-	if at := strings.IndexRune("tnrfae", c); at >= 0 {
-		return single(rune("\t\n\r\f\a\x1b"[at]))
-	}
+// width returns the length of the character at a place if that is a member, and else 0.
+func (c *class) width(text string, at int) int {
 	switch {
-	case (c == 'p' || c == 'P') && t.skip("{"):
-		return t.property(t.until("}")).negateIf(c == 'P')
-	case c == 'p' || c == 'P':
-		return t.property(string(t.next())).negateIf(c == 'P')
-	case c == 'x' && t.skip("{"):
-		return single(t.code(t.until("}"), 16))
-	case c == 'x':
-		return single(t.hexCode(2))
-	case c == 'u':
-		unit := t.hexCode(4)
-		if utf16.IsSurrogate(unit) && t.skip(`\u`) {
-			unit = utf16.DecodeRune(unit, t.hexCode(4))
-		}
-		return single(unit)
-	case c == '0':
-		return single(t.octalCode())
-	case c == 'c':
-		const controlBit = 64
-		return single(t.next() ^ controlBit)
-	case c <= unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c)):
-		t.fail(`has the escape \` + string(c) + ", which minihive lacks")
-	}
-	return single(c)
-}
-
-func (t *translator) hexCode(digits int) rune {
-	text := ""
-	for range digits {
-		text += string(t.next())
-	}
-	return t.code(text, 16)
-}
-
-func (t *translator) octalCode() rune {
-	text := ""
-	hasRoom := func() bool { return len(text) < 2 || len(text) == 2 && text[0] <= '3' } // up to 0377
-	for startsWithDigit(t.rest) && t.rest[0] <= '7' && hasRoom() {
-		text += string(t.next())
-	}
-	return t.code(text, 8)
-}
-
-func (t *translator) code(digits string, base int) rune {
-	code, err := strconv.ParseUint(digits, base, 32)
-	if err != nil || code > unicode.MaxRune {
-		t.fail("has a character code that is not valid")
+	case at >= len(text) || !c.firstBytes.Has(text[at]):
 		return 0
+	case text[at] < utf8.RuneSelf:
+		return 1
 	}
-	return rune(code)
+	char, size := utf8.DecodeRuneInString(text[at:])
+	if c.set.has(char) {
+		return size
+	}
+	return 0
+}
+
+// skipAll returns the end of the members that start at a place.
+func (c *class) skipAll(text string, at int) int {
+	for {
+		at += c.stops.Index(text[at:])
+		if at == len(text) || text[at] < utf8.RuneSelf {
+			return at
+		}
+		for at < len(text) && text[at] >= utf8.RuneSelf {
+			size := c.width(text, at)
+			if size == 0 {
+				return at
+			}
+			at += size
+		}
+	}
+}
+
+// skip is skipAll for at most so many members. It also returns how many it has left to skip.
+func (c *class) skip(text string, at, count int) (end, missing int) {
+	for ; count > 0 && at < len(text) && c.firstBytes.Has(text[at]); count-- {
+		size := 1
+		if text[at] >= utf8.RuneSelf {
+			size = c.width(text, at)
+		}
+		if size == 0 {
+			break
+		}
+		at += size
+	}
+	return at, count
 }

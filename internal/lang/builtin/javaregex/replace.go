@@ -6,35 +6,72 @@ import (
 	"strings"
 )
 
-// Expand appends a replacement for one match in text. In the template, $1 and ${name} are groups, and a backslash quotes.
-// It asks fits about the length of dst before each group, and stops if the answer is no.
-func (re *Regexp) Expand(dst []byte, template, text string, match Match, fits func(length int64) bool) ([]byte, error) {
-	for {
-		at := strings.IndexAny(template, `\$`)
-		if at < 0 {
-			return append(dst, template...), nil
-		}
-		dst = append(dst, template[:at]...)
-		mark, rest := template[at], template[at+1:]
-		if mark == '\\' {
-			if rest == "" {
-				return nil, errors.New("the replacement ends in a backslash")
-			}
-			dst = append(dst, rest[0])
-			template = rest[1:]
-			continue
-		}
-		var n int
-		n, template = re.cutGroup(rest)
-		if n < 0 {
+// Replacement is what takes the place of a match: a text, and then groups with a text after each.
+type Replacement struct {
+	first  string
+	groups []groupAndText
+}
+
+type groupAndText struct {
+	group int
+	text  string
+}
+
+// ParseReplacement reads a template in which $1 and ${name} are groups, and a backslash quotes.
+func (re *Regexp) ParseReplacement(template string) (*Replacement, error) {
+	r := &Replacement{}
+	var err error
+	r.first, template, err = cutText(template)
+	for err == nil && template != "" {
+		var part groupAndText
+		part.group, template = re.cutGroup(template[len("$"):])
+		if part.group < 0 {
 			return nil, errors.New(`a $ in the replacement names no group; write \\$ for the sign itself`)
 		}
-		group, _ := match.Group(text, n)
-		if !fits(int64(len(dst) + len(group))) {
-			return dst, nil
-		}
-		dst = append(dst, group...)
+		part.text, template, err = cutText(template)
+		r.groups = append(r.groups, part)
 	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// cutText reads up to a $ that is not quoted.
+func cutText(template string) (text, rest string, err error) {
+	var plain []byte
+	for template != "" && template[0] != '$' {
+		template = strings.TrimPrefix(template, `\`)
+		if template == "" {
+			return "", "", errors.New("the replacement ends in a backslash")
+		}
+		plain = append(plain, template[0])
+		template = template[1:]
+	}
+	return string(plain), template, nil
+}
+
+// Len is the number of bytes that Append adds for a match.
+func (r *Replacement) Len(match Match) int64 {
+	length := int64(len(r.first))
+	for _, part := range r.groups {
+		start, end, _ := match.Bounds(part.group)
+		length += int64(end - start + len(part.text))
+	}
+	return length
+}
+
+// Append writes the replacement for one match in text.
+func (r *Replacement) Append(dst []byte, text string, match Match) []byte {
+	if r.first != "" {
+		dst = append(dst, r.first...)
+	}
+	for _, part := range r.groups {
+		group, _ := match.Group(text, part.group)
+		dst = append(dst, group...)
+		dst = append(dst, part.text...)
+	}
+	return dst
 }
 
 // cutGroup reads {name}, or as many digits as still number a group. It returns -1 if there is no such group.

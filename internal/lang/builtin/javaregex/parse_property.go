@@ -15,17 +15,17 @@ const (
 )
 
 // shorthand finds what \d, \s, \w, \h or \v stands for.
-func (t *translator) shorthand(letter rune) charSet {
+func (p *parser) shorthand(letter rune) charSet {
 	switch {
 	case letter == 'h':
 		return ranges(horizontalSpace)
 	case letter == 'v':
 		return ranges(verticalSpace)
 	case letter == 'd':
-		return t.property("Digit")
+		return p.property("Digit")
 	case letter == 's':
-		return t.property("Space")
-	case t.has("U"):
+		return p.property("Space")
+	case p.has("U"):
 		return unicodeWord()
 	default:
 		return ranges("09AZ__az")
@@ -39,9 +39,9 @@ var asciiClasses = [...]struct{ name, bounds string }{
 }
 
 // property finds what \p{name} stands for.
-func (t *translator) property(name string) charSet {
+func (p *parser) property(name string) charSet {
 	for _, class := range asciiClasses {
-		if class.name == name && t.has("U") {
+		if class.name == name && p.has("U") {
 			return unicodeProperty(name)
 		}
 		if class.name == name {
@@ -57,7 +57,7 @@ func (t *translator) property(name string) charSet {
 	}
 	set := unicodeProperty(bare)
 	if set == nil {
-		t.fail(`has the class \p{` + name + "}, which minihive lacks")
+		p.fail(`has the class \p{` + name + "}, which minihive lacks")
 	}
 	return set
 }

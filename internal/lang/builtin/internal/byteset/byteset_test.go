@@ -1,0 +1,46 @@
+package byteset
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+// The texts are cut from several pages of memory, so that some end at the end of a page.
+func TestSearchesAgreeWithPortableOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	memory := make([]byte, 3*4096)
+	for i := range memory {
+		memory[i] = byte(random.Uint32())
+	}
+	all := string(memory)
+	for range 2000 {
+		sets := make([]Set, 1+random.IntN(MaxWidth))
+		for k := range sets {
+			for range random.IntN(1 << random.IntN(10)) {
+				sets[k].Add(byte(random.Uint32()))
+			}
+		}
+		finder := NewFinder(sets...)
+		for range 50 {
+			from := random.IntN(len(all) - 100)
+			text := all[from : from+random.IntN(100)]
+			if want, _, _ := findMembersPortable(&sets[0], text); sets[0].Index(text) != want {
+				t.Fatalf("the first member of %q is at %d, not %d", text, want, sets[0].Index(text))
+			}
+			checkPlaces(t, &finder, text, 1+random.IntN(3))
+		}
+	}
+}
+
+func checkPlaces(t *testing.T, finder *Finder, text string, step int) {
+	finder.Reset()
+	for from := 0; from <= len(text); from += step {
+		want := -1
+		if start, _, places := findSequencesPortable(&finder.sets, finder.width, text[from:]); places != 0 {
+			want = from + start
+		}
+		if got := finder.Next(text, from); got != want {
+			t.Fatalf("from %d on, %d sets match %q at %d, not %d", from, finder.width, text, want, got)
+		}
+	}
+}

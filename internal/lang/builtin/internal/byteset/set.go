@@ -1,0 +1,72 @@
+// Package byteset searches texts for any sets of bytes, 32 bytes at a time where the processor can.
+package byteset
+
+import "math/bits"
+
+// Set has a bit for each byte. The low half of the byte and its top bit pick an element, and the other three bits pick
+// the bit. A vector instruction can look that up for many bytes at once.
+type Set [32]uint8
+
+func element(c byte) byte { return c&15 | c>>7<<4 }
+func bit(c byte) uint8    { return 1 << (c >> 4 & 7) }
+
+// Of is the set of the bytes of a text.
+func Of(members string) (s Set) {
+	for _, c := range []byte(members) {
+		s.Add(c)
+	}
+	return s
+}
+
+// Range is the set of the bytes from low to high, both included.
+func Range(low, high byte) (s Set) {
+	for c := int(low); c <= int(high); c++ {
+		s.Add(byte(c))
+	}
+	return s
+}
+
+// All is the set of every byte.
+func All() Set { return Set{}.Complement() }
+
+// Add makes c a member.
+func (s *Set) Add(c byte) { s[element(c)] |= bit(c) }
+
+// Has reports whether c is a member.
+func (s *Set) Has(c byte) bool { return s[element(c)&31]&bit(c) != 0 }
+
+// Union is the set of the members of either.
+func (s Set) Union(other Set) Set {
+	for i := range s {
+		s[i] |= other[i]
+	}
+	return s
+}
+
+// Complement is the set of all other bytes.
+func (s Set) Complement() Set {
+	for i := range s {
+		s[i] = ^s[i]
+	}
+	return s
+}
+
+// Overlaps reports whether the sets have a member in common.
+func (s Set) Overlaps(other Set) bool { return s.Complement().Union(other.Complement()) != All() }
+
+// Index returns the place of the first member in text, or the length of text if there is none.
+func (s *Set) Index(text string) int {
+	start, _, places := findMembers(s, text)
+	return min(start+bits.TrailingZeros32(places), len(text))
+}
+
+// findMembersPortable skips to a block of text that has members. It returns the block's bounds, and a bit for each member
+// in it. If there is none, both bounds are the length of text.
+func findMembersPortable(s *Set, text string) (start, end int, places uint32) {
+	for at := range len(text) {
+		if s.Has(text[at]) {
+			return at, at + 1, 1
+		}
+	}
+	return len(text), len(text), 0
+}
