@@ -30,3 +30,5 @@ CREATE TABLE towns (id int, name string);
 ALTER TABLE towns UPDATE STATISTICS SET ('numRows'='200');
 ALTER TABLE towns UPDATE STATISTICS FOR COLUMN id SET ('numDVs'='200', 'numNulls'='0');
 ALTER TABLE towns UPDATE STATISTICS FOR COLUMN name SET ('numDVs'='200', 'numNulls'='0');
+CREATE TABLE visits (id int, device struct<os:string, screen:struct<w:int, h:int>>, items array<struct<sku:string, qty:int>>, props map<string, struct<n:int, note:string>>) STORED AS PARQUET;
+CREATE TABLE visits_json LIKE visits STORED AS JSONFILE;

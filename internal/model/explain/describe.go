@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // description is what one operator does. Summary fits on its line; the other fields repeat or add to it.
@@ -18,6 +20,7 @@ type description struct {
 	Build           string   `json:"build,omitempty"`
 	Algorithm       string   `json:"algorithm,omitempty"`
 	Columns         []string `json:"columns,omitempty"`
+	Parts           []string `json:"parts,omitempty"` // of the nested columns that are not read whole
 	PartitionFilter string   `json:"partitionFilter,omitempty"`
 	ReaderFilters   bool     `json:"readerFilters,omitempty"`
 	RuntimeFilters  []string `json:"runtimeFilters,omitempty"`
@@ -106,6 +109,9 @@ func (p printer) scan(scan *ir.TableScan) description {
 	}
 	for _, column := range scan.Columns {
 		d.Columns = append(d.Columns, p.column(column.ID))
+		if column.Parts != nil {
+			d.Parts = append(d.Parts, usedParts(p.column(column.ID), p.g.Column(column.ID).Type, column.Parts)...)
+		}
 	}
 	if len(scan.Partitions.Conjuncts) > 0 {
 		d.PartitionFilter = p.expr(expr.And(scan.Partitions.Conjuncts...))
@@ -114,6 +120,22 @@ func (p printer) scan(scan *ir.TableScan) description {
 		d.RuntimeFilters = append(d.RuntimeFilters, p.runtimeFilter(filter))
 	}
 	return d
+}
+
+// usedParts lists paths such as items.element.sku. A value of which only NULLs and lengths are read is shape(items).
+func usedParts(name string, t types.Type, parts *meta.Parts) (paths []string) {
+	if parts == nil || !t.IsNested() {
+		return []string{name}
+	}
+	for i, child := range t.Fields() {
+		if childParts, used := parts.Child(i); used {
+			paths = append(paths, usedParts(name+"."+child.Name, child.Type, childParts)...)
+		}
+	}
+	if paths == nil {
+		return []string{"shape(" + name + ")"}
+	}
+	return paths
 }
 
 func (p printer) runtimeFilter(filter ir.RuntimeFilter) string {

@@ -62,7 +62,7 @@ func (w *outliner) extras(o *operator) string {
 		extras = append(extras, "(shared)")
 	}
 	if o.Table != "" && slices.Contains(w.show, "columns") {
-		extras = append(extras, "["+strings.Join(o.Columns, ", ")+"]")
+		extras = append(extras, "["+strings.Join(o.Columns, ", ")+"]", clause("parts", strings.Join(o.Parts, ", ")))
 	}
 	if o.ReaderFilters && slices.Contains(w.show, "reader") {
 		extras = append(extras, "(reader filters)")

@@ -166,6 +166,9 @@ func (o *operator) notes() []string {
 // allNotes adds a scan's columns, and all its counts of what it read and skipped.
 func (o *operator) allNotes() []string {
 	notes := o.notes()
+	if len(o.Parts) > 0 {
+		notes = slices.Insert(notes, 0, "parts: "+strings.Join(o.Parts, ", "))
+	}
 	if len(o.Columns) > 0 {
 		notes = slices.Insert(notes, 0, "columns: "+strings.Join(o.Columns, ", "))
 	}

@@ -44,6 +44,7 @@ func finishing(runtimeFilters ...transform) []transform {
 		withStatistics("AnnotateWithStatistics", cbo.Estimate),
 		rewrite("ReduceSinkDeDuplication", rules.RemoveDuplicateExchanges).when(conf.DeduplicateExchanges),
 		{name: "SimpleFetchOptimizer", apply: simpleFetch},
+		withSettings("NestedColumnPruner", pruneNestedColumns),
 	}
 	return append(list, runtimeFilters...)
 }
@@ -74,6 +75,14 @@ func pushLimits(g *ir.Graph, settings conf.Settings) {
 	if conf.LimitPushdownMemory.Get(settings) > 0 {
 		rules.PushLimits(g)
 	}
+}
+
+func pruneNestedColumns(g *ir.Graph, settings conf.Settings) {
+	if conf.Engine.Get(settings) == "spark" && conf.SparkURL.Get(settings) != "" { // which prunes them itself
+		return
+	}
+	rules.ScanMembers(g)
+	rules.PruneParts(g)
 }
 
 func simpleFetch(r *run) error {

@@ -9,7 +9,7 @@ import (
 )
 
 // blockSize is how much input is prepared at a time.
-const blockSize = 512
+const blockSize = 512 //nolint:unused // the assembly uses it
 
 // block describes, for each byte of some input, the element that would start there.
 //
