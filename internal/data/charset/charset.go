@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -69,6 +70,7 @@ func ianaName(name string) string {
 type Codec struct {
 	encoder *encoding.Encoder
 	decoder *encoding.Decoder
+	isUTF8  bool
 }
 
 // NewCodec makes a Codec for the character set that Lookup finds.
@@ -81,7 +83,12 @@ func NewCodec(name string) (*Codec, error) {
 }
 
 // CodecOf makes a Codec for a character set.
-func CodecOf(set encoding.Encoding) *Codec { return &Codec{set.NewEncoder(), set.NewDecoder()} }
+func CodecOf(set encoding.Encoding) *Codec {
+	return &Codec{set.NewEncoder(), set.NewDecoder(), set == unicode.UTF8}
+}
+
+// IsUTF8 reports whether valid UTF-8 converts to itself.
+func (c *Codec) IsUTF8() bool { return c.isUTF8 }
 
 // AppendDecoded appends raw as UTF-8. Bytes that stand for no character become U+FFFD.
 func (c *Codec) AppendDecoded(dst, raw []byte) ([]byte, error) {

@@ -79,6 +79,12 @@ func DaysInMonth(year, month int) int {
 	return 28
 }
 
+// IsDate reports whether there is such a day.
+func IsDate(year, month, day int) bool {
+	const shortestMonth = 28
+	return month >= 1 && month <= 12 && day >= 1 && (day <= shortestMonth || day <= DaysInMonth(year, month))
+}
+
 // AddMonths moves a DATE by whole months, to the month's last day if it lacks the same day.
 func AddMonths(days, months int64) int64 {
 	year, month, day := CivilFromDays(days)

@@ -53,6 +53,9 @@ func cutNumber(text []byte) (whole, fraction, rest []byte, ok bool) {
 
 // ParseInt reads a value of the integer type t. A fraction is dropped.
 func ParseInt(t Type, text []byte) (int64, bool) {
+	if n, ok := usualDigits(text); ok {
+		return n, n>>(t.Bits()-1) == 0
+	}
 	text, negative := cutSign(trim(text))
 	whole, _, rest, ok := cutNumber(text)
 	if !ok || len(rest) > 0 {
@@ -74,6 +77,9 @@ func ParseInt(t Type, text []byte) (int64, bool) {
 
 // ParseFloat reads a FLOAT or DOUBLE, as t says, in Java's syntax.
 func ParseFloat(t Type, text []byte) (float64, bool) {
+	if f, ok := usualDouble(text); ok && t.Kind == KindDouble {
+		return f, true
+	}
 	text = trim(text)
 	unsigned, _ := cutSign(text)
 	switch {

@@ -112,6 +112,9 @@ func isZone(text []byte) bool {
 
 // ParseDate reads y-M-d from the start of text, and as Hive 4 does ignores what follows.
 func ParseDate(text []byte) (days int64, ok bool) {
+	if days, ok := usualDate(text); ok {
+		return days, true
+	}
 	text = trim(text)
 	r := fieldReader{rest: text}
 	days = r.date()
@@ -124,6 +127,9 @@ func ParseDate(text []byte) (days int64, ok bool) {
 
 // ParseTimestamp reads y-M-d, then perhaps a space or T and a time of day. It ignores a zone after that.
 func ParseTimestamp(text []byte) (Int128, bool) {
+	if t, ok := usualTimestamp(text); ok {
+		return t, true
+	}
 	r := fieldReader{rest: trim(text)}
 	t, hasClock := r.timestamp()
 	return t, r.done() || hasClock && r.endsInZone()
@@ -132,6 +138,9 @@ func ParseTimestamp(text []byte) (Int128, bool) {
 // ParseHiveTimestamp takes only what Hive's Timestamp.valueOf does: a date, perhaps with a time of day and no zone.
 // After a space the time needs its seconds, and after a T its minutes.
 func ParseHiveTimestamp(text []byte) (Int128, bool) {
+	if t, ok := usualTimestamp(text); ok {
+		return t, true
+	}
 	r := fieldReader{rest: trim(text)}
 	t, hasClock := r.timestamp()
 	colons := bytes.Count(text, []byte(":"))
@@ -141,6 +150,9 @@ func ParseHiveTimestamp(text []byte) (Int128, bool) {
 // CastTimestamp is ParseTimestamp with the allowances that Hive's CAST makes. It drops the digits of a fraction after
 // the ninth, and reads a date that something other than a time follows as that day's midnight.
 func CastTimestamp(text []byte) (Int128, bool) {
+	if t, ok := usualTimestamp(text); ok {
+		return t, true
+	}
 	r := fieldReader{rest: trim(text)}
 	t, hasClock := r.timestamp()
 	if r.done() {
@@ -187,6 +199,13 @@ func ParseDayTime(text []byte) (Int128, bool) {
 
 // AppendPadded writes n, which is not negative, with leading zeros up to width.
 func AppendPadded(dst []byte, n int64, width int) []byte {
+	switch {
+	case width == 2 && n < 100:
+		return append(dst, byte('0'+n/10), byte('0'+n%10))
+	case width == 4 && n < 10000:
+		high, low := uint32(n)/100, uint32(n)%100
+		return append(dst, byte('0'+high/10), byte('0'+high%10), byte('0'+low/10), byte('0'+low%10))
+	}
 	for ; width > 1 && (width > len(NarrowPow10) || n < NarrowPow10[width-1]); width-- {
 		dst = append(dst, '0')
 	}

@@ -60,23 +60,27 @@ func (h *heap) startBlock(bytes int) {
 	h.allocated += cap(h.block)
 }
 
-func (h *heap) allot(n int) (room []byte, buffer, offset int) {
+func (h *heap) free() []byte { return h.block[len(h.block):cap(h.block)] }
+
+// reserve returns the free part of a block, which has at least so many bytes.
+func (h *heap) reserve(n int) []byte {
 	if n > h.room() {
 		h.startBlock(n)
 	}
+	return h.free()
+}
+
+// keep makes a long string of the first n free bytes.
+func (h *heap) keep(n int) View {
 	if h.blockSlot == 0 {
 		h.blockSlot = h.add(h.block[:cap(h.block)]) + 1
 	}
-	offset = len(h.block)
+	offset := len(h.block)
 	h.block = h.block[:offset+n]
-	return h.block[offset:], h.blockSlot - 1, offset
+	return BufferView(h.block[offset:], h.blockSlot-1, offset)
 }
 
-func (h *heap) store(b []byte) View {
-	room, buffer, offset := h.allot(len(b))
-	copy(room, b)
-	return BufferView(b, buffer, offset)
-}
+func (h *heap) store(b []byte) View { return h.keep(copy(h.reserve(len(b)), b)) }
 
 // storeAll copies the long strings of text, and points its views at the copies.
 func (h *heap) storeAll(text Strings) {

@@ -88,6 +88,17 @@ func (s *Strings) Part(i, from, to int) View {
 	return BufferView(part, int(uint32(tail)), int(tail>>32)+from)
 }
 
+// CopyTo copies row i to the start of room, which has Slack beyond that, and returns its length.
+func (s *Strings) CopyTo(room []byte, i int) int {
+	view := &s.Views[i]
+	if view.Len() > InlineLen {
+		return copy(room, s.At(i))
+	}
+	binary.LittleEndian.PutUint32(room, uint32(view.Head>>32))
+	binary.LittleEndian.PutUint64(room[4:], view.Tail)
+	return view.Len()
+}
+
 // Equal reports whether row i equals row j of other.
 func (s *Strings) Equal(i int, other *Strings, j int) bool {
 	a, b := s.Views[i], other.Views[j]
@@ -144,8 +155,19 @@ func (v *Vector) AppendView(view View) {
 	*(*View)(unsafe.Pointer(&v.data[len(v.data)-size])) = view
 }
 
-// Allot returns n bytes of v's own memory for the caller to write strings to, and where they lie, for BufferView.
-func (v *Vector) Allot(n int) (room []byte, buffer, offset int) { return v.heap.allot(n) }
+// Slack is how far beyond the end of a string a caller of Room may write.
+const Slack = 16
+
+// Room returns space in v's own memory for a string of n bytes, and Slack more. Keep then takes the string.
+func (v *Vector) Room(n int) []byte { return v.heap.reserve(n + Slack) }
+
+// Keep returns the view of the n bytes that the caller has written to the last Room.
+func (v *Vector) Keep(n int) View {
+	if n <= InlineLen {
+		return InlineView(v.heap.free()[:n])
+	}
+	return v.heap.keep(n)
+}
 
 // AddBuffer lets views of v point into buffer, which must not change until v is reset, and returns its index.
 func (v *Vector) AddBuffer(buffer []byte) int { return v.heap.add(buffer) }

@@ -49,10 +49,22 @@ func (e *extreme) Size() int  { return e.best.Size() }
 func (e *extreme) Add(groups []int32, args []*vec.Vector) error { return e.Merge(groups, args[0]) }
 
 func (e *extreme) Merge(groups []int32, v *vec.Vector) error {
-	if v.Layout() == types.Int64s {
+	switch v.Layout() {
+	case types.Int64s:
 		e.mergeInts(groups, v)
-		return nil
+	case types.Float64s:
+		e.mergeFloats(groups, v)
+	case types.Views:
+		e.mergeTexts(groups, v)
+		e.dropBeaten()
+	default:
+		e.mergeAny(groups, v)
+		e.dropBeaten()
 	}
+	return nil
+}
+
+func (e *extreme) mergeAny(groups []int32, v *vec.Vector) {
 	compare := vec.Compare
 	if v.Type.IsNested() {
 		compare = e.nested.Compare
@@ -65,10 +77,40 @@ func (e *extreme) Merge(groups []int32, v *vec.Vector) error {
 			e.best.CopyRow(int(group), v, i)
 		}
 	}
-	if v.Layout() == types.Views || v.Type.IsNested() {
-		e.dropBeaten()
+}
+
+func (e *extreme) mergeFloats(groups []int32, v *vec.Vector) {
+	best := e.best.Float64s()
+	seen := e.best.Validity()
+	valid := v.Validity()
+	sign := float64(e.better)
+	for i, x := range v.Float64s() {
+		group := int(groups[i])
+		switch {
+		case valid.IsNull(i):
+		case seen.IsNull(group):
+			best[group] = x
+			e.best.SetValid(group)
+		case sign*x <= sign*best[group]: // as nearly all values are; a NaN never is
+		case types.CompareFloats(x, best[group]) == e.better:
+			best[group] = x
+		}
 	}
-	return nil
+}
+
+func (e *extreme) mergeTexts(groups []int32, v *vec.Vector) {
+	texts, best := v.Strings(), e.best.Strings()
+	seen := e.best.Validity()
+	valid := v.Validity()
+	for i, group := range groups {
+		if valid.IsNull(i) {
+			continue
+		}
+		if seen.IsNull(int(group)) || texts.Compare(i, &best, int(group)) == e.better {
+			e.best.CopyRow(int(group), v, i)
+			best = e.best.Strings()
+		}
+	}
 }
 
 func (e *extreme) mergeInts(groups []int32, v *vec.Vector) {

@@ -46,7 +46,7 @@ func basicFunctions() []*fn.Function {
 		ID:     fn.Size,
 		Doc:    "size(a) counts the entries of an array or a map, and is -1 for NULL.",
 		Traits: fn.SeesNulls,
-		Scalar: fn.Takes(param.Collection).Returns(types.Int, fn.EachRow(size)),
+		Scalar: fn.Takes(param.Collection).Returns(types.Int, fn.EachBatch(sizes)),
 	}, {
 		Name:   "map_keys",
 		ID:     fn.MapKeys,
@@ -67,46 +67,25 @@ func basicFunctions() []*fn.Function {
 	}, {
 		Name:   "array_position",
 		Doc:    "array_position(a, value) is the first place of a value in an array, counting from 1, or 0.",
-		Scalar: search(types.Int, position),
+		Scalar: search(types.Int, positions),
 	}}
 }
 
-func size(r *fn.Row) {
-	if r.IsNull(0) {
-		r.SetInt(-1)
-	} else {
-		r.SetInt(int64(r.Span(0).Len))
-	}
-}
-
-// findEntry returns the child row of the first argument whose element or key equals the second argument, or -1.
-func findEntry(r *fn.Row) int {
-	candidates, wanted := r.Args[0].Child(0), r.Args[1].Vector
-	for at := range fn.Entries(r.Span(0)) {
-		if vec.Compare(candidates, at, wanted, r.Index) == 0 {
-			return at
-		}
-	}
-	return -1
-}
-
-func contains(r *fn.Row) { r.SetBool(!r.IsNull(0) && !r.IsNull(1) && findEntry(r) >= 0) }
-
-func position(r *fn.Row) {
-	if at := findEntry(r); at >= 0 {
-		r.SetInt(int64(at-int(r.Span(0).Off)) + 1)
-	} else {
-		r.SetInt(0)
+func sizes(args []*vec.Vector, out *vec.Vector) {
+	results := out.Int64s()
+	valid := args[0].Validity()
+	for i, span := range args[0].Spans()[:len(results)] {
+		results[i] = int64(span.Len) | -int64(vec.Bit(valid.IsNull(i)))
 	}
 }
 
 // search binds a function that looks for a value in an array.
-func search(result types.Type, f func(*fn.Row)) fn.Binder {
+func search(result types.Type, use entryUse) fn.Binder {
 	return fn.Takes(param.Array, param.Any).Then(func(call fn.Call) (*fn.Scalar, error) {
 		if err := unifyElement(call, types.Comparison); err != nil {
 			return nil, err
 		}
-		return call.Gives(result, fn.EachRow(f))
+		return call.Gives(result, withEntries(findValues, use))
 	})
 }
 
@@ -124,14 +103,14 @@ func unifyElement(call fn.Call, rule func(a, b types.Type) (types.Type, bool)) e
 func bindIndex(call fn.Call) (*fn.Scalar, error) {
 	collection := call.Args[0].Type
 	if collection.Kind == types.KindArray {
-		return fn.Takes(param.Array, param.Int).Returns(collection.Element(), fn.EachRow(elementAt))(call)
+		return fn.Takes(param.Array, param.Int).Returns(collection.Element(), withEntries(findIndexes, pickEntries))(call)
 	}
 	key, ok := lookupType(collection.Key(), call.Args[1].Type)
 	if !ok {
 		return nil, call.Errorf("cannot look up %s in %s", call.Args[1].Type, collection)
 	}
 	params := fn.Takes(param.CastTo(types.Map(key, collection.Element())), param.CastTo(key))
-	return params.Returns(collection.Element(), fn.EachRow(valueOfKey))(call)
+	return params.Returns(collection.Element(), withEntries(findValues, pickEntries))(call)
 }
 
 // lookupType is the type in which a map's keys are compared with an index.
@@ -140,24 +119,6 @@ func lookupType(key, index types.Type) (types.Type, bool) {
 		return types.String, true
 	}
 	return types.Comparison(key, index)
-}
-
-func elementAt(r *fn.Row) {
-	span, index := r.Span(0), r.Int(1)
-	if index < 0 || index >= int64(span.Len) {
-		r.SetNull()
-		return
-	}
-	r.SetRow(r.Args[0].Child(0), int(span.Off)+int(index))
-}
-
-func valueOfKey(r *fn.Row) {
-	at := findEntry(r)
-	if at < 0 {
-		r.SetNull()
-		return
-	}
-	r.SetRow(r.Args[0].Child(1), at)
 }
 
 // mapSide binds map_keys, for child 0, or map_values.

@@ -32,11 +32,15 @@ func makeArrays(args []*vec.Vector, out *vec.Vector) {
 	spans := out.Spans()
 	elements := out.Child(0)
 	elements.Reset(len(spans) * len(args))
+	places := make([]int32, len(spans))
 	for i := range spans {
-		start := i * len(args)
-		spans[i] = vec.Span{Off: int32(start), Len: int32(len(args))}
-		for k, arg := range args {
-			elements.CopyRow(start+k, arg, i)
+		places[i] = int32(i * len(args))
+		spans[i] = vec.Span{Off: places[i], Len: int32(len(args))}
+	}
+	for _, arg := range args {
+		elements.ScatterBorrowed(places, arg)
+		for i := range places {
+			places[i]++
 		}
 	}
 }

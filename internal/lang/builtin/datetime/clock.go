@@ -11,7 +11,7 @@ import (
 
 func clockFunctions() []*fn.Function {
 	toUnixTime := fn.Overloads(
-		fn.Takes(param.Temporal).Optional(param.String).Returns(types.BigInt, fn.EachRow(unixTimeOfTimestamp)),
+		fn.Takes(param.Temporal).Optional(param.String).Returns(types.BigInt, withOffsets(unixTimeOfTimestamp)),
 		fn.Takes(param.String).Optional(param.String).Returns(types.BigInt, unixTimeOfText))
 	return []*fn.Function{{
 		Name:   "current_date",
@@ -45,11 +45,11 @@ func clockFunctions() []*fn.Function {
 	}, {
 		Name:   "from_utc_timestamp",
 		Doc:    "from_utc_timestamp(time, zone) is what the clocks in a zone show at a time in UTC.",
-		Scalar: zoneConversion(func(t types.Int128, zone *time.Location) time.Time { return t.Time().In(zone) }),
+		Scalar: zoneConversion((*javatime.Offsets).FromUTC),
 	}, {
 		Name:   "to_utc_timestamp",
 		Doc:    "to_utc_timestamp(time, zone) is the time in UTC at which the clocks in a zone show a time.",
-		Scalar: zoneConversion(func(t types.Int128, zone *time.Location) time.Time { return javatime.Instant(t, zone).UTC() }),
+		Scalar: zoneConversion((*javatime.Offsets).ToUTC),
 	}, {
 		Name:   "to_epoch_milli",
 		Doc:    "to_epoch_milli(timestamp) counts the milliseconds from 1970 to a timestamp, both in UTC.",
@@ -65,19 +65,34 @@ func currentDate(call fn.Call) types.Value      { return types.IntValue(localNow
 func currentTimestamp(call fn.Call) types.Value { return types.WideValue(localNow(call)) }
 func currentUnixTime(call fn.Call) types.Value  { return types.IntValue(call.Context.Now.Unix()) }
 
-func unixTimeOfTimestamp(r *fn.Row) { r.SetInt(javatime.Instant(r.Wide(0), r.Zone()).Unix()) }
+// withOffsets is the code of a function that converts times in the session's zone.
+func withOffsets(f func(*fn.Row, *javatime.Offsets)) fn.Code {
+	return fn.EachRowWith(func() func(*fn.Row) {
+		var offsets javatime.Offsets
+		return func(r *fn.Row) { f(r, &offsets) }
+	})
+}
 
-func zoneConversion(convert func(types.Int128, *time.Location) time.Time) fn.Binder {
-	code := fn.WithPattern(1, zoneOrUTC, func(r *fn.Row, zone *time.Location) {
-		r.SetWide(types.TimestampOf(convert(r.Wide(0), zone)))
+func unixTimeOfTimestamp(r *fn.Row, offsets *javatime.Offsets) {
+	r.SetInt(offsets.ToUTC(r.Wide(0), r.Zone()).Hi)
+}
+
+func zoneConversion(convert func(*javatime.Offsets, types.Int128, *time.Location) types.Int128) fn.Binder {
+	code := fn.WithPattern(1, zoneOrUTC, func(r *fn.Row, zone *namedZone) {
+		r.SetWide(convert(&zone.offsets, r.Wide(0), zone.location))
 	})
 	return fn.Takes(param.CastTo(types.Timestamp), param.String).Returns(types.Timestamp, code)
 }
 
+type namedZone struct {
+	location *time.Location
+	offsets  javatime.Offsets
+}
+
 // zoneOrUTC reads an unknown name as Hive does.
-func zoneOrUTC(name string) (*time.Location, error) {
+func zoneOrUTC(name string) (*namedZone, error) {
 	if zone, ok := javatime.Zone(name); ok {
-		return zone, nil
+		return &namedZone{location: zone}, nil
 	}
-	return time.UTC, nil
+	return &namedZone{location: time.UTC}, nil
 }

@@ -100,7 +100,7 @@ func dateFunctions() []*fn.Function {
 		Name: "add_months",
 		Doc:  "add_months(date, n[, pattern]) is the date n months later, as a string. A month's last day stays a last day.",
 		Scalar: fn.Takes(param.Timestamp, param.Int).Optional(param.String).
-			Returns(types.String, fn.WithPatternOr(2, "yyyy-MM-dd", javatime.Compile, addMonths)),
+			Returns(types.String, fn.WithPatternOr(2, "yyyy-MM-dd", javatime.Options{}.NewFormatter, addMonths)),
 	}, {
 		Name: "months_between",
 		Doc: "months_between(end, start[, round]) counts the months between two times, taking 31 days for a part of one. " +
@@ -193,7 +193,7 @@ func isLastDay(days int64) bool { return days == lastDay(days) }
 
 func setDateText(r *fn.Row, days int64) { r.SetBuffer(types.AppendDate(r.Buffer(), days)) }
 
-func addMonths(r *fn.Row, pattern *javatime.Pattern) {
+func addMonths(r *fn.Row, pattern *javatime.Formatter) {
 	t := r.Wide(0)
 	start := t.Days()
 	end := types.AddMonths(start, r.Int(1))
@@ -201,7 +201,7 @@ func addMonths(r *fn.Row, pattern *javatime.Pattern) {
 		end = lastDay(end)
 	}
 	t.Hi += (end - start) * types.SecondsPerDay
-	setFormatted(r, pattern, t.Time())
+	setFormatted(r, pattern, t, time.UTC)
 }
 
 func monthsBetween(r *fn.Row) {

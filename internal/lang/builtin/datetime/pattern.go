@@ -33,20 +33,20 @@ func patternOptions(call fn.Call) javatime.Options {
 
 // withPatternOrNull is the code of a function whose second argument is a pattern. Under either of Hive's formatters, a
 // pattern that is not valid gives NULL, as it does in Hive.
-func withPatternOrNull(call fn.Call, f func(*fn.Row, *javatime.Pattern)) (func() fn.Kernel, error) {
+func withPatternOrNull(call fn.Call, f func(*fn.Row, *javatime.Formatter)) (func() fn.Kernel, error) {
 	options := patternOptions(call)
 	if options.Dialect == javatime.Mixed {
-		return fn.WithPattern(1, options.Compile, f)(call)
+		return fn.WithPattern(1, options.NewFormatter, f)(call)
 	}
 	var warning sync.Once
-	compileOrNil := func(source string) (*javatime.Pattern, error) {
-		pattern, err := options.Compile(source)
+	compileOrNil := func(source string) (*javatime.Formatter, error) {
+		pattern, err := options.NewFormatter(source)
 		if err != nil {
 			warning.Do(func() { call.Warnf("gives NULL, because %v", err) })
 		}
 		return pattern, nil
 	}
-	return fn.WithPattern(1, compileOrNil, func(r *fn.Row, pattern *javatime.Pattern) {
+	return fn.WithPattern(1, compileOrNil, func(r *fn.Row, pattern *javatime.Formatter) {
 		if pattern == nil {
 			r.SetNull()
 			return
@@ -55,8 +55,9 @@ func withPatternOrNull(call fn.Call, f func(*fn.Row, *javatime.Pattern)) (func()
 	})(call)
 }
 
-func setFormatted(r *fn.Row, pattern *javatime.Pattern, t time.Time) {
-	text, ok := pattern.Append(r.Buffer(), t)
+// setFormatted writes what the clocks in a zone show at a time in UTC.
+func setFormatted(r *fn.Row, pattern *javatime.Formatter, t types.Int128, zone *time.Location) {
+	text, ok := pattern.AppendMoment(r.Buffer(), t, zone)
 	r.SetBuffer(text)
 	if !ok {
 		r.SetNull()
@@ -64,19 +65,19 @@ func setFormatted(r *fn.Row, pattern *javatime.Pattern, t time.Time) {
 }
 
 func fromUnixTime(call fn.Call) (func() fn.Kernel, error) {
-	return fn.WithPatternOr(1, defaultPattern, patternOptions(call).Compile, func(r *fn.Row, pattern *javatime.Pattern) {
-		setFormatted(r, pattern, time.Unix(r.Int(0), 0).In(r.Zone()))
+	return fn.WithPatternOr(1, defaultPattern, patternOptions(call).NewFormatter, func(r *fn.Row, pattern *javatime.Formatter) {
+		setFormatted(r, pattern, types.Int128{Hi: r.Int(0)}, r.Zone())
 	})(call)
 }
 
 func dateFormat(call fn.Call) (func() fn.Kernel, error) {
 	// Hive always goes by way of the moment, which moves a local time that the clocks skip.
 	alwaysInZone := patternOptions(call).Dialect != javatime.Mixed
-	return withPatternOrNull(call, func(r *fn.Row, pattern *javatime.Pattern) {
+	return withPatternOrNull(call, func(r *fn.Row, pattern *javatime.Formatter) {
 		if alwaysInZone || pattern.HasZone() {
-			setFormatted(r, pattern, javatime.Instant(r.Wide(0), r.Zone()))
+			setFormatted(r, pattern, pattern.ToUTC(r.Wide(0), r.Zone()), r.Zone())
 		} else {
-			setFormatted(r, pattern, r.Wide(0).Time())
+			setFormatted(r, pattern, r.Wide(0), time.UTC)
 		}
 	})
 }
@@ -88,27 +89,26 @@ func unixTimeOfText(call fn.Call) (func() fn.Kernel, error) {
 	options := patternOptions(call)
 	switch options.Dialect {
 	case javatime.Simple:
-		return fn.WithPatternOr(1, defaultPattern, options.Compile, parseUnixTime)(call)
+		return fn.WithPatternOr(1, defaultPattern, options.NewFormatter, parseUnixTime)(call)
 	case javatime.DateTime:
-		return fn.EachRow(parseUnixTimeOfLiteral)(call)
+		return withOffsets(parseUnixTimeOfLiteral)(call)
 	default:
 		options.Style = javatime.Strict // as a timestamp's literal is
-		return fn.WithPatternOr(1, defaultPattern, options.Compile, func(r *fn.Row, pattern *javatime.Pattern) {
-			if t, ok := pattern.Parse(r.Text(0), r.Zone()); ok {
-				r.SetInt(t.Unix())
+		return fn.WithPatternOr(1, defaultPattern, options.NewFormatter, func(r *fn.Row, pattern *javatime.Formatter) {
+			if seconds, ok := pattern.ParseUnix(r.Text(0), r.Zone()); ok {
+				r.SetInt(seconds)
 			} else {
-				parseUnixTimeOfLiteral(r)
+				parseUnixTimeOfLiteral(r, &pattern.Offsets)
 			}
 		})(call)
 	}
 }
 
-func parseUnixTime(r *fn.Row, pattern *javatime.Pattern) {
-	t, ok := pattern.Parse(r.Text(0), r.Zone())
-	r.SetIntOrNull(t.Unix(), ok)
+func parseUnixTime(r *fn.Row, pattern *javatime.Formatter) {
+	r.SetIntOrNull(pattern.ParseUnix(r.Text(0), r.Zone()))
 }
 
-func parseUnixTimeOfLiteral(r *fn.Row) {
+func parseUnixTimeOfLiteral(r *fn.Row, offsets *javatime.Offsets) {
 	local, ok := types.ParseHiveTimestamp(r.Bytes(0))
-	r.SetIntOrNull(javatime.Instant(local, r.Zone()).Unix(), ok)
+	r.SetIntOrNull(offsets.ToUTC(local, r.Zone()).Hi, ok)
 }

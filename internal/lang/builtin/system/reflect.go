@@ -1,8 +1,10 @@
 package system
 
 import (
+	"math"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/charset"
@@ -51,13 +53,50 @@ func encodeForm(r *fn.Row, codec *charset.Codec) {
 }
 
 func decodeForm(r *fn.Row, codec *charset.Codec) {
-	raw, err := url.QueryUnescape(r.Text(2))
-	if err != nil {
+	raw, ok := appendUnescaped(r.Buffer(), r.Text(2))
+	switch {
+	case !ok:
 		r.SetNull()
-		return
+	case codec.IsUTF8() && utf8.Valid(raw):
+		r.SetBuffer(raw)
+	default:
+		text, err := codec.AppendDecoded(nil, raw)
+		if r.Check(err) {
+			r.SetBuffer(text)
+		}
 	}
-	text, err := codec.AppendDecoded(r.Buffer(), fn.AsBytes(raw))
-	if r.Check(err) {
-		r.SetBuffer(text)
+}
+
+// appendUnescaped is url.QueryUnescape without its allocation.
+func appendUnescaped(dst []byte, text string) ([]byte, bool) {
+	dst = append(dst, text...)
+	size := len(dst) - len(text)
+	for at := 0; at < len(text); at++ {
+		c := text[at]
+		switch c {
+		case '+':
+			c = ' '
+		case '%':
+			if at+2 >= len(text) || hexValue(text[at+1])|hexValue(text[at+2]) > 15 {
+				return dst, false
+			}
+			c = hexValue(text[at+1])<<4 | hexValue(text[at+2])
+			at += 2
+		}
+		dst[size] = c
+		size++
+	}
+	return dst[:size], true
+}
+
+// hexValue is over 15 for a byte that is no digit.
+func hexValue(c byte) byte {
+	switch lower := c | ('a' - 'A'); {
+	case c >= '0' && c <= '9':
+		return c - '0'
+	case lower >= 'a' && lower <= 'f':
+		return lower - 'a' + 10
+	default:
+		return math.MaxUint8
 	}
 }

@@ -7,30 +7,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/minihive/minihive/internal/data/types"
-	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/lang/fn/param"
 )
 
 // The functions here change or drop single characters.
-
-// changeCase flips the case of the ASCII letters from first to last, and leaves other strings to general.
-func changeCase(first, last byte, general func(string) string) fn.Binder {
-	const caseBit = 'a' - 'A'
-	change := fn.EachRow(func(r *fn.Row) {
-		changed := append(r.Buffer(), r.Bytes(0)...)
-		for at, c := range changed {
-			if c >= utf8.RuneSelf {
-				r.SetBytes(r.Out.Type.Clip(fn.AsBytes(general(r.Text(0)))))
-				return
-			}
-			isLetter := c-first <= last-first
-			changed[at] = c ^ byte(vec.Bit(isLetter))*caseBit
-		}
-		r.SetBuffer(changed)
-	})
-	return fn.Takes(param.String).Then(func(call fn.Call) (*fn.Scalar, error) { return call.Gives(call.Args[0].Type, change) })
-}
 
 func capitalize(r *fn.Row) {
 	result := r.Buffer()
@@ -59,17 +40,43 @@ func reverse(r *fn.Row) {
 	r.SetBuffer(result)
 }
 
-// trimmer binds a function that takes characters off a string. It is given the same trimming in two forms.
-func trimmer(trim func(s, characters string) string, trimFunc func(string, func(rune) bool) string) fn.Binder {
-	const fewCharacters = 256 // among which a search is quick
+// ends says where a string is trimmed.
+type ends uint8
+
+const (
+	atStart ends = 1 << iota
+	atEnd
+)
+
+func trimmer(where ends) fn.Binder {
 	return fn.Takes(param.String).Optional(param.String).Returns(types.String, fn.EachRow(func(r *fn.Row) {
-		characters := r.TextOr(1, " ")
-		if len(characters) <= fewCharacters {
-			r.SetText(trim(r.Text(0), characters))
-			return
+		if characters := r.TextOr(1, " "); len(characters) == 1 && characters[0] < utf8.RuneSelf {
+			r.SetPart(where.trimByte(r.Text(0), characters[0]))
+		} else {
+			r.SetPart(where.trim(r.Text(0), func(c rune) bool { return !r.Stopped() && strings.ContainsRune(characters, c) }))
 		}
-		r.SetText(trimFunc(r.Text(0), func(c rune) bool { return !r.Stopped() && strings.ContainsRune(characters, c) }))
 	}))
+}
+
+func (e ends) trimByte(text string, unwanted byte) (from, to int) {
+	to = len(text)
+	for e&atEnd != 0 && to > 0 && text[to-1] == unwanted {
+		to--
+	}
+	for e&atStart != 0 && from < to && text[from] == unwanted {
+		from++
+	}
+	return from, to
+}
+
+func (e ends) trim(text string, isUnwanted func(rune) bool) (from, to int) {
+	if e&atEnd != 0 {
+		text = strings.TrimRightFunc(text, isUnwanted)
+	}
+	if e&atStart != 0 {
+		from = len(text) - len(strings.TrimLeftFunc(text, isUnwanted))
+	}
+	return from, len(text)
 }
 
 // translation says what each character becomes.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"context"
 	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -30,13 +31,13 @@ func searchFunctions() []*fn.Function {
 		Doc:  "length(s) counts the characters of a string, or the bytes of a binary.",
 		Scalar: fn.Overloads(
 			fn.Takes(param.Exactly("binary", types.Binary)).Returns(types.Int, fn.Unary(byteLength)),
-			fn.Takes(param.String).Returns(types.Int, fn.EachRow(charLength))),
+			fn.Takes(param.String).Returns(types.Int, fn.Stateless(charLengths))),
 	}, {
 		Name:    "character_length",
 		ID:      fn.CharacterLength,
 		Aliases: []string{"char_length"},
 		Doc:     "character_length(s) counts the characters of a string or of UTF-8 in a binary.",
-		Scalar:  fn.Takes(param.Bytes).Returns(types.Int, fn.EachRow(charLength)),
+		Scalar:  fn.Takes(param.Bytes).Returns(types.Int, fn.Stateless(charLengths)),
 	}, {
 		Name:   "octet_length",
 		ID:     fn.OctetLength,
@@ -79,7 +80,26 @@ func searchFunctions() []*fn.Function {
 
 func byteLength(s vec.View) int64 { return int64(s.Len()) }
 
-func charLength(r *fn.Row) { r.SetInt(chars.Count(r.Text(0))) }
+func charLengths(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+	texts := args[0].Strings()
+	results := out.Int64s()
+	for i, view := range texts.Views[:len(results)] {
+		if isShortASCII(view) {
+			results[i] = int64(view.Len())
+			continue
+		}
+		if err := cancelledAt(ctx, view); err != nil {
+			return err
+		}
+		results[i] = chars.Count(texts.Text(i))
+	}
+	return nil
+}
+
+// isShortASCII reports whether a view holds all of its string, and that is ASCII.
+func isShortASCII(s vec.View) bool {
+	return s.Len() <= vec.InlineLen && (s.Head|s.Tail)&chars.HighBits == 0
+}
 
 func firstByte(s vec.View) int64 { return int64(int8(leadingBytes(s))) }
 

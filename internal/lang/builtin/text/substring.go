@@ -82,7 +82,7 @@ func substring(findRange func(text string, position, length int64) (from, to int
 				return err
 			}
 			from, to := findRange(texts.Text(i), position, length)
-			results[i] = partOf(&texts, i, from, to)
+			results[i] = texts.Part(i, from, to)
 		}
 		return nil
 	})
@@ -96,25 +96,14 @@ func shortPrefix(view vec.View, position, length int64) (vec.View, bool) {
 	return vec.View{Head: kept<<32 | size}, position == 1 && uint64(length) <= 4 && leading&chars.HighBits == 0
 }
 
-// partOf is the view of a range of row i's bytes, for a vector that shares the buffers of texts.
-func partOf(texts *vec.Strings, i, from, to int) vec.View {
-	part := texts.At(i)[from:to]
-	if len(part) <= vec.InlineLen {
-		return vec.InlineView(part)
-	}
-	tail := texts.Views[i].Tail
-	buffer, offset := int(uint32(tail)), int(tail>>32)
-	return vec.BufferView(part, buffer, offset+from)
-}
-
 func substringIndex(r *fn.Row) {
 	text, delimiter, count := r.Text(0), r.Text(1), r.Int(2)
 	switch {
 	case delimiter == "" || count == 0:
 	case count > 0:
-		r.SetText(beforeDelimiter(r, text, delimiter, count))
+		r.SetPart(0, len(beforeDelimiter(r, text, delimiter, count)))
 	default:
-		r.SetText(afterDelimiter(r, text, delimiter, -count))
+		r.SetPart(len(text)-len(afterDelimiter(r, text, delimiter, -count)), len(text))
 	}
 }
 

@@ -4,6 +4,7 @@ package text
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
@@ -35,19 +36,19 @@ func stringFunctions() []*fn.Function {
 		ID:     fn.ConcatWs,
 		Doc:    "concat_ws(separator, a, ...) joins strings and arrays of strings with a separator, leaving out NULLs.",
 		Traits: fn.SeesNulls,
-		Scalar: fn.Takes(param.String, stringsOrArray).Repeated(stringsOrArray).Returns(types.String, fn.EachRow(concatSeparated)),
+		Scalar: fn.Takes(param.String, stringsOrArray).Repeated(stringsOrArray).Then(bindConcatSeparated),
 	}, {
 		Name:    "upper",
 		ID:      fn.Upper,
 		Aliases: []string{"ucase"},
 		Doc:     "upper(s) is s in capitals.",
-		Scalar:  changeCase('a', 'z', chars.ToUpper),
+		Scalar:  letterCase{'a', unicode.ToUpper, chars.ToUpper}.binder(),
 	}, {
 		Name:    "lower",
 		ID:      fn.Lower,
 		Aliases: []string{"lcase"},
 		Doc:     "lower(s) is s in small letters.",
-		Scalar:  changeCase('A', 'Z', strings.ToLower),
+		Scalar:  letterCase{'A', unicode.ToLower, strings.ToLower}.binder(),
 	}, {
 		Name:   "initcap",
 		Doc:    "initcap(s) is s with a capital after each white space, and small letters elsewhere.",
@@ -56,17 +57,17 @@ func stringFunctions() []*fn.Function {
 		Name:   "trim",
 		ID:     fn.Trim,
 		Doc:    "trim(s[, characters]) is s without the given characters, or spaces, at either end.",
-		Scalar: trimmer(strings.Trim, strings.TrimFunc),
+		Scalar: trimmer(atStart | atEnd),
 	}, {
 		Name:   "ltrim",
 		ID:     fn.Ltrim,
 		Doc:    "ltrim(s[, characters]) is s without the given characters, or spaces, at its start.",
-		Scalar: trimmer(strings.TrimLeft, strings.TrimLeftFunc),
+		Scalar: trimmer(atStart),
 	}, {
 		Name:   "rtrim",
 		ID:     fn.Rtrim,
 		Doc:    "rtrim(s[, characters]) is s without the given characters, or spaces, at its end.",
-		Scalar: trimmer(strings.TrimRight, strings.TrimRightFunc),
+		Scalar: trimmer(atEnd),
 	}, {
 		Name:   "lpad",
 		ID:     fn.Lpad,

@@ -5,7 +5,11 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/fntest"
 )
 
@@ -52,4 +56,52 @@ func runeSubstr(runes []rune, position, length int) string {
 		return ""
 	}
 	return string(runes[start:min(start+length, len(runes))])
+}
+
+// oddTexts have characters whose other case has another length, and bytes that are not UTF-8.
+func oddTexts(random *rand.Rand, rows int) *vec.Vector {
+	texts := vec.New(types.String)
+	for range rows {
+		alphabet := []string{"azAZ@[`{ 0", "aZ  éÉ語", "aZ ßıİK#$"}[random.IntN(3)]
+		text := fntest.RandomText(random, alphabet, 4<<random.IntN(4))
+		texts.AppendBytes([]byte(strings.NewReplacer("#", "\xc3", "$", "\x80").Replace(text)))
+	}
+	return texts
+}
+
+func TestCasesTrimsAndConcatenationsAgreeWithPackageStrings(t *testing.T) {
+	const rows = 5000
+	random := rand.New(rand.NewPCG(5, 6))
+	a, b, c := oddTexts(random, rows), oddTexts(random, rows), oddTexts(random, rows)
+	for _, call := range []struct {
+		function string
+		args     []*vec.Vector
+		model    func(a, b, c string) string
+	}{
+		{"lower", []*vec.Vector{a}, func(a, _, _ string) string { return strings.ToLower(a) }},
+		{"upper", []*vec.Vector{a}, func(a, _, _ string) string { return chars.ToUpper(a) }},
+		{"trim", []*vec.Vector{a}, func(a, _, _ string) string { return strings.Trim(a, " ") }},
+		{"ltrim", []*vec.Vector{a, b}, func(a, b, _ string) string { return strings.TrimLeft(a, b) }},
+		{"rtrim", []*vec.Vector{a, b}, func(a, b, _ string) string { return strings.TrimRight(a, b) }},
+		{"concat", []*vec.Vector{a, b, c}, func(a, b, c string) string { return a + b + c }},
+		{"concat_ws", []*vec.Vector{a, b, c}, func(a, b, c string) string { return b + a + c }},
+	} {
+		got := fntest.Apply(t, fntest.Find(Functions(), call.function), call.args...).Strings()
+		for i := range rows {
+			want := fntest.Text(call.model(a.Value(i).Str, b.Value(i).Str, c.Value(i).Str), 1).Strings()
+			if !got.Equal(i, &want, 0) {
+				t.Fatalf("%s of %q and on is %q, not %q", call.function, a.Value(i).Str, got.Text(i), want.Text(0))
+			}
+		}
+	}
+}
+
+func TestLengthsAgreeWithPlainCounts(t *testing.T) {
+	texts := oddTexts(rand.New(rand.NewPCG(7, 8)), 5000)
+	for i, got := range fntest.Apply(t, fntest.Find(Functions(), "length"), texts).Int64s() {
+		text := texts.Value(i).Str
+		if got != int64(utf8.RuneCountInString(text)) {
+			t.Fatalf("%q has the length %d", text, got)
+		}
+	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
-
 	"github.com/minihive/minihive/internal/lang/builtin/generator"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/lang/fn/param"
 )
@@ -18,67 +18,110 @@ func Functions() []*fn.Function {
 		Name: "parse_url",
 		Doc: "parse_url(url, part[, key]) is a URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, " +
 			"or with 'QUERY' and a key, that key's value. Nothing is decoded.",
-		Scalar: fn.Takes(param.String, param.String).Optional(param.String).Returns(types.String, fn.EachRow(parseURL)),
+		Scalar: fn.Takes(param.String, param.String).Optional(param.String).Returns(types.String, fn.EachRowWith(newParser)),
 	}, {
 		Name: "parse_url_tuple",
 		Doc: "parse_url_tuple(url, part, ...) is a table function that makes one row of the parts that parse_url knows, " +
 			"or 'QUERY:key' (c0, c1, ...).",
-		Table: generator.Tuple(func(text string) generator.Lookup { return new(split(text)).part }),
+		Table: generator.Tuple(func(text string) generator.Lookup {
+			var u pieces
+			u.split(text)
+			return u.part
+		}),
 	}}
 }
 
-func parseURL(r *fn.Row) {
-	u := split(r.Text(0))
-	switch {
-	case !r.Has(2):
-		r.SetTextOrNull(u.part(r.Text(1)))
-	case r.Text(1) == "QUERY":
-		r.SetTextOrNull(u.queryValue(r.Text(2)))
-	default:
-		r.SetNull()
+func newParser() func(*fn.Row) {
+	var u pieces
+	return func(r *fn.Row) {
+		u.split(r.Text(0))
+		switch {
+		case !r.Has(2):
+			r.SetTextOrNull(u.part(r.Text(1)))
+		case r.Text(1) == "QUERY":
+			r.SetTextOrNull(u.queryValue(r.Text(2)))
+		default:
+			r.SetNull()
+		}
 	}
 }
 
 // pieces is a URL cut as java.net.URL does, which unlike net/url neither decodes nor rejects odd characters.
-// The zero value stands for text that is no URL.
 type pieces struct {
-	protocol, authority, userInfo, host, file, path, query, ref string
-	valid, hasAuthority, hasUserInfo, hasQuery, hasRef          bool
+	valid, hasAuthority bool
+	protocol, authority string
+	rest                string // which is cut only on demand
+	isPlainHost         bool   // the authority has no user and no port
 }
 
-var protocols = []string{"http", "https", "ftp", "file", "jar", "mailto"}
-
-func split(text string) pieces {
-	protocol, rest, found := strings.Cut(strings.TrimSpace(text), ":")
-	u := pieces{protocol: strings.ToLower(protocol), valid: true}
-	if !found || !slices.Contains(protocols, u.protocol) {
-		return pieces{}
+// cutProtocol returns an empty one for text that is no URL.
+func cutProtocol(text string) (protocol, rest string) {
+	switch {
+	case strings.HasPrefix(text, "https:"):
+		return "https", text[len("https:"):]
+	case strings.HasPrefix(text, "http:"):
+		return "http", text[len("http:"):]
 	}
-	rest, u.ref, u.hasRef = strings.Cut(rest, "#")
-	rest, u.hasAuthority = strings.CutPrefix(rest, "//")
+	protocol, rest, found := strings.Cut(text, ":")
+	protocol = strings.ToLower(protocol)
+	if !found || !slices.Contains([]string{"http", "https", "ftp", "file", "jar", "mailto"}, protocol) {
+		return "", ""
+	}
+	return protocol, rest
+}
+
+var (
+	authorityEnds = byteset.Of("/?#")
+	hostEnds      = byteset.Of("/?#@:")
+)
+
+func (u *pieces) split(text string) {
+	u.protocol, u.rest = cutProtocol(strings.TrimSpace(text))
+	u.valid = u.protocol != ""
+	u.rest, u.hasAuthority = strings.CutPrefix(u.rest, "//")
+	end := 0
+	u.isPlainHost = true
 	if u.hasAuthority {
-		u.authority, rest = cutAuthority(rest)
+		end = hostEnds.Index(u.rest)
+		u.isPlainHost = end == len(u.rest) || authorityEnds.Has(u.rest[end])
 	}
-	u.file = rest
-	u.path, u.query, u.hasQuery = strings.Cut(u.file, "?")
-	at := strings.LastIndexByte(u.authority, '@')
-	if at >= 0 {
-		u.userInfo = u.authority[:at]
-		u.hasUserInfo = true
+	if !u.isPlainHost {
+		end = authorityEnds.Index(u.rest)
 	}
-	host, port := cutPort(u.authority[at+1:])
-	if strings.Trim(port, "0123456789") != "" {
-		return pieces{}
+	u.authority, u.rest = u.rest[:end], u.rest[end:]
+	if _, port := u.address(); port != "" && strings.Trim(port, "0123456789") != "" {
+		*u = pieces{}
 	}
-	u.host = host
-	return u
 }
 
-func cutAuthority(text string) (authority, rest string) {
-	if end := strings.IndexAny(text, "/?"); end >= 0 {
-		return text[:end], text[end:]
+func (u *pieces) address() (host, port string) {
+	if u.isPlainHost {
+		return u.authority, ""
 	}
-	return text, ""
+	return cutPort(u.authority[strings.LastIndexByte(u.authority, '@')+1:])
+}
+
+func (u *pieces) userInfo() (string, bool) {
+	at := strings.LastIndexByte(u.authority, '@')
+	return u.authority[:max(at, 0)], at >= 0
+}
+
+func (u *pieces) file() string {
+	file, _, _ := cutByte(u.rest, '#')
+	return file
+}
+
+func (u *pieces) query() (string, bool) {
+	_, query, found := cutByte(u.file(), '?')
+	return query, found
+}
+
+// cutByte is strings.Cut, with less work on a short text.
+func cutByte(text string, separator byte) (before, after string, found bool) {
+	if at := strings.IndexByte(text, separator); at >= 0 {
+		return text[:at], text[at+1:], true
+	}
+	return text, "", false
 }
 
 func cutPort(address string) (host, port string) {
@@ -96,17 +139,20 @@ func (u *pieces) part(name string) (string, bool) {
 	case "AUTHORITY":
 		return u.authority, u.hasAuthority
 	case "USERINFO":
-		return u.userInfo, u.hasUserInfo
+		return u.userInfo()
 	case "HOST":
-		return u.host, u.valid
+		host, _ := u.address()
+		return host, u.valid
 	case "FILE":
-		return u.file, u.valid
+		return u.file(), u.valid
 	case "PATH":
-		return u.path, u.valid
+		path, _, _ := cutByte(u.file(), '?')
+		return path, u.valid
 	case "QUERY":
-		return u.query, u.hasQuery
+		return u.query()
 	case "REF":
-		return u.ref, u.hasRef
+		_, ref, found := cutByte(u.rest, '#')
+		return ref, found
 	}
 	if key, found := strings.CutPrefix(name, "QUERY:"); found {
 		return u.queryValue(key)
@@ -115,9 +161,12 @@ func (u *pieces) part(name string) (string, bool) {
 }
 
 func (u *pieces) queryValue(wanted string) (string, bool) {
-	for pair := range strings.SplitSeq(u.query, "&") {
-		if key, value, found := strings.Cut(pair, "="); found && key == wanted {
-			return value, true
+	rest, more := u.query()
+	for more {
+		var pair string
+		pair, rest, more = cutByte(rest, '&')
+		if len(pair) > len(wanted) && pair[len(wanted)] == '=' && pair[:len(wanted)] == wanted {
+			return pair[len(wanted)+1:], strings.IndexByte(wanted, '=') < 0
 		}
 	}
 	return "", false
