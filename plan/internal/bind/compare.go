@@ -131,7 +131,7 @@ func narrow(literal, wide *expr.Expr, to types.Type) *expr.Expr {
 		return nil
 	}
 	narrowed := cast(wide, to)
-	if !sameValue(cast(narrowed, wide.Type).Value, wide.Value) {
+	if types.Compare(cast(narrowed, wide.Type).Value, wide.Value) != 0 {
 		return nil
 	}
 	return narrowed

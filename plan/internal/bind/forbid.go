@@ -2,7 +2,6 @@ package bind
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/conf"
@@ -61,10 +60,10 @@ func (b *binder) checkNewName(statement *ast.Node) {
 	}
 }
 
-// checkDestinations refuses what the sinks of a statement may not write.
+// checkDestinations refuses what the sinks of a statement may not write. As in Hive, that includes overwriting one place twice.
 func (b *binder) checkDestinations(statement *ast.Node) {
 	inserts := statement.FindAll(ast.Insert)
-	overwritten := map[string][]*meta.Target{} // by table or directory
+	overwritten := map[string]bool{}
 	for i, sink := range b.g.Sinks {
 		target := sink.Desc.(*ir.FileSink).Target
 		if target == nil {
@@ -75,19 +74,27 @@ func (b *binder) checkDestinations(statement *ast.Node) {
 			at = inserts[i]
 		}
 		b.checkExternal(target, at)
-		if target.Overwrite {
-			name := destinationName(target)
-			b.checkSecondOverwrite(target, overwritten[name], at)
-			overwritten[name] = append(overwritten[name], target)
+		if !target.Overwrite || target.IsDynamic() {
+			continue
 		}
+		name := destinationName(target)
+		if overwritten[name] {
+			b.fail(diag.At(at.Pos, "this statement overwrites %s twice", name).Hint("combine the two with UNION ALL"))
+		}
+		overwritten[name] = true
 	}
 }
 
+// destinationName names the table, partition or directory of a target without dynamic keys.
 func destinationName(target *meta.Target) string {
-	if target.Directory {
+	switch {
+	case target.Directory:
 		return target.Table.Location
+	case len(target.Static) > 0:
+		return target.Table.FullName() + " " + meta.PartitionName(target.Table.PartitionKeys, target.Static)
+	default:
+		return target.Table.FullName()
 	}
-	return target.Table.FullName()
 }
 
 func (b *binder) checkExternal(target *meta.Target, at *ast.Node) {
@@ -99,27 +106,6 @@ func (b *binder) checkExternal(target *meta.Target, at *ast.Node) {
 		b.fail(diag.At(at.Pos, "%s is an external table, and %s is false", target.Table.FullName(), permission.Key))
 	}
 }
-
-// checkSecondOverwrite refuses, as Hive does, to overwrite one place twice in a multi-insert. With dynamic partitions
-// only the rows can tell whether that happens, and Hive lets the statement run.
-func (b *binder) checkSecondOverwrite(target *meta.Target, earlier []*meta.Target, at *ast.Node) {
-	keys := target.Table.PartitionKeys
-	for _, other := range earlier {
-		shared := min(len(target.Static), len(other.Static))
-		if !slices.EqualFunc(target.Static[:shared], other.Static[:shared], sameValue) {
-			continue
-		}
-		if shared < len(keys) {
-			b.warnNow(at.Pos, "an earlier INSERT OVERWRITE of this statement may write the same partitions of "+
-				destinationName(target)+"; such a partition gets the rows of both, where Hive keeps those of one")
-			continue
-		}
-		place := strings.TrimSpace(destinationName(target) + " " + meta.PartitionName(keys, target.Static))
-		b.fail(diag.At(at.Pos, "this statement overwrites %s twice", place).Hint("combine the two with UNION ALL"))
-	}
-}
-
-func sameValue(a, b types.Value) bool { return types.Compare(a, b) == 0 }
 
 // checkNoTemporaryTables refuses a view that would outlive a table that it reads.
 func (b *binder) checkNoTemporaryTables(view *meta.Table, query *ast.Node) {

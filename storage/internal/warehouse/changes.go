@@ -42,6 +42,8 @@ type folder struct {
 	place  guard.Place
 	staged *commit.Folder
 	loaded bool // files arrive whole
+	// overwriter is the last destination that has asked to replace the files.
+	overwriter *destination
 }
 
 type movedFolder struct {

@@ -216,7 +216,9 @@ func (d *destination) newOutput(ctx context.Context, partition *meta.Partition) 
 	if err := d.checkMutable(ctx, partition); err != nil {
 		return nil, err
 	}
-	f.staged.Overwrite = f.staged.Overwrite || d.Overwrite
+	if err := d.claimOverwrite(f); err != nil {
+		return nil, err
+	}
 	found := &output{folder: f, partition: partition, encoding: d.encoding}
 	switch {
 	case partition == nil || partition.Storage == nil:
@@ -229,6 +231,20 @@ func (d *destination) newOutput(ctx context.Context, partition *meta.Partition) 
 		found.encoding, err = d.changes.encodingOf(d.Table.As(partition))
 	}
 	return found, err
+}
+
+// claimOverwrite marks a folder to be replaced, if d overwrites. Where the keys are static, binding has refused a second
+// INSERT OVERWRITE already; with dynamic ones, only the rows can tell.
+func (d *destination) claimOverwrite(f *folder) error {
+	if !d.Overwrite {
+		return nil
+	}
+	if other := f.overwriter; other != nil && other != d && (d.IsDynamic() || other.IsDynamic()) {
+		return diag.Errorf("this statement overwrites %s twice", f.place.Path).Hint("combine the two with UNION ALL")
+	}
+	f.overwriter = d
+	f.staged.Overwrite = true
+	return nil
 }
 
 // checkMutable refuses to add rows to an immutable table or partition that has some.
