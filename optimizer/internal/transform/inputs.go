@@ -76,7 +76,7 @@ func (r *run) checkStrictly() error {
 	for _, op := range g.Ops() {
 		if crossRemedy != "" && isCrossProduct(op) {
 			return diag.Errorf("strict mode refuses a join that has no equality between its sides").
-				Hint("add one, or SET %s", crossRemedy)
+				Hint("a subquery counts as a join; add an equality, or SET %s", crossRemedy)
 		}
 		scan, ok := op.Desc.(*ir.TableScan)
 		if !ok || len(scan.Table.PartitionKeys) == 0 || scan.Table.Kind == meta.Path {
