@@ -1,79 +1,64 @@
 package spark
 
 import (
-	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
 	"github.com/beltran/gohive/hiveserver"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/rpc"
 )
 
 const (
-	dialTimeout = 5 * time.Second
 	callTimeout = time.Minute
 	// fetchTimeout is long because Spark computes a query's last stage only as its rows are fetched.
 	fetchTimeout  = time.Hour
 	cancelTimeout = 3 * time.Second
 )
 
-// connection is a link to a Spark Thrift Server.
-type connection struct {
-	*hiveserver.TCLIServiceClient
+// server is a Spark Thrift Server, and how to sign in to it.
+type server struct {
 	address string
-	conn    net.Conn
-	socket  *thrift.TSocket
-	user    string
+	dialer  *rpc.Dialer
 }
 
-func dial(ctx context.Context, address string, timeout time.Duration) (*connection, error) {
-	conn, err := (&net.Dialer{Timeout: min(dialTimeout, timeout)}).DialContext(ctx, "tcp", address)
-	if err != nil {
-		return nil, diag.Errorf("cannot reach Spark at %s: %w", address, err).
-			Hint("check that its Thrift Server runs, and the value of minihive.spark.url")
-	}
-	config := &thrift.TConfiguration{SocketTimeout: timeout, MaxFrameSize: 1 << 30, MaxMessageSize: 1 << 30}
-	c := &connection{address: address, conn: conn, socket: thrift.NewTSocketFromConnConf(conn, config)}
-	c.user = cmp.Or(os.Getenv("HADOOP_USER_NAME"), os.Getenv("USER"), os.Getenv("USERNAME"), "anonymous")
-	defer context.AfterFunc(ctx, c.close)()
-	if err := c.signIn(); err != nil {
-		c.close()
-		return nil, diag.Errorf("cannot sign in to Spark at %s: %w", address, err).
-			Hint("it must be a Thrift Server with the binary transport and hive.server2.authentication=NONE")
-	}
-	protocol := thrift.NewTBinaryProtocolConf(thrift.NewTFramedTransportConf(c.socket, config), config)
-	c.TCLIServiceClient = hiveserver.NewTCLIServiceClient(thrift.NewTStandardClient(protocol, protocol))
-	return c, nil
+func newServer(address string, settings conf.Settings) server {
+	return server{address: address, dialer: &rpc.Dialer{
+		TLS:        conf.SparkTLS.Get(settings),
+		Truststore: rpc.Truststore{Path: conf.SparkTruststore.Get(settings), Password: conf.SparkTruststorePassword.Get(settings)},
+		Principal:  conf.SparkPrincipal.Get(settings),
+		PlainSASL:  true,
+	}}
 }
 
-func (c *connection) close() { c.conn.Close() }
+// connection is a link to a server.
+type connection struct {
+	server
+	*hiveserver.TCLIServiceClient
+	*rpc.Conn
+}
 
-// signIn is the SASL PLAIN exchange that the server wants even when it checks no password. Plain frames follow it.
-func (c *connection) signIn() error {
-	const start, complete = 1, 5
-	message := func(status byte, body string) []byte {
-		return append(binary.BigEndian.AppendUint32([]byte{status}, uint32(len(body))), body...)
+func (s server) dial(ctx context.Context, timeout time.Duration) (*connection, error) {
+	conn, err := s.dialer.Dial(ctx, s.address, timeout)
+	switch {
+	case err == nil:
+		client := hiveserver.NewTCLIServiceClient(thrift.NewTStandardClient(conn.Protocol, conn.Protocol))
+		return &connection{server: s, TCLIServiceClient: client, Conn: conn}, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.As(err, new(*rpc.SignInError)):
+		return nil, diag.Errorf("cannot sign in to Spark at %s: %w", s.address, err).
+			Hint("%s and %s must agree with the server, which must use the binary transport", conf.SparkTLS.Key, conf.SparkPrincipal.Key)
+	default:
+		return nil, diag.Errorf("cannot reach Spark at %s: %w", s.address, err).
+			Hint("check that its Thrift Server runs, and the value of %s", conf.SparkURL.Key)
 	}
-	if _, err := c.socket.Write(append(message(start, "PLAIN"), message(complete, "\x00"+c.user+"\x00none")...)); err != nil {
-		return err
-	}
-	var header [5]byte
-	if _, err := io.ReadFull(c.socket, header[:]); err != nil {
-		return err
-	}
-	if header != [5]byte{complete} {
-		return errors.New("it refused")
-	}
-	return nil
 }
 
 // call makes one call, and turns a broken link or a bad status into an error that names the server.
@@ -91,10 +76,10 @@ func call[Request any, Response interface{ GetStatus() *hiveserver.TStatus }](
 }
 
 // failure keeps the first line of Spark's message, since a Java stack trace follows.
-func (c *connection) failure(message string) error {
+func (s server) failure(message string) error {
 	line, _, _ := strings.Cut(message, "\n")
 	if _, cause, wrapped := strings.Cut(line, "Error running query: "); wrapped {
 		line = cause
 	}
-	return diag.Errorf("Spark at %s failed: %s", c.address, line)
+	return diag.Errorf("Spark at %s failed: %s", s.address, line)
 }

@@ -9,7 +9,7 @@ import (
 
 // Ask runs statements in Spark's own SQL, and returns the rows of the last, which must have only strings.
 func Ask(ctx context.Context, address string, statements ...string) (text string, err error) {
-	err = withSession(ctx, address, func(s *session) error {
+	err = withSession(ctx, newServer(address, nil), func(s *session) error {
 		for _, statement := range statements {
 			if err := s.execute(statement); err != nil {
 				return err

@@ -9,7 +9,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 )
 
-var infix = map[expr.Op]string{
+var infix = [...]string{
 	expr.OpAnd: " AND ", expr.OpOr: " OR ", expr.OpEq: " = ", expr.OpNe: " <> ", expr.OpLt: " < ", expr.OpLe: " <= ",
 	expr.OpGt: " > ", expr.OpGe: " >= ", expr.OpNullSafeEq: " <=> ",
 }
@@ -20,16 +20,16 @@ func (r *renderer) expr(e *expr.Expr) string {
 	case expr.OpColumn:
 		return column(e.Col)
 	case expr.OpLiteral:
-		return r.literal(e.Type, e.Value)
+		return literal(e.Type, e.Value)
 	case expr.OpCall:
 		return r.call(e)
-	case expr.OpCast:
-		return r.cast(r.expr(e.Args[0]), e.Args[0].Type, e.Type)
 	}
 	args := each(e.Args, r.expr)
 	switch e.Op {
+	case expr.OpCast:
+		return r.cast(args[0], e.Args[0].Type, e.Type)
 	case expr.OpField:
-		return args[0] + "." + identifier(e.Args[0].Type.Fields()[e.Index].Name)
+		return member(args[0], e.Args[0].Type.Fields()[e.Index])
 	case expr.OpNot:
 		return "(NOT " + args[0] + ")"
 	case expr.OpIsNull:
@@ -41,52 +41,48 @@ func (r *renderer) expr(e *expr.Expr) string {
 	case expr.OpCoalesce:
 		return "coalesce(" + strings.Join(args, ", ") + ")"
 	case expr.OpCase:
-		text := "CASE"
-		for ; len(args) > 1; args = args[2:] {
-			text += " WHEN " + args[0] + " THEN " + args[1]
-		}
-		return text + " ELSE " + args[0] + " END"
+		return caseWhen(args)
+	default:
+		return "(" + strings.Join(args, infix[e.Op]) + ")"
 	}
-	return "(" + strings.Join(args, infix[e.Op]) + ")"
 }
 
-func (r *renderer) as(t types.Type, sql string) string {
-	return "CAST(" + sql + " AS " + r.typeName(t) + ")"
+func member(sql string, field types.Field) string { return sql + "." + identifier(field.Name) }
+
+// caseWhen takes pairs of a condition and its result, and then the result for all else.
+func caseWhen(args []string) string {
+	last := len(args) - 1
+	sql := "(CASE"
+	for i := 0; i < last; i += 2 {
+		sql += " WHEN " + args[i] + " THEN " + args[i+1]
+	}
+	return sql + " ELSE " + args[last] + " END)"
 }
 
-func (r *renderer) literal(t types.Type, v types.Value) string {
+func literal(t types.Type, v types.Value) string {
 	switch {
 	case !v.Valid:
-		return r.as(t, "NULL")
+		return as(t, "NULL")
 	case t == types.Boolean, t == types.Int && v.Int() >= 0:
 		return types.Text(t, v)
 	case t.IsText() && utf8.ValidString(v.Str):
 		return quote(v.Str)
 	case t.Layout() == types.Views:
-		return r.as(t, fmt.Sprintf("X'%X'", v.Str))
+		return as(t, fmt.Sprintf("X'%X'", v.Str))
 	case t.IsInterval():
-		return "INTERVAL " + quote(types.Text(t, v)) + strings.TrimPrefix(r.typeName(t), "interval")
+		return "INTERVAL " + quote(types.Text(t, v)) + strings.TrimPrefix(typeName(t), "interval")
 	case !t.IsNested():
-		return r.as(t, quote(types.Text(t, v)))
+		return as(t, quote(types.Text(t, v)))
 	}
-	fields, items := t.Fields(), make([]string, len(v.Items))
+	fields := t.Fields()
+	items := make([]string, len(v.Items))
 	for i, item := range v.Items {
-		items[i] = r.literal(fields[i%len(fields)].Type, item)
+		items[i] = literal(fields[i%len(fields)].Type, item)
 	}
-	return r.as(t, t.Kind.String()+"("+strings.Join(items, ", ")+")")
+	return as(t, t.Kind.String()+"("+strings.Join(items, ", ")+")")
 }
 
-// quote also escapes $, which would start one of Spark's variables, and all that is not printable.
-func quote(text string) string {
-	var quoted strings.Builder
-	for _, c := range text {
-		if c < ' ' || strings.ContainsRune(`'\$`, c) {
-			fmt.Fprintf(&quoted, `\u%04X`, c)
-		} else {
-			quoted.WriteRune(c)
-		}
-	}
-	return "'" + quoted.String() + "'"
+// constantText returns the value of an argument that is a string literal.
+func constantText(e *expr.Expr) (text string, ok bool) {
+	return e.Value.Str, e.Op == expr.OpLiteral && e.Value.Valid
 }
-
-func identifier(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

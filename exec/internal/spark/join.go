@@ -14,7 +14,8 @@ var joinKeywords = map[ir.JoinType]string{
 
 // join leaves mark and single joins, which SQL cannot name, as the subqueries that they came from.
 func (r *renderer) join(op *ir.Op, join *ir.Join) string {
-	left, right := r.relation(op.Inputs[0]), r.relation(op.Inputs[1])
+	left := r.relation(op.Inputs[0])
+	right := r.relation(op.Inputs[1])
 	on, in := expr.And(join.On...), expr.And(join.In...)
 	leftColumns := columns(op.Inputs[0].Cols())
 	switch join.Type {

@@ -9,7 +9,6 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/ir"
-	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // renderer makes a CTE of each operator, named as EXPLAIN names it, whose columns are named by their ids:
@@ -20,11 +19,12 @@ import (
 // So no name of the user's is ever resolved by Spark's rules, other than those of tables and their columns.
 type renderer struct {
 	script
-	ctx   context.Context
-	graph *ir.Graph
-	names map[*ir.Op]string // of the current sink's CTEs
-	ctes  []string
-	err   error // the first; the text is of no use after it
+	ctx       context.Context
+	graph     *ir.Graph
+	names     map[*ir.Op]string // of the current sink's CTEs
+	ctes      []string
+	variables int   // how many names lambdas have taken
+	err       error // the first; the text is of no use after it
 }
 
 func (r *renderer) fail(err error) {
@@ -39,46 +39,24 @@ func (r *renderer) refuse(format string, args ...any) string {
 	return ""
 }
 
+// part spells the statement for one sink.
 func (r *renderer) part(op *ir.Op) part {
-	r.names, r.ctes = map[*ir.Op]string{}, nil
-	p := part{sink: op.Desc.(*ir.FileSink)}
+	r.names = map[*ir.Op]string{}
+	r.ctes = nil
+	sink := op.Desc.(*ir.FileSink)
 	from := r.relation(op.Inputs[0])
-	p.sql = "WITH " + strings.Join(r.ctes, ",\n     ") + "\n"
-	if p.inserts = r.sparkMayWrite(p.sink.Target); p.inserts {
-		p.sql += r.insertClause(p.sink.Target) + "\nSELECT " + list(p.sink.Exprs, r.expr)
-	} else {
-		p.sql += "SELECT " + list(p.sink.Exprs, r.forTransfer)
+	with := "WITH " + strings.Join(r.ctes, ",\n     ") + "\n"
+	if r.sparkMayWrite(sink.Target) {
+		query := insertClause(sink.Target) + "\nSELECT " + list(sink.Exprs, r.expr) + " FROM " + from
+		return part{sink: sink, sql: with + query, inserts: true}
 	}
-	p.sql += " FROM " + from
-	return p
-}
-
-// sparkMayWrite is true of a plain INSERT into a Parquet table in the metastore. The rest needs our own commit.
-func (r *renderer) sparkMayWrite(target *meta.Target) bool {
-	return target != nil && len(r.graph.Sinks) == 1 && !target.Create && !target.Directory && !target.IfNotExists &&
-		r.shared(target.Table) && target.Table.Format == meta.Parquet && target.Table.Buckets.Count == 0
-}
-
-func (r *renderer) insertClause(target *meta.Target) string {
-	clause := "INSERT INTO TABLE " + tableName(target.Table)
-	if target.Overwrite {
-		clause = "INSERT OVERWRITE TABLE " + tableName(target.Table)
-	}
-	var keys []string
-	for i, key := range target.Table.PartitionKeys {
-		if keys = append(keys, identifier(key.Name)); i < len(target.Static) {
-			keys[i] += " = " + quote(meta.PartitionText(key.Type, target.Static[i]))
-		}
-	}
-	if len(keys) > 0 {
-		clause += " PARTITION (" + strings.Join(keys, ", ") + ")"
-	}
-	return clause
+	return part{sink: sink, sql: with + "SELECT " + list(sink.Exprs, r.forTransfer) + " FROM " + from}
 }
 
 // relation returns the name under which an operator's rows can be read.
 func (r *renderer) relation(op *ir.Op) string {
-	if exchange, ok := op.Desc.(*ir.ReduceSink); ok && exchange.Plain() || op.Kind() == ir.LVF {
+	exchange, isExchange := op.Desc.(*ir.ReduceSink)
+	if isExchange && exchange.Plain() || op.Kind() == ir.LVF {
 		return r.relation(op.Inputs[0]) // Spark places its own exchanges
 	}
 	if r.names[op] == "" {
@@ -93,7 +71,7 @@ func (r *renderer) query(op *ir.Op) string {
 	passOn := func() string { return selectList(columns(op.Cols())) + " FROM " + r.relation(op.Inputs[0]) }
 	switch desc := op.Desc.(type) {
 	case *ir.TableScan:
-		return r.scan(desc)
+		return r.scan(op, desc)
 	case *ir.Values:
 		return r.values(desc)
 	case *ir.Filter:
@@ -149,54 +127,23 @@ func (r *renderer) noRows(ids []expr.ColID) string {
 }
 
 func (r *renderer) lateralView(generator *ir.TableFunction) string {
-	name := generator.Fn.Name
 	if id := generator.Fn.ID; id != fn.Explode && id != fn.PosExplode && id != fn.Inline {
-		return r.refuse("the table function %s", name)
+		return r.refuse("the table function %s", generator.Fn.Name)
 	}
-	if name += "(" + list(generator.Args, r.expr) + ")"; generator.Outer {
-		name = "OUTER " + name
+	keyword := " LATERAL VIEW "
+	if generator.Outer {
+		keyword += "OUTER "
 	}
-	return " LATERAL VIEW " + name + " generated AS " + list(generator.Columns, column)
+	return keyword + generator.Fn.Name + "(" + list(generator.Args, r.expr) + ") generated AS " + list(generator.Columns, column)
 }
 
+// named gives each expression the name of its column.
 func (r *renderer) named(exprs []*expr.Expr, ids []expr.ColID) []string {
-	items := make([]string, len(exprs))
-	for i, e := range exprs {
-		if items[i] = r.expr(e); items[i] != column(ids[i]) {
-			items[i] += " AS " + column(ids[i])
+	items := each(exprs, r.expr)
+	for i, id := range ids {
+		if items[i] != column(id) {
+			items[i] += " AS " + column(id)
 		}
 	}
 	return items
-}
-
-// selectList gives a relation that has no columns one that nothing reads.
-func selectList(items []string) string {
-	if len(items) == 0 {
-		return "SELECT 1 AS unused"
-	}
-	return "SELECT " + strings.Join(items, ", ")
-}
-
-func column(id expr.ColID) string { return fmt.Sprint("c", id) }
-
-func columns(ids []expr.ColID) []string { return each(ids, column) }
-
-func each[T any](items []T, spell func(T) string) []string {
-	spelt := make([]string, len(items))
-	for i, item := range items {
-		spelt[i] = spell(item)
-	}
-	return spelt
-}
-
-func list[T any](items []T, spell func(T) string) string {
-	return strings.Join(each(items, spell), ", ")
-}
-
-// clause is empty if its body is.
-func clause(keyword, body string) string {
-	if body == "" {
-		return ""
-	}
-	return keyword + body
 }

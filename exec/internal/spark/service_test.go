@@ -76,7 +76,7 @@ func (c cluster) wantSameRows(query string) {
 	got, err := sessiontest.Run(c.Context(), c.remote, query)
 	want := c.here(query)
 	if err != nil || len(got) != len(want) {
-		c.Errorf("%s\ngives %q, %v on Spark, and %q locally", query, got, err, want)
+		c.Errorf("%s\ngives %d rows and the error %v on Spark, and %d rows locally", query, len(got), err, len(want))
 		return
 	}
 	slices.Sort(got)
@@ -85,7 +85,7 @@ func (c cluster) wantSameRows(query string) {
 		wantCells := strings.Split(want[row], "\t")
 		for i, cell := range strings.Split(got[row], "\t") {
 			if !sameCell(cell, wantCells[i]) {
-				c.Errorf("%.50s: column %d of row %s is %q on Spark, and %q locally", query, i+1, wantCells[0], cell, wantCells[i])
+				c.Errorf("%.40s: column %d of row %s is %q on Spark, and %q locally", query, i+1, wantCells[0], cell, wantCells[i])
 			}
 		}
 	}
@@ -107,14 +107,73 @@ func wantText(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func TestServiceGivesTheLocalAnswers(t *testing.T) {
-	c := newCluster(t, false)
-	_, queries, _ := strings.Cut(strings.TrimSuffix(read(t, "testdata/queries.sql"), ";\n"), "\n\n")
-	for i, query := range strings.Split(queries, ";\n") {
-		if !testing.Short() || i%4 == 1 {
-			c.wantSameRows(query)
+// statementsIn lists those of a file, which starts with a comment and an empty line.
+func statementsIn(t *testing.T, file string) []string {
+	_, script, _ := strings.Cut(strings.TrimSuffix(read(t, file), ";\n"), "\n\n")
+	return strings.Split(script, ";\n")
+}
+
+// wantSameAnswers runs a file's queries on both engines, and in the short form a sample of them.
+func (c cluster) wantSameAnswers(file string) {
+	const sampleOneIn = 4
+	for i, statement := range statementsIn(c.T, file) {
+		if !testing.Short() || i%sampleOneIn == 1 {
+			c.wantSameRows(statement)
 		}
 	}
+}
+
+func TestServiceGivesTheLocalAnswers(t *testing.T) {
+	newCluster(t, false).wantSameAnswers("testdata/queries.sql")
+}
+
+func TestServiceGivesTheLocalAnswersOnAwkwardValues(t *testing.T) {
+	c := newCluster(t, false)
+	c.here(read(t, "testdata/awkward.sql"))
+	c.wantSameAnswers("testdata/functions.sql")
+}
+
+func TestServiceFailsOnJSONThatItWouldReadOtherwise(t *testing.T) {
+	c := newCluster(t, false)
+	for json, want := range map[string]string{`{"a":{"b":1,"b":2}}`: "a key twice", `{"a":[{"b":1}]}`: "an array where"} {
+		_, err := sessiontest.Run(t.Context(), c.remote, "SELECT get_json_object(concat(substr(s, 99), '"+json+"'), '$.a.b') FROM edge")
+		wantText(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestServiceSpeaksTLSAndKerberos(t *testing.T) {
+	address := os.Getenv("MINIHIVE_TEST_SECURE_SPARK")
+	if address == "" {
+		t.Skip("needs a secure Spark: run the test through SECURE_SPARK=1 scripts/services")
+	}
+	s := onSpark(t, sessiontest.Open(t), address)
+	const query = "SELECT repeat('x', n) FROM (SELECT explode(array(1, 300000)) AS n) t"
+	for _, setting := range []string{
+		"minihive.spark.ssl=true",
+		"minihive.spark.truststore.path=" + os.Getenv("MINIHIVE_TEST_TRUSTSTORE"),
+		"minihive.spark.truststore.password=made-up-password",
+		"minihive.spark.kerberos.principal=spark/_HOST@MINIHIVE.TEST",
+	} {
+		_, err := sessiontest.Run(t.Context(), s, query)
+		wantText(t, fmt.Sprint(err), "cannot sign in to Spark at "+address)
+		sessiontest.Rows(t, s, "SET "+setting)
+	}
+	if rows := sessiontest.Rows(t, s, query); !slices.Equal(rows, []string{"x", strings.Repeat("x", 300000)}) {
+		t.Errorf("got %.80q", rows)
+	}
+}
+
+func TestServiceSharesViewsAndBuckets(t *testing.T) {
+	c := newCluster(t, true)
+	c.here("CREATE VIEW default.ours_" + c.database + " (n, c) AS SELECT id, city FROM sale WHERE amount = 5")
+	wantText(t, c.ask("USE default", "SELECT concat(n, c) FROM ours_"+c.database), "1Oslo")
+	c.ask("CREATE VIEW default.theirs_" + c.database + " AS SELECT * FROM sale WHERE amount = 5")
+	rows := c.here("ALTER TABLE sale ADD COLUMNS (more INT); SELECT * FROM default.theirs_" + c.database)
+	wantText(t, strings.Join(rows, ","), "1\t5.00\tOslo\t2023")
+
+	c.ask("CREATE TABLE dealt USING parquet CLUSTERED BY (id) INTO 2 BUCKETS AS SELECT 1 AS id")
+	_, err := sessiontest.Run(t.Context(), c.local, "INSERT INTO dealt SELECT * FROM dealt")
+	wantText(t, fmt.Sprint(err), "bucketed in Spark's way")
 }
 
 func TestServiceWritesDynamicPartitions(t *testing.T) {

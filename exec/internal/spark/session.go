@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/beltran/gohive/hiveserver"
+
+	"github.com/minihive/minihive/internal/base/rpc"
 )
 
 const (
@@ -23,12 +25,12 @@ type session struct {
 }
 
 // withSession runs work in a new session. If ctx ends first, Spark is told to cancel what runs.
-func withSession(ctx context.Context, address string, work func(*session) error) error {
-	c, err := dial(ctx, address, callTimeout)
+func withSession(ctx context.Context, spark server, work func(*session) error) error {
+	c, err := spark.dial(ctx, callTimeout)
 	if err != nil {
-		return cmp.Or(ctx.Err(), err)
+		return err
 	}
-	defer c.close()
+	defer c.Close()
 	s := &session{connection: c}
 	cancelled := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
@@ -50,7 +52,7 @@ func (s *session) run(work func(*session) error) error {
 		configuration["set:hiveconf:"+key] = value
 	}
 	opened, err := call(s.connection, s.OpenSession, &hiveserver.TOpenSessionReq{
-		ClientProtocol: hiveserver.TProtocolVersion_HIVE_CLI_SERVICE_PROTOCOL_V8, Username: &s.user, Configuration: configuration,
+		ClientProtocol: hiveserver.TProtocolVersion_HIVE_CLI_SERVICE_PROTOCOL_V8, Username: new(rpc.User()), Configuration: configuration,
 	})
 	if err != nil {
 		return err
@@ -58,20 +60,24 @@ func (s *session) run(work func(*session) error) error {
 	s.handle = opened.SessionHandle
 	err = work(s)
 	// The server also closes the session, with all that runs in it, when the connection drops.
-	_ = s.socket.SetSocketTimeout(cancelTimeout)
+	s.SetTimeout(cancelTimeout)
 	_, _ = call(s.connection, s.CloseSession, &hiveserver.TCloseSessionReq{SessionHandle: s.handle})
 	return err
 }
 
 // cancel needs a connection of its own, since the session's may be waiting for an answer.
 func (s *session) cancel() {
-	defer s.close()
-	if operation := s.running.Load(); operation != nil {
-		if other, err := dial(context.Background(), s.address, cancelTimeout); err == nil {
-			defer other.close()
-			_, _ = call(other, other.CancelOperation, &hiveserver.TCancelOperationReq{OperationHandle: operation})
-		}
+	defer s.Close()
+	operation := s.running.Load()
+	if operation == nil {
+		return
 	}
+	other, err := s.dial(context.Background(), cancelTimeout)
+	if err != nil {
+		return
+	}
+	defer other.Close()
+	_, _ = call(other, other.CancelOperation, &hiveserver.TCancelOperationReq{OperationHandle: operation})
 }
 
 // execute runs a statement until its rows, if any, can be fetched.
@@ -101,10 +107,9 @@ func (s *session) execute(statement string) error {
 }
 
 // fetch hands over the rows of the last statement, whose columns must all be strings, a page at a time.
-func (s *session) fetch(each func([]*hiveserver.TStringColumn) error) error {
-	if err := s.socket.SetSocketTimeout(fetchTimeout); err != nil {
-		return err
-	}
+func (s *session) fetch(emit func([]*hiveserver.TStringColumn) error) error {
+	s.SetTimeout(fetchTimeout)
+	defer s.SetTimeout(callTimeout)
 	for {
 		page, err := call(s.connection, s.FetchResults,
 			&hiveserver.TFetchResultsReq{OperationHandle: s.running.Load(), MaxRows: fetchRows})
@@ -119,9 +124,9 @@ func (s *session) fetch(each func([]*hiveserver.TStringColumn) error) error {
 			columns = append(columns, column.StringVal)
 		}
 		if len(columns) == 0 || len(columns[0].Values) == 0 {
-			return s.socket.SetSocketTimeout(callTimeout)
+			return nil
 		}
-		if err := each(columns); err != nil {
+		if err := emit(columns); err != nil {
 			return err
 		}
 	}

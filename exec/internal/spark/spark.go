@@ -26,6 +26,8 @@ var settings = []string{
 	"spark.sql.parser.escapedStringLiterals=false",
 	"spark.sql.decimalOperations.allowPrecisionLoss=true",
 	"spark.sql.optimizer.excludedRules=org.apache.spark.sql.catalyst.optimizer.DecimalAggregates", // averages in doubles
+	"spark.sql.legacy.timeParserPolicy=CORRECTED",
+	"spark.sql.timestampType=TIMESTAMP_LTZ",
 	"spark.sql.parquet.inferTimestampNTZ.enabled=false",
 	"spark.sql.sources.partitionOverwriteMode=dynamic",
 	"hive.exec.dynamic.partition.mode=nonstrict",
@@ -62,47 +64,64 @@ func (e Engine) Compile(ctx context.Context, stmt *ir.Statement) (task.Job, erro
 	if r.err != nil {
 		return nil, r.err
 	}
-	setup := append(each(settings, func(setting string) string { return "SET " + setting }), r.views...)
-	stmt.Stages = []*ir.Stage{{Name: "Stage-1", Work: "Spark session at " + e.Address, Detail: strings.Join(setup, ";\n") + ";"}}
-	for i, p := range r.parts {
-		stage := &ir.Stage{
-			Name: fmt.Sprint("Stage-", i+2), Work: "Spark", DependsOn: stmt.Stages[:1:1],
-			Ops: ir.Below(stmt.Graph.Sinks[i]), Detail: p.sql + ";",
-		}
-		if !p.inserts {
-			stage.Writes = p.sink.Target
-		}
-		stmt.Stages = append(stmt.Stages, stage)
-	}
+	stmt.Stages = r.stages(stmt.Graph, e.Address)
+	spark := newServer(e.Address, stmt.Env.Settings)
 	return func(ctx context.Context, emit func(context.Context, *vec.Batch) error) error {
+		if first := r.parts[0]; first.inserts { // and so is the only one
+			if err := r.prepareInsert(ctx, *first.sink.Target); err != nil {
+				return err
+			}
+		}
 		return resource.Wait(ctx, func(ctx context.Context) error {
-			return r.run(ctx, e.Address, func(batch *vec.Batch) error { return emit(ctx, batch) })
+			return withSession(ctx, spark, func(s *session) error { return r.run(ctx, s, emit) })
 		})
 	}, nil
 }
 
-func (sc *script) run(ctx context.Context, address string, emit func(*vec.Batch) error) error {
-	return withSession(ctx, address, func(s *session) error {
-		for _, statement := range sc.views {
-			if err := s.execute(statement); err != nil {
-				return err
-			}
+// stages has one for the session, and one for each part.
+func (sc *script) stages(graph *ir.Graph, address string) []*ir.Stage {
+	setup := append(each(settings, func(setting string) string { return "SET " + setting }), sc.views...)
+	first := &ir.Stage{Name: "Stage-1", Work: "Spark session at " + address, Detail: strings.Join(setup, ";\n") + ";"}
+	stages := []*ir.Stage{first}
+	for i, p := range sc.parts {
+		stage := &ir.Stage{
+			Name: fmt.Sprint("Stage-", len(stages)+1), Work: "Spark", DependsOn: []*ir.Stage{first},
+			Ops: ir.Below(graph.Sinks[i]), Detail: p.sql + ";",
 		}
-		for _, p := range sc.parts {
-			err := s.execute(p.sql)
-			switch {
-			case err != nil, p.inserts:
-			case p.sink.Target == nil:
-				err = s.stream(p.sink, emit)
-			default:
-				err = sc.writeHere(ctx, s, p.sink)
-			}
-			if err != nil {
-				return err
-			}
+		if !p.inserts {
+			stage.Writes = p.sink.Target
 		}
+		stages = append(stages, stage)
+	}
+	return stages
+}
+
+func (sc *script) run(ctx context.Context, s *session, emit func(context.Context, *vec.Batch) error) error {
+	for _, statement := range sc.views {
+		if err := s.execute(statement); err != nil {
+			return err
+		}
+	}
+	for _, p := range sc.parts {
+		if err := sc.runPart(ctx, s, p, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (sc *script) runPart(ctx context.Context, s *session, p part, emit func(context.Context, *vec.Batch) error) error {
+	if err := s.execute(p.sql); err != nil {
+		return err
+	}
+	switch {
+	case p.inserts:
 		return nil
-	})
+	case p.sink.Target != nil:
+		return sc.writeHere(ctx, s, p.sink)
+	default:
+		return s.stream(p.sink, func(batch *vec.Batch) error { return emit(ctx, batch) })
+	}
 }
 
 func (sc *script) writeHere(ctx context.Context, s *session, sink *ir.FileSink) error {

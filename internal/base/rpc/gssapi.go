@@ -185,6 +185,9 @@ func (c *securityContext) unwrap(token []byte, seal bool) ([]byte, error) {
 	if seal {
 		return c.unseal(body, header, extra)
 	}
+	if extra != c.checksumSize() {
+		return nil, errTampered
+	}
 	return c.verifySignature(body, wrapHeader(tokenFlags, 0, sequence))
 }
 

@@ -96,6 +96,9 @@ func (e *Expr) SharedWork() (*Expr, error) {
 	return Call(e.Bound.Shared.First, e.statement, e.Args[:e.Bound.Shared.Args]...)
 }
 
+// Statement returns what a call knows of the statement that it was bound in.
+func (e *Expr) Statement() *fn.Context { return e.statement }
+
 // Planning returns the context under which to compute e before the statement runs. It ends if the statement is
 // interrupted. Only a call can take long, so an expression without one needs no such context.
 func (e *Expr) Planning() context.Context {

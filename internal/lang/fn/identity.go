@@ -71,6 +71,14 @@ const (
 	Crc32
 	Md5
 	Sha1
+	Hash
+	RegexpExtract
+	RegexpReplace
+	Split
+	GetJSONObject
+	ParseURL
+	Reflect
+	UUID
 
 	// Dates and times.
 	Year
@@ -87,14 +95,23 @@ const (
 	DateSub
 	DateDiff
 	LastDay
+	NextDay
+	AddMonths
+	DateFormat
+	FromUnixTime
+	UnixTimestamp
 
 	// Arrays, maps and structs.
 	Array
+	Map
 	Struct
+	NamedStruct
 	Index
 	Size
 	MapKeys
 	MapValues
+	ArrayContains
+	SortArray
 
 	// Aggregates.
 	Count
@@ -113,6 +130,8 @@ const (
 	RowNumber
 	Rank
 	DenseRank
+	PercentRank
+	CumeDist
 	Ntile
 	Lag
 	Lead

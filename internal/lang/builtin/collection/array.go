@@ -14,6 +14,7 @@ import (
 func arrayFunctions() []*fn.Function {
 	return []*fn.Function{{
 		Name:   "sort_array",
+		ID:     fn.SortArray,
 		Doc:    "sort_array(a) sorts an array, with NULLs first.",
 		Scalar: fn.Takes(param.Array).Then(selecting(sortElements)),
 	}, {

@@ -22,6 +22,7 @@ func basicFunctions() []*fn.Function {
 		Scalar: fn.Takes().Repeated(param.Any).Then(bindArray),
 	}, {
 		Name:   "map",
+		ID:     fn.Map,
 		Doc:    "map(key, value, ...) makes a map. A key that comes again gets the later value.",
 		Traits: fn.SeesNulls,
 		Scalar: fn.Takes().Repeated(param.Any).Then(bindMap),
@@ -33,6 +34,7 @@ func basicFunctions() []*fn.Function {
 		Scalar: fn.Takes().Repeated(param.Any).Then(bindStruct),
 	}, {
 		Name:   "named_struct",
+		ID:     fn.NamedStruct,
 		Doc:    "named_struct(name, value, ...) makes a struct with the given members.",
 		Traits: fn.SeesNulls,
 		Scalar: fn.Takes().Repeated(param.Any).Then(bindNamedStruct),
@@ -61,6 +63,7 @@ func basicFunctions() []*fn.Function {
 		Scalar: mapSide(1),
 	}, {
 		Name:   "array_contains",
+		ID:     fn.ArrayContains,
 		Doc:    "array_contains(a, value) tests whether an array holds a value. It is false, not NULL, if either is NULL.",
 		Traits: fn.SeesNulls,
 		Scalar: search(types.Boolean, contains),

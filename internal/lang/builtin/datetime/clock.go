@@ -23,6 +23,7 @@ func clockFunctions() []*fn.Function {
 		Scalar: fn.Takes().Returns(types.Timestamp, fn.Constantly(currentTimestamp)),
 	}, {
 		Name:   "unix_timestamp",
+		ID:     fn.UnixTimestamp,
 		Doc:    "unix_timestamp([time[, pattern]]) is to_unix_timestamp, or with no argument the second at which the statement began.",
 		Scalar: fn.Overloads(fn.Takes().Returns(types.BigInt, fn.Constantly(currentUnixTime)), toUnixTime),
 	}, {
@@ -31,10 +32,12 @@ func clockFunctions() []*fn.Function {
 		Scalar: toUnixTime,
 	}, {
 		Name:   "from_unixtime",
+		ID:     fn.FromUnixTime,
 		Doc:    "from_unixtime(seconds[, pattern]) writes the local time that many seconds after 1970 began in UTC.",
 		Scalar: fn.Takes(param.BigInt).Optional(param.String).Returns(types.String, fromUnixTime),
 	}, {
 		Name:   "date_format",
+		ID:     fn.DateFormat,
 		Doc:    "date_format(time, pattern) writes a date, timestamp or string by one of Java's patterns, such as 'yyyy-MM-dd HH:mm'.",
 		Scalar: fn.Takes(param.Timestamp, param.String).Returns(types.String, dateFormat),
 	}, {

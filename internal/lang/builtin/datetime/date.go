@@ -98,6 +98,7 @@ func dateFunctions() []*fn.Function {
 		Scalar: fn.Takes(param.Date, param.Date).Returns(types.Int, addDays(-1)),
 	}, {
 		Name: "add_months",
+		ID:   fn.AddMonths,
 		Doc:  "add_months(date, n[, pattern]) is the date n months later, as a string. A month's last day stays a last day.",
 		Scalar: fn.Takes(param.Timestamp, param.Int).Optional(param.String).
 			Returns(types.String, fn.WithPatternOr(2, "yyyy-MM-dd", javatime.Options{}.NewFormatter, addMonths)),
@@ -114,6 +115,7 @@ func dateFunctions() []*fn.Function {
 		Scalar: fn.Takes(param.Date).Returns(types.String, fn.EachRow(func(r *fn.Row) { setDateText(r, lastDay(r.Int(0))) })),
 	}, {
 		Name:   "next_day",
+		ID:     fn.NextDay,
 		Doc:    "next_day(date, weekday) is the first later date on a weekday such as 'TU', 'Tue' or 'Tuesday', as a string.",
 		Scalar: fn.Takes(param.Date, param.String).Returns(types.String, fn.EachRow(nextDay)),
 	}, {

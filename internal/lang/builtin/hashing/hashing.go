@@ -21,6 +21,7 @@ import (
 func Functions() []*fn.Function {
 	return []*fn.Function{{
 		Name:   "hash",
+		ID:     fn.Hash,
 		Doc:    "hash(a, ...) is Hive's hash of values of any type, as an INT. Tables of bucketing version 1 use it.",
 		Traits: fn.SeesNulls,
 		Scalar: fn.Takes().Repeated(param.Any).Returns(types.Int, hashArguments(Version1)),

@@ -85,7 +85,7 @@ func (w *printer) appendZone(dst []byte, e *element) []byte {
 	case e.kind == gmtOffsetKind:
 		return appendGMTOffset(dst, w.offset, e.length)
 	case e.kind == zoneIDKind:
-		return append(dst, zoneID(w.instant.Location())...)
+		return append(dst, ZoneID(w.instant.Location())...)
 	default:
 		return append(dst, zoneName(w.instant, e.length, e.text)...)
 	}

@@ -74,8 +74,8 @@ func cutOffset(text string) (zone *time.Location, rest string, ok bool) {
 	return time.FixedZone(string(id), int(offset)), rest, digits > 0 && hours < 24 && minutes < 60
 }
 
-// zoneID is the name by which Java knows a zone.
-func zoneID(zone *time.Location) string {
+// ZoneID is the name by which Java knows a zone.
+func ZoneID(zone *time.Location) string {
 	if id := zone.String(); id != "Local" {
 		return id
 	}
@@ -114,7 +114,7 @@ func legacyZone(zone *time.Location, unixSeconds int64) *time.Location {
 	if unixSeconds >= start1900 {
 		return zone
 	}
-	return time.FixedZone(zoneID(zone), int(standardOffset(time.Now().In(zone))))
+	return time.FixedZone(ZoneID(zone), int(standardOffset(time.Now().In(zone))))
 }
 
 // standardOffset is the offset at t without summer time.

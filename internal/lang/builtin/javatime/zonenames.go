@@ -53,7 +53,7 @@ func ZoneName(t time.Time) string { return zoneName(t, shortName, "GMT") }
 
 // zoneName writes a zone that is only an offset, such as +08:00, after prefix.
 func zoneName(t time.Time, length nameLength, prefix string) string {
-	id := zoneID(t.Location())
+	id := ZoneID(t.Location())
 	names := zones().byID[id]
 	sign, _ := cutSign(id)
 	switch {
@@ -90,7 +90,7 @@ type namedZone struct {
 // cutZoneName takes the longest name of a zone off the start of text. The reader's own zone has the first claim to it.
 func cutZoneName(text string, length nameLength, own *time.Location) (namedZone, bool) {
 	best := namedZone{zone: own, rest: text}
-	if names := zones().byID[zoneID(own)]; names != nil {
+	if names := zones().byID[ZoneID(own)]; names != nil {
 		best.match(text, names.of(length))
 	}
 	for _, names := range zones().lines {

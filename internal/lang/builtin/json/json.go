@@ -16,6 +16,7 @@ import (
 func Functions() []*fn.Function {
 	return []*fn.Function{{
 		Name: "get_json_object",
+		ID:   fn.GetJSONObject,
 		Doc: "get_json_object(json, path) is the value at a path such as '$.a.b[0]' or '$.a[*].c', as text. " +
 			"It is NULL if there is none or the JSON is not valid.",
 		Scalar: fn.Takes(param.String, param.String).Then(bindGetObject),

@@ -21,15 +21,18 @@ func Functions() []*fn.Function {
 		Scalar:  fn.Takes(param.String, param.String).Returns(types.Boolean, rlike),
 	}, {
 		Name:   "regexp_extract",
+		ID:     fn.RegexpExtract,
 		Doc:    "regexp_extract(s, pattern[, group]) is a group, by default 1, of the first match in s, or else empty.",
 		Scalar: fn.Takes(param.String, param.String).Optional(param.Int).Then(bindExtract),
 	}, {
 		Name: "regexp_replace",
+		ID:   fn.RegexpReplace,
 		Doc:  "regexp_replace(s, pattern, replacement) replaces every match in s. In the replacement, $1 is the first group.",
 		Scalar: fn.Takes(param.String, param.String, param.String).
 			Returns(types.String, fn.WithPattern(1, newReplacer, replaceMatches)),
 	}, {
 		Name:   "split",
+		ID:     fn.Split,
 		Doc:    "split(s, pattern) is an array of the parts of s between the matches of a regular expression.",
 		Scalar: fn.Takes(param.String, param.String).Then(bindSplit),
 	}, {

@@ -44,11 +44,13 @@ func Functions() []*fn.Function {
 		Scalar: fn.Takes(param.Any).Returns(types.String, knownText(func(call fn.Call) string { return call.Args[0].Type.String() })),
 	}, {
 		Name:   "uuid",
+		ID:     fn.UUID,
 		Doc:    "uuid() is a new random UUID.",
 		Traits: fn.Volatile,
 		Scalar: fn.Takes().Returns(types.String, fn.EachRow(randomUUID)),
 	}, {
 		Name:    "reflect",
+		ID:      fn.Reflect,
 		Aliases: []string{"java_method"},
 		Doc: "reflect(class, method, a, ...) stands in for three Java methods: java.net.URLDecoder.decode, " +
 			"java.net.URLEncoder.encode and java.util.UUID.randomUUID.",

@@ -16,6 +16,7 @@ import (
 func Functions() []*fn.Function {
 	return []*fn.Function{{
 		Name: "parse_url",
+		ID:   fn.ParseURL,
 		Doc: "parse_url(url, part[, key]) is a URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, " +
 			"or with 'QUERY' and a key, that key's value. Nothing is decoded.",
 		Scalar: fn.Takes(param.String, param.String).Optional(param.String).Returns(types.String, fn.EachRowWith(newParser)),

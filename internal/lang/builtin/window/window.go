@@ -31,11 +31,13 @@ func Functions() []*fn.Function {
 		},
 		{
 			Name:   "percent_rank",
+			ID:     fn.PercentRank,
 			Doc:    "percent_rank() is (rank - 1) / (rows - 1), or 0 in a partition of one row.",
 			Window: rankShare(func(at fn.Place) (int64, int64) { return at.PeerStart, max(at.Rows-1, 1) }),
 		},
 		{
 			Name:   "cume_dist",
+			ID:     fn.CumeDist,
 			Doc:    "cume_dist() is the share of the partition that comes before this row or ties with it.",
 			Window: rankShare(func(at fn.Place) (int64, int64) { return at.PeerEnd, at.Rows }),
 		},
