@@ -18,6 +18,8 @@ var (
 		"The metastore's Kerberos principal, such as `hive/_HOST@EXAMPLE.COM`.")
 	RPCProtection = declare("hadoop.rpc.protection", "", listOf("authentication", "integrity", "privacy"),
 		"Which of `authentication`, `integrity` and `privacy` a Kerberos connection to the metastore may have; by default any.")
+	GuardMetastorePartitions = declare("minihive.metastore.guard.partitions", "true", boolean,
+		"Before deleting a folder, look through the partitions of all the metastore's tables for one that lies there.")
 
 	SparkTLS = declare("minihive.spark.ssl", "false", boolean,
 		"Connect to Spark over TLS.")

@@ -6,6 +6,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	api "github.com/beltran/gohive/hive_metastore"
@@ -26,6 +27,9 @@ type Catalog struct {
 	dialer    *rpc.Dialer
 	prune     Pruner
 	timeout   time.Duration
+
+	guardsPartitions bool
+	lastClaims       atomic.Pointer[foundClaims]
 }
 
 // New returns the catalog at a value of hive.metastore.uris. The settings say how to sign in. It does not connect yet.
@@ -38,7 +42,10 @@ func New(uris string, settings conf.Settings, prune Pruner) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{addresses: addresses, dialer: dialer, prune: prune, timeout: callTimeout}, nil
+	return &Catalog{
+		addresses: addresses, dialer: dialer, prune: prune, timeout: callTimeout,
+		guardsPartitions: conf.GuardMetastorePartitions.Get(settings),
+	}, nil
 }
 
 func parseURIs(uris string) ([]string, error) {

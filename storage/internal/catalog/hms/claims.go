@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	api "github.com/beltran/gohive/hive_metastore"
 
@@ -17,8 +18,29 @@ import (
 const claimConnections = 8
 
 // Claims lists every table's folder, and those of the partitions that are not where their name would put them.
-// The metastore cannot search by location, so this takes a call for every 300 tables, and one for each partitioned table.
+//
+// A statement may ask before it writes, and again when it commits. An answer serves again for as long as it took to get,
+// since parts of a new one would be as old.
 func (c *Catalog) Claims(ctx context.Context) ([]meta.Claim, error) {
+	if last := c.lastClaims.Load(); last != nil && time.Now().Before(last.expires) {
+		return slices.Clone(last.claims), nil
+	}
+	began := time.Now()
+	claims, err := c.searchClaims(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.lastClaims.Store(&foundClaims{claims: claims, expires: time.Now().Add(time.Since(began))})
+	return slices.Clone(claims), nil
+}
+
+type foundClaims struct {
+	claims  []meta.Claim
+	expires time.Time
+}
+
+// searchClaims takes a call for every 300 tables and one for each partitioned table: the metastore cannot search by location.
+func (c *Catalog) searchClaims(ctx context.Context) (claims []meta.Claim, err error) {
 	var search claimSearch
 	for i := range search.clients {
 		search.clients[i] = c.newClient()
@@ -28,13 +50,19 @@ func (c *Catalog) Claims(ctx context.Context) ([]meta.Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	tables, err := gather(ctx, &search, databases, search.tablesOf)
+	requests, err := gather(ctx, &search, databases, tableRequests)
 	if err != nil {
 		return nil, err
 	}
-	claims, err := gather(ctx, &search, tables, search.partitionClaims)
+	tables, err := gather(ctx, &search, requests, outlines)
 	if err != nil {
 		return nil, err
+	}
+	if c.guardsPartitions {
+		claims, err = gather(ctx, &search, tables, search.partitionClaims)
+		if err != nil {
+			return nil, err
+		}
 	}
 	for _, table := range tables {
 		claims = append(claims, meta.Claim{Table: table.FullName(), Location: table.Location, Levels: len(table.PartitionKeys)})
@@ -71,29 +99,33 @@ func isAccessDenied(err error) bool {
 	return strings.Contains(err.Error(), "AccessControlException") || strings.Contains(err.Error(), "Permission denied")
 }
 
-// tablesOf returns a database's tables with only their names, locations and keys' names, so that no odd type can stop it.
-func (s *claimSearch) tablesOf(ctx context.Context, m *client, database string) ([]*meta.Table, error) {
+// tableRequests ask for all tables of a database, in batches.
+func tableRequests(ctx context.Context, m *client, database string) ([]*api.GetTablesRequest, error) {
 	names, err := m.GetAllTables(ctx, database)
+	var requests []*api.GetTablesRequest
+	for batch := range slices.Chunk(names, batchSize) {
+		requests = append(requests, &api.GetTablesRequest{DbName: database, TblNames: batch, Capabilities: capabilities()})
+	}
+	return requests, about("database", database, err)
+}
+
+// outlines leaves out the views.
+func outlines(ctx context.Context, m *client, request *api.GetTablesRequest) ([]*meta.Table, error) {
+	result, err := m.GetTableObjectsByNameReq(ctx, request)
 	if err != nil {
-		return nil, about("database", database, err)
+		return nil, about("database", request.DbName, err)
 	}
 	var tables []*meta.Table
-	for batch := range slices.Chunk(names, batchSize) {
-		request := &api.GetTablesRequest{DbName: database, TblNames: batch, Capabilities: capabilities()}
-		result, err := m.GetTableObjectsByNameReq(ctx, request)
-		if err != nil {
-			return nil, about("database", database, err)
-		}
-		for _, raw := range result.Tables {
-			table := outline(withEmptyParts(raw))
-			if table.Location != "" {
-				tables = append(tables, table)
-			}
+	for _, raw := range result.Tables {
+		table := outline(withEmptyParts(raw))
+		if table.Location != "" {
+			tables = append(tables, table)
 		}
 	}
 	return tables, nil
 }
 
+// outline decodes only a table's name, location and keys' names, so that no odd type can stop it.
 func outline(raw *api.Table) *meta.Table {
 	table := &meta.Table{Database: raw.DbName, Name: raw.TableName}
 	table.Location = tableLocation(raw)

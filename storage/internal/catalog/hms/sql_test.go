@@ -70,8 +70,8 @@ func TestAnotherTablesPartitionIsNotDeleted(t *testing.T) {
 		}
 		c.SetFaults(faultIf(metastoretest.RefuseBefore, isPartitionListing))
 		c.wantFailure("DROP TABLE t", "refused")
-		c.SetFaults(nil)
 		c.wantRows("SELECT id FROM far.o", "1")
+		c.wantRows("SET minihive.metastore.guard.partitions=false; CREATE TABLE u AS SELECT 1; DROP TABLE u") // lists no partitions
 	})
 }
 
