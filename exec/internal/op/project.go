@@ -15,18 +15,11 @@ func Project(rt *pipeline.Runtime, input pipeline.Stream, layout []expr.ColID, e
 	return func(emit pipeline.Emit) error {
 		projectors := pipeline.NewLocal(rt, func() *projector {
 			projection := eval.NewProjection(exprs, layout)
-			return &projector{projection, newStepper(rt, exprs, layout, projection.TakeBytes)}
+			return &projector{Projection: projection, steps: newStepper(rt, exprs, layout, projection.TakeBytes)}
 		})
 		defer projectors.Close()
 		return input(func(worker int, batch *vec.Batch) error {
-			p := projectors.Get(worker)
-			return p.steps.run(batch, func(part *vec.Batch, _ int) error {
-				out, err := p.Eval(rt.Context, part)
-				if err != nil {
-					return err
-				}
-				return emit(worker, out)
-			})
+			return projectors.Get(worker).project(rt, batch, func(out *vec.Batch) error { return emit(worker, out) })
 		})
 	}
 }
@@ -34,7 +27,36 @@ func Project(rt *pipeline.Runtime, input pipeline.Stream, layout []expr.ColID, e
 // projector is one worker's state in Project.
 type projector struct {
 	*eval.Projection
-	steps stepper
+	steps  stepper
+	joined *vec.Batch
+}
+
+// project emits the result of each step. Those of a short batch are joined again while they are small,
+// so that a short answer reaches the user as one batch.
+func (p *projector) project(rt *pipeline.Runtime, batch *vec.Batch, emit func(*vec.Batch) error) error {
+	const shortBatch = 1024 // rows
+	return p.steps.run(batch, func(part *vec.Batch, first int) error {
+		out, err := p.Eval(rt.Context, part)
+		if err != nil {
+			return err
+		}
+		if part.Len == batch.Len || batch.Len > shortBatch {
+			return emit(out)
+		}
+		if p.joined == nil {
+			p.joined = vec.NewBatch(out.Types())
+		}
+		if p.joined.Len == 0 && out.Bytes() >= rt.BatchBytes()/2 {
+			return emit(out)
+		}
+		p.joined.Append(out)
+		isLast := first+part.Len == batch.Len
+		if !isLast && p.joined.Bytes() < rt.BatchBytes()/2 {
+			return nil
+		}
+		defer p.joined.Reset(0)
+		return emit(p.joined)
+	})
 }
 
 // Filter yields the output columns of the rows that pass all conjuncts.
