@@ -6,14 +6,16 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
 
+	"github.com/minihive/minihive/cmd/minihive/internal/profile"
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/stats"
 	"github.com/minihive/minihive/storage"
 )
@@ -26,9 +28,11 @@ func analyzeCommand() command {
 		maxOperands: anyNumber, // analyze has better advice for a pattern that the shell expanded
 		summary:     "show the statistics of a folder of data files, with no DDL",
 		description: "Shows each column's type, NULLs, distinct values, bounds and distribution.\n" +
-			"The statistics are kept in the warehouse, where later runs and queries find them.",
+			"The statistics are kept in the warehouse, where later runs and queries find them.\n" +
+			"With --format html, it prints a page that adds nested fields, keys, skipping and advice.",
 		example:     "minihive analyze sales/ --format json",
 		sharedFlags: "warehouse hiveconf format silent",
+		ownFormats:  []string{render.HTML},
 		run:         (*app).analyze,
 	}
 }
@@ -56,10 +60,21 @@ func (a *app) analyze(ctx context.Context) error {
 	switch a.format {
 	case render.JSON:
 		return a.printJSON(table)
+	case render.HTML:
+		return a.printPage(ctx, s, table)
 	case render.CSV, render.TSV:
 		return a.printFigures(table)
 	}
 	return a.printProfile(table)
+}
+
+func (a *app) printPage(ctx context.Context, s *engine.Session, table *stats.Table) error {
+	described, err := profile.New(ctx, s, a.args[0], table)
+	if err != nil {
+		return err
+	}
+	a.printf("%s", described.HTML())
+	return nil
 }
 
 // progressBar draws nothing until it first advances. It ignores a terminal that cannot be drawn on.
@@ -112,22 +127,14 @@ func (a *app) printFigures(table *stats.Table) error {
 
 func (a *app) printProfile(table *stats.Table) error {
 	a.printf("%s\nrows: %s, files: %s, bytes: %s\n",
-		render.Printable(a.args[0]), withCommas(table.NumRows), withCommas(table.NumFiles), withCommas(table.TotalSize))
+		render.Printable(a.args[0]), humanize.Comma(table.NumRows), humanize.Comma(table.NumFiles), humanize.Comma(table.TotalSize))
 	var rows [][]string
 	for _, c := range table.Columns {
 		rows = append(rows, []string{
-			c.Name, c.Type, withCommas(c.NumNulls), withCommas(c.DistinctCount), brief(c.Min), brief(c.Max), distribution(c),
+			c.Name, c.Type, humanize.Comma(c.NumNulls), humanize.Comma(c.DistinctCount), brief(c.Min), brief(c.Max), distribution(c),
 		})
 	}
 	return render.Grid(a.stdout, append(figureColumns(), types.Field{Name: "distribution", Type: types.String}), rows)
-}
-
-// withCommas writes 1234567 as 1,234,567.
-func withCommas(n int64) string {
-	if n < 1000 {
-		return strconv.FormatInt(n, 10)
-	}
-	return fmt.Sprintf("%s,%03d", withCommas(n/1000), n%1000)
 }
 
 func brief(value *stats.Value) string {

@@ -37,6 +37,8 @@ type command struct {
 	sharedFlags string
 	// declareFlags, if set, adds flags that only this command has.
 	declareFlags func(*pflag.FlagSet)
+	// ownFormats are values of --format that only this command has.
+	ownFormats []string
 
 	// run does the work. SIGTERM and SIGHUP cancel its context, and so does Ctrl-C unless handlesCtrlC is set.
 	run          func(*app, context.Context) error

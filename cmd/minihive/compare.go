@@ -7,6 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/spf13/pflag"
+
 	"github.com/minihive/minihive/cmd/minihive/internal/compare"
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/diag"
@@ -16,19 +18,40 @@ import (
 )
 
 func compareCommand() command {
+	var byRule bool
 	return command{
 		name:     "compare",
 		operands: "[-e SQL | -f FILE]",
 		summary:  "run queries with pushdown and the CBO on and off",
 		description: "Runs each query with predicate pushdown and the cost-based optimizer on and off.\n" +
-			"It checks that the rows are the same, and shows what each plan costs. It writes nothing.",
+			"It checks that the rows are the same, and shows what each plan costs. It writes nothing.\n" +
+			"With --format html, it draws the plans side by side.",
 		example:     "minihive compare -f report.hql",
 		sharedFlags: "execute file init warehouse database hivevar hiveconf format silent",
-		run:         (*app).compare,
+		ownFormats:  []string{render.HTML},
+		declareFlags: func(flags *pflag.FlagSet) {
+			flags.BoolVar(&byRule, "rules", false, "turn off each rule that fired, one at a time, and rank them")
+		},
+		run: func(a *app, ctx context.Context) error { return a.compare(ctx, byRule) },
 	}
 }
 
-func (a *app) compare(ctx context.Context) error {
+// comparison is one run of the command.
+type comparison struct {
+	*app
+	page *compare.Page // nil unless the format is HTML
+}
+
+func (a *app) compare(ctx context.Context, byRule bool) error {
+	c := comparison{app: a}
+	if a.format == render.HTML {
+		c.page = compare.NewPage()
+		defer func() { a.printf("%s", c.page.Finish()) }()
+	}
+	compareQuery := c.compareSwitches
+	if byRule {
+		compareQuery = c.compareRules
+	}
 	compared := 0
 	err := a.eachStatement(ctx, func(ctx context.Context, s *engine.Session, statement engine.Statement) error {
 		queries, err := a.queriesToCompare(ctx, s, statement)
@@ -37,7 +60,7 @@ func (a *app) compare(ctx context.Context) error {
 		}
 		compared += len(queries)
 		for _, query := range queries {
-			if err := a.compareQuery(ctx, s, query, statement.Text); err != nil {
+			if err := compareQuery(ctx, s, query, statement.Text); err != nil {
 				return err
 			}
 		}
@@ -74,58 +97,92 @@ var compareColumns = []types.Field{
 	{Name: "rows_joined", Type: types.BigInt}, {Name: "same_rows", Type: types.Boolean},
 }
 
-func (a *app) compareQuery(ctx context.Context, s *engine.Session, query *ast.Node, text string) error {
+func (c comparison) compareSwitches(ctx context.Context, s *engine.Session, query *ast.Node, text string) error {
 	runs, err := compare.Query(ctx, s, query)
 	if err != nil {
 		return err
 	}
-	forPeople := a.format == render.Table || a.format == render.Hive
-	if forPeople && text != "" {
-		a.printf("line %d: %s\n", query.Pos.Line, abbreviate(text))
+	table := costTable{line: query.Pos.Line, query: text, columns: compareColumns}
+	var plans []compare.Picture
+	for _, run := range runs {
+		table.rows = append(table.rows, runRow(query.Pos.Line, run))
+		plans = append(plans, compare.Picture{Title: switchesText(run.Switches), Cost: run.Cost})
 	}
-	if err := a.printRuns(query.Pos.Line, runs, forPeople); err != nil {
+	if err := c.show(ctx, table, plans); err != nil {
 		return err
 	}
 	for _, run := range runs {
 		if run.Difference != "" {
-			return diag.Errorf("the rows differ: with ppd %s and the CBO %s there are %s",
-				onOff(run.PPD), onOff(run.CBO), run.Difference).
-				Hint("unless the query leaves its answer open, as with rand() or a LIMIT without a total order, please report it")
+			return rowsDiffer("with "+switchesText(run.Switches), run.Difference)
 		}
 	}
-	if forPeople {
-		a.printf("All four settings give the same rows.\n\n")
-	}
+	c.conclude("All four settings give the same rows.")
 	return nil
 }
 
-func (a *app) printRuns(line int, runs []compare.Run, forPeople bool) error {
+func switchesText(w compare.Switches) string {
+	return fmt.Sprintf("ppd %s and the CBO %s", onOff(w.PPD), onOff(w.CBO))
+}
+
+func rowsDiffer(when, difference string) error {
+	return diag.Errorf("the rows differ: %s there are %s", when, difference).
+		Hint("unless the query leaves its answer open, as with rand() or a LIMIT without a total order, please report it")
+}
+
+// costTable is the figures of one query. The first column is its line.
+type costTable struct {
+	line    int
+	query   string
+	columns []types.Field
+	rows    [][]types.Value
+}
+
+func (c comparison) forPeople() bool { return c.format == render.Table || c.format == render.Hive }
+
+func (c comparison) show(ctx context.Context, table costTable, plans []compare.Picture) error {
+	if c.page == nil && !c.forPeople() {
+		return c.printRows(c.format, table.columns, table.rows)
+	}
+	// The line goes into the title.
+	columns := table.columns[1:]
 	var rows [][]types.Value
-	for _, run := range runs {
-		rows = append(rows, runRow(line, run))
+	for _, row := range table.rows {
+		rows = append(rows, row[1:])
 	}
-	if !forPeople {
-		return a.printRows(a.format, compareColumns, rows)
+	if c.page != nil {
+		c.page.AddQuery(table.line, table.query, columns, rows)
+		return c.page.AddPlans(ctx, plans)
 	}
-	for i, row := range rows {
-		rows[i] = row[1:] // the line is in the title
+	if table.query != "" {
+		c.printf("line %d: %s\n", table.line, abbreviate(table.query))
 	}
-	return a.printRows(render.Table, compareColumns[1:], rows)
+	return c.printRows(render.Table, columns, rows)
+}
+
+func (c comparison) conclude(text string) {
+	if c.forPeople() {
+		c.printf("%s\n\n", text)
+	}
 }
 
 // runRow gives the values of compareColumns.
 func runRow(line int, run compare.Run) []types.Value {
-	const tenthOfMillisecond = 100 * time.Microsecond // the unit of a DECIMAL(18, 1) of milliseconds
 	return []types.Value{
 		types.IntValue(int64(line)),
 		types.StringValue(onOff(run.PPD)),
 		types.StringValue(onOff(run.CBO)),
 		types.IntValue(run.Rows),
-		types.IntValue(int64(run.Time / tenthOfMillisecond)),
+		milliseconds(run.Time),
 		types.IntValue(run.BytesRead),
 		types.IntValue(run.RowsJoined),
 		types.BoolValue(run.Difference == ""),
 	}
+}
+
+// milliseconds gives a DECIMAL(18, 1).
+func milliseconds(d time.Duration) types.Value {
+	const tenthOfMillisecond = 100 * time.Microsecond
+	return types.IntValue(int64(d / tenthOfMillisecond))
 }
 
 func onOff(on bool) string {

@@ -41,3 +41,53 @@ func TestCompare(t *testing.T) {
 	}
 	run("SET a=b", "compare").expect(t, outcome{stderr: "no query to compare", status: 1})
 }
+
+// numbers is a table of the numbers 0 to 19,999 in order, in row groups of its four files.
+const numbers = `CREATE TABLE numbers (n INT, digit INT, word STRING) STORED AS PARQUET;
+	CREATE VIEW source AS SELECT n, n % 10 digit, md5(cast(n AS STRING)) word
+		FROM (SELECT posexplode(split(space(19999), ' ')) AS (n, blank)) t;
+	INSERT INTO numbers SELECT * FROM source WHERE n < 5000;
+	INSERT INTO numbers SELECT * FROM source WHERE n BETWEEN 5000 AND 9999;
+	INSERT INTO numbers SELECT * FROM source WHERE n BETWEEN 10000 AND 14999;
+	INSERT INTO numbers SELECT * FROM source WHERE n >= 15000;`
+
+func TestCompareRanksTheRulesThatFired(t *testing.T) {
+	inFolder(t)
+	run(numbers).expect(t, outcome{})
+	got := run("SELECT a.word FROM numbers a JOIN numbers b ON a.n = b.n WHERE b.word = md5('7')", "compare", "--rules", "--format", "json")
+	var trials []struct {
+		Rule       string
+		BytesSaved int  `json:"bytes_saved"`
+		RowsSaved  int  `json:"rows_saved"`
+		SameRows   bool `json:"same_rows"`
+	}
+	if err := json.Unmarshal([]byte(got.stdout), &trials); err != nil || got.status != 0 {
+		t.Fatalf("%v: %v", err, got)
+	}
+	runtimeFiltersSaved := false
+	for _, trial := range trials {
+		if !trial.SameRows || trial.Rule == "PartitionPruner" || trial.Rule == "LimitPushdownOptimizer" {
+			t.Errorf("unexpected trial %+v", trial)
+		}
+		if trial.Rule == "SyntheticJoinPredicate" {
+			runtimeFiltersSaved = trial.BytesSaved > 0 && trial.RowsSaved >= 15000
+		}
+	}
+	if !runtimeFiltersSaved || trials[0].RowsSaved < 15000 {
+		t.Errorf("runtime filters skip three of the four files, but got %+v", trials)
+	}
+}
+
+func TestCompareDrawsEachDistinctPlan(t *testing.T) {
+	inFolder(t)
+	run(numbers).expect(t, outcome{})
+	got := run("SELECT 1; SELECT count(*) FROM numbers a JOIN numbers b ON a.n = b.n WHERE b.word = '<b>'", "compare", "--format", "html")
+	simple, join, _ := strings.Cut(strings.SplitN(got.stdout, "<h2>", 2)[1], "<h2>")
+	if strings.Count(simple, "<svg") != 1 || strings.Count(join, "<svg") != 4 || got.status != 0 {
+		t.Errorf("want one plan and then four: %v", got)
+	}
+	if strings.Contains(got.stdout, "<b>") || !strings.HasSuffix(got.stdout, "</html>\n") {
+		t.Errorf("the page is not whole, or holds the query's markup: %v", got)
+	}
+	run("SELECT 1", "--format", "html").expect(t, outcome{stderr: "there is no format html", status: exitUsage})
+}

@@ -71,7 +71,7 @@ func (a *app) demo(ctx context.Context) error {
 		}
 	}
 	a.printf("\n== What each plan costs\n\n")
-	if err := a.compareQuery(ctx, s, query, ""); err != nil {
+	if err := (comparison{app: a}).compareSwitches(ctx, s, query, ""); err != nil {
 		return err
 	}
 	a.printf("Now on your own files:\n  minihive -e 'SELECT count(*) FROM parquet.`path/to/dir`'\n  minihive compare -f query.sql\n")

@@ -56,9 +56,10 @@ func (o *options) fillDefaults(stdoutIsTerminal bool) {
 	}
 }
 
-func (o *options) validate() error {
-	if !slices.Contains(render.Formats, o.format) {
-		return diag.Errorf("there is no format %s", o.format).Hint("use one of %s", strings.Join(render.Formats, ", "))
+func (o *options) validate(c command) error {
+	formats := slices.Concat(render.Formats, c.ownFormats)
+	if !slices.Contains(formats, o.format) {
+		return diag.Errorf("there is no format %s", o.format).Hint("use one of %s", strings.Join(formats, ", "))
 	}
 	for _, pair := range slices.Concat(o.variables, o.settings) {
 		key, _, found := strings.Cut(pair, "=")

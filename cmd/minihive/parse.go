@@ -28,7 +28,7 @@ func (a *app) parse(args []string) (command, error) {
 		return c, err
 	}
 	a.fillDefaults(a.stdoutIsTerminal)
-	if err := a.validate(); err != nil {
+	if err := a.validate(c); err != nil {
 		return c, err
 	}
 	if a.version {

@@ -40,6 +40,8 @@ var (
 		"Unless `none`, a query that only filters, projects and limits one table is a single fetch stage.")
 	RuntimeFilters = declare("minihive.runtime.filters", "true", boolean,
 		"A join's build side filters the scans of its probe side. Needs `hive.optimize.ppd`.")
+	RulesOff = declare("minihive.optimizer.rules.off", "", commaList,
+		"Optimizer rules to leave out, by the names that `minihive compare --rules` prints.")
 	ValidatePlans = declare("minihive.plan.validate", "false", boolean,
 		"Check the plan after every rule, and name the rule that breaks it. This is for finding bugs in minihive.")
 )

@@ -25,8 +25,33 @@ const (
 
 // box is an operator's place in the drawing.
 type box struct {
-	x, y, height   int
-	summary, notes []string
+	x, y, height int
+	lines        []styled // under the operator's name
+}
+
+// styled is a text and its CSS class.
+type styled struct{ class, text string }
+
+func newBox(o *operator) *box {
+	b := &box{}
+	b.addText("summary", o.Summary)
+	for _, note := range o.notes() {
+		b.addText("note", note)
+	}
+	if o.scanned() {
+		b.addText("note", fmt.Sprintf("read %sB, skipped %sB", brief(float64(o.BytesRead)), brief(float64(o.BytesSkipped))))
+	}
+	for _, m := range o.marks {
+		b.addText("mark "+m.class, m.text)
+	}
+	b.height = 2*boxPadding + lineHeight*(1+len(b.lines))
+	return b
+}
+
+func (b *box) addText(class, text string) {
+	for _, line := range wrap(text) {
+		b.lines = append(b.lines, styled{class, line})
+	}
 }
 
 // layout places rows' consumers above their inputs. Each leaf gets a column, so no two boxes overlap.
@@ -52,15 +77,7 @@ func newLayout(r *report) *layout {
 
 // placeAcross centres an operator over those of its inputs that have no place yet.
 func (l *layout) placeAcross(o *operator) int {
-	b := &box{summary: wrap(o.Summary)}
-	for _, note := range o.notes() {
-		b.notes = append(b.notes, wrap(note)...)
-	}
-	if o.scanned() {
-		bytes := fmt.Sprintf("read %sB, skipped %sB", brief(float64(o.BytesRead)), brief(float64(o.BytesSkipped)))
-		b.notes = append(b.notes, bytes)
-	}
-	b.height = 2*boxPadding + lineHeight*(1+len(b.summary)+len(b.notes))
+	b := newBox(o)
 	l.boxes[o] = b
 	var below []int
 	for _, input := range o.inputs {

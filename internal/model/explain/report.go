@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/minihive/minihive/internal/base/conf"
@@ -12,6 +13,7 @@ import (
 
 // report is all that any form shows. Its JSON is EXPLAIN FORMATTED.
 type report struct {
+	Findings   *findings   `json:"findings,omitempty"`
 	Operators  []*operator `json:"operators"`
 	Stages     []stage     `json:"stages,omitempty"`
 	Predicates []predicate `json:"predicates,omitempty"`
@@ -37,27 +39,34 @@ type operator struct {
 	Missing []string `json:"missingStatistics,omitempty"`
 	*actual
 
-	inputs    []*operator
-	consumers int
+	op           *ir.Op
+	inputs       []*operator
+	consumers    int
+	stoppedEarly bool
+	marks        []styled // what the findings say of it
 }
 
 type actual struct {
 	ActualRows   int64   `json:"actualRows"`
 	Millis       float64 `json:"timeMs"`
 	SpilledBytes int64   `json:"spilledBytes,omitempty"`
+	// ReducedBy names what may have spared the operator some of the rows that its estimate counts.
+	ReducedBy string `json:"rowsReducedBy,omitempty"`
 	*scanCounts
 }
 
 type scanCounts struct {
-	BytesRead    int64 `json:"bytesRead"`
-	BytesSkipped int64 `json:"bytesSkipped"`
-	Partitions   tally `json:"partitions"`
-	Files        tally `json:"files"`
-	RowGroups    tally `json:"rowGroups"`
-	Pages        tally `json:"pages"`
+	BytesRead    int64   `json:"bytesRead"`
+	BytesSkipped int64   `json:"bytesSkipped"`
+	Partitions   counter `json:"partitions"`
+	Files        counter `json:"files"`
+	RowGroups    counter `json:"rowGroups"`
+	Pages        counter `json:"pages"`
+	// RuntimeFiltered counts the rows that were read, and then dropped for want of a join's key.
+	RuntimeFiltered int64 `json:"rowsRemovedByRuntimeFilters,omitempty"`
 }
 
-type tally struct {
+type counter struct {
 	Read    int64 `json:"read"`
 	Skipped int64 `json:"skipped"`
 }
@@ -97,7 +106,15 @@ func newReport(ctx context.Context, stmt *ir.Statement) *report {
 	}
 	r.addStages(stmt.Stages, shown)
 	r.addPredicates(stmt.Graph, stmt.Placements)
+	if r.hasRun() {
+		r.markReduced(shown)
+		r.Findings = newFindings(r.Operators)
+	}
 	return r
+}
+
+func (r *report) hasRun() bool {
+	return !slices.ContainsFunc(r.Operators, func(o *operator) bool { return o.actual == nil })
 }
 
 func (r *report) addPredicates(g *ir.Graph, placements []ir.Placement) {
@@ -119,7 +136,7 @@ func (r *report) addOperators(ctx context.Context, g *ir.Graph) map[*ir.Op]*oper
 		o := &operator{
 			ID: op.String(), Kind: op.Kind(), Name: hiveName(op), Inputs: []string{}, description: describe(g, op),
 			EstimatedRows: rounded(op.Est.Rows), EstimatedCost: rounded(op.Est.Cost), EstimateBasis: op.Est.Basis,
-			Missing: op.Est.Missing, actual: newActual(op),
+			Missing: op.Est.Missing, actual: newActual(op), op: op,
 		}
 		for _, input := range op.Inputs {
 			shown[input].consumers++
@@ -157,10 +174,11 @@ func newActual(op *ir.Op) *actual {
 		ActualRows: op.Actual.Rows.Load(), Millis: float64(time.Duration(op.Actual.Nanos.Load()).Microseconds()) / 1000,
 		SpilledBytes: op.Actual.SpilledBytes.Load(),
 	}
-	load := func(t *meta.Counter) tally { return tally{t.Read.Load(), t.Skipped.Load()} }
+	load := func(t *meta.Counter) counter { return counter{t.Read.Load(), t.Skipped.Load()} }
 	if c := op.Actual.Scan; c != nil {
 		a.scanCounts = &scanCounts{
-			c.Bytes.Read.Load(), c.Bytes.Skipped.Load(), load(&c.Partitions), load(&c.Files), load(&c.RowGroups), load(&c.Pages),
+			BytesRead: c.Bytes.Read.Load(), BytesSkipped: c.Bytes.Skipped.Load(), RuntimeFiltered: c.RemovedByKeys.Load(),
+			Partitions: load(&c.Partitions), Files: load(&c.Files), RowGroups: load(&c.RowGroups), Pages: load(&c.Pages),
 		}
 	} else if op.Kind() == ir.TS {
 		a.scanCounts = &scanCounts{}

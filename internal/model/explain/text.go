@@ -18,6 +18,10 @@ type writer struct {
 
 func text(r *report, form ir.ExplainForm) []string {
 	w := &writer{form: form, printed: map[*operator]bool{}}
+	if r.Findings != nil {
+		w.section("WHERE THE TIME WENT:", r.Findings.timeLines())
+		w.section("THE WORST ESTIMATE:", r.Findings.estimateLines())
+	}
 	switch {
 	case r.Command != "":
 		return splitLines(r.Command)
@@ -58,6 +62,13 @@ func (w *writer) heading(text string) {
 		w.line(0, "")
 	}
 	w.line(0, text)
+}
+
+func (w *writer) section(heading string, lines []string) {
+	w.heading(heading)
+	for _, line := range lines {
+		w.line(1, line)
+	}
 }
 
 func (w *writer) plan(heading string, sinks []*operator) {
@@ -136,6 +147,9 @@ func (w *writer) notes(o *operator) []string {
 	if len(o.Missing) > 0 && w.form == ir.ExplainCBOCost {
 		notes = append(notes, "no statistics for: "+strings.Join(o.Missing, ", "))
 	}
+	for _, m := range o.marks {
+		notes = append(notes, "!! "+m.text)
+	}
 	return notes
 }
 
@@ -157,6 +171,12 @@ func (o *operator) notes() []string {
 	for _, filter := range o.RuntimeFilters {
 		notes = append(notes, "runtime filter: "+filter)
 	}
+	if o.scanned() && o.RuntimeFiltered > 0 {
+		notes = append(notes, "runtime filters removed "+count(int(o.RuntimeFiltered), "row"))
+	}
+	if o.actual != nil && o.ReducedBy != "" && o.misestimate().isOverestimate() {
+		notes = append(notes, "below its estimate after "+o.ReducedBy)
+	}
 	if o.actual != nil && o.SpilledBytes > 0 {
 		notes = append(notes, fmt.Sprintf("spilled: %d bytes", o.SpilledBytes))
 	}
@@ -173,16 +193,16 @@ func (o *operator) allNotes() []string {
 		notes = slices.Insert(notes, 0, "columns: "+strings.Join(o.Columns, ", "))
 	}
 	if o.scanned() {
-		notes = append(notes, o.summary("read", func(t tally) int64 { return t.Read }, o.BytesRead),
-			o.summary("skipped", func(t tally) int64 { return t.Skipped }, o.BytesSkipped))
+		notes = append(notes, o.summary("read", func(t counter) int64 { return t.Read }, o.BytesRead),
+			o.summary("skipped", func(t counter) int64 { return t.Skipped }, o.BytesSkipped))
 	}
 	return notes
 }
 
 func (o *operator) scanned() bool { return o.Table != "" && o.actual != nil }
 
-func (c *scanCounts) summary(label string, pick func(tally) int64, bytes int64) string {
-	counted := func(t tally, noun string) string { return count(int(pick(t)), noun) }
+func (c *scanCounts) summary(label string, pick func(counter) int64, bytes int64) string {
+	counted := func(t counter, noun string) string { return count(int(pick(t)), noun) }
 	return fmt.Sprintf("%s: %s, %s, %s, %s, %s", label, counted(c.Partitions, "partition"), counted(c.Files, "file"),
 		counted(c.RowGroups, "row group"), counted(c.Pages, "page"), count(int(bytes), "byte"))
 }

@@ -22,6 +22,8 @@ type Statement struct {
 	Placements []Placement
 	// Transforms names, in order, the optimizer's transforms that ran.
 	Transforms []string
+	// Rules names, once each, the transforms and their steps that ran and that conf.RulesOff can leave out.
+	Rules []string
 	// Fetch is set if the rows go from a scan to the user with no exchange between, so that a fetch task is enough.
 	Fetch bool
 }

@@ -24,7 +24,7 @@ const (
 
 // groups is the tree in docs/architecture.md.
 var groups = []group{
-	{"internal/base", "", "diag seal resource conf vfs rpc"},
+	{"internal/base", "", "diag seal resource conf vfs rpc webpage"},
 	{"internal/data", "internal/base", "types vec charset bytescan delimited jsonscan"},
 	{"internal/lang", "internal/base internal/data", "ast fn builtin expr eval"},
 	{"internal/model", "internal/base internal/data internal/lang", "meta access ir explain state"},

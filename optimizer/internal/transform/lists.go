@@ -27,7 +27,7 @@ func withoutCBO() []transform {
 
 func withCBO() []transform {
 	return append([]transform{
-		{name: "CostBasedOptimizer", apply: costBased},
+		{name: "CostBasedOptimizer", apply: costBased, required: true},
 		withSettings("SimplePredicatePushDown", ppd.PushDownSimple).when(conf.PPD),
 		partitionPruner,
 		partitionConditions,
@@ -41,9 +41,9 @@ func finishing(runtimeFilters ...transform) []transform {
 		rewrite("IdentityProjectRemover", rules.RemoveIdentityProjections).when(conf.RemoveIdentityProjections),
 		withSettings("LimitPushdownOptimizer", pushLimits),
 		withStatistics("StatsOptimizer", cbo.AnswerFromStatistics).when(conf.AnswerFromStats),
-		withStatistics("AnnotateWithStatistics", cbo.Estimate),
+		withStatistics("AnnotateWithStatistics", cbo.Estimate).always(),
 		rewrite("ReduceSinkDeDuplication", rules.RemoveDuplicateExchanges).when(conf.DeduplicateExchanges),
-		{name: "SimpleFetchOptimizer", apply: simpleFetch},
+		{name: "SimpleFetchOptimizer", apply: simpleFetch, required: true},
 		withSettings("NestedColumnPruner", pruneNestedColumns),
 	}
 	return append(list, runtimeFilters...)
@@ -104,8 +104,8 @@ func costBased(r *run) error {
 			pointLookups, constants, emptyBranches, distincts, columnPruner, projections, partitionPruner)
 	}
 	shareWork := rewrite("SharedWorkOptimizer", rules.ShareWork).when(conf.ShareWork)
-	normalForm := transform{name: "normalizing", apply: func(*run) error { return normalize() }}
-	search := transform{name: "the search", apply: func(*run) error { return cbo.Optimize(r.ctx, r.stmt, normalize) }}
+	normalForm := transform{name: "normalizing", apply: func(*run) error { return normalize() }}.always()
+	search := transform{name: "CostBasedSearch", apply: func(*run) error { return cbo.Optimize(r.ctx, r.stmt, normalize) }}
 	return r.applyAll(
 		projections,
 		shareWork,
@@ -114,6 +114,6 @@ func costBased(r *run) error {
 		columnPruner,
 		rewrite("MergeJoins", rules.MergeJoins).when(conf.MergeJoins),
 		rewrite("NarrowJoinInputs", rules.NarrowJoinInputs),
-		rewrite("Renumber", rules.Renumber),
+		rewrite("Renumber", rules.Renumber).always(),
 	)
 }

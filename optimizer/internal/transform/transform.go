@@ -4,8 +4,11 @@ package transform
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/optimizer/internal/ppd"
 )
@@ -16,6 +19,8 @@ type transform struct {
 	// needs is the switches that must all be on.
 	needs []conf.Setting[bool]
 	apply func(r *run) error
+	// required is set if conf.RulesOff cannot leave it out.
+	required bool
 }
 
 // run is the optimization of one statement.
@@ -23,6 +28,8 @@ type run struct {
 	ctx      context.Context
 	stmt     *ir.Statement
 	settings conf.Settings
+	off      []string // the names in conf.RulesOff
+	unmet    []string // those of them that no rule has had yet
 }
 
 // Run optimizes stmt.
@@ -31,6 +38,8 @@ func Run(ctx context.Context, stmt *ir.Statement) error {
 		return nil
 	}
 	r := &run{ctx: ctx, stmt: stmt, settings: stmt.Env.Settings}
+	r.off = conf.RulesOff.Get(r.settings)
+	r.unmet = slices.Clone(r.off)
 	stmt.Graph.Done = ctx.Done()
 	defer func() { stmt.Graph.Done = nil }()
 	if err := r.validate("binding"); err != nil {
@@ -51,6 +60,9 @@ func Run(ctx context.Context, stmt *ir.Statement) error {
 		}
 		stmt.Transforms = append(stmt.Transforms, t.name)
 	}
+	for _, name := range r.unmet {
+		stmt.Env.Warn(diag.Warning{Text: fmt.Sprintf("%s names %s, which is no rule of this plan", conf.RulesOff.Key, name)})
+	}
 	if stmt.Explain != nil {
 		stmt.Placements = ppd.Placements(stmt.Graph, r.settings)
 	}
@@ -70,10 +82,19 @@ func (r *run) enabled(t transform) bool {
 			return false
 		}
 	}
-	return true
+	return t.required || !r.isTurnedOff(t.name)
+}
+
+func (r *run) isTurnedOff(rule string) bool {
+	namesRule := func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), rule) }
+	r.unmet = slices.DeleteFunc(r.unmet, namesRule)
+	return slices.ContainsFunc(r.off, namesRule)
 }
 
 func (r *run) apply(t transform) error {
+	if !t.required && !slices.Contains(r.stmt.Rules, t.name) {
+		r.stmt.Rules = append(r.stmt.Rules, t.name)
+	}
 	if err := t.apply(r); err != nil {
 		return err
 	}
@@ -123,6 +144,12 @@ func withSettings(name string, rule func(*ir.Graph, conf.Settings)) transform {
 // withStatistics is a transform that asks for statistics, and so may fail.
 func withStatistics(name string, rule func(context.Context, *ir.Statement) error) transform {
 	return transform{name: name, apply: func(r *run) error { return rule(r.ctx, r.stmt) }}
+}
+
+// always is t as a step that the plan cannot do without.
+func (t transform) always() transform {
+	t.required = true
+	return t
 }
 
 // when is t under more switches.

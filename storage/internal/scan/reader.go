@@ -170,6 +170,9 @@ func (r *reader) filter(ctx context.Context, n int) error {
 		if err != nil {
 			return err
 		}
+		if s.keys != nil {
+			r.request.Counts.RemovedByKeys.Add(int64(r.count - len(passed)))
+		}
 		r.keep(passed, place)
 	}
 	return nil

@@ -1,18 +1,15 @@
-// Package compare runs a query under the four ppd/CBO settings, measures each run, and holds their rows to be equal.
+// Package compare measures what the optimizer is worth on a query, and checks that it keeps the rows.
+// It runs the query under the four ppd/CBO settings, or without each rule in turn.
 package compare
 
 import (
 	"context"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/minihive/minihive/internal/base/conf"
-	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/ast"
-	"github.com/minihive/minihive/internal/model/ir"
 )
 
 // Switches are the two settings that are compared.
@@ -32,37 +29,23 @@ func (w Switches) Apply(s *engine.Session) *engine.Session {
 // Run is what a query cost under one combination.
 type Run struct {
 	Switches
-	Rows, BytesRead, RowsJoined int64
-	Time                        time.Duration
-	// Difference says how the rows differ from those of the first run. It is empty if they do not.
-	Difference string
+	Cost
 }
 
 // Query runs a query that only reads, under every combination.
 func Query(ctx context.Context, s *engine.Session, query *ast.Node) ([]Run, error) {
 	var runs []Run
-	var first *answer
 	for _, switches := range All {
-		run := Run{Switches: switches}
 		fork := switches.Apply(s)
-		fork.Warn = func(diag.Warning) {}
-		// Counting slows a query, so it has a run of its own. That also warms the caches for the timed one.
-		if err := run.count(ctx, fork, query); err != nil {
-			return nil, err
+		if len(runs) > 0 {
+			fork.Warn = ignoreWarning // once is enough
 		}
-		if first == nil {
-			fork.Warn = s.Warn // once is enough
-		}
-		rows, err := run.time(ctx, fork, query)
+		cost, err := measure(ctx, fork, query)
 		if err != nil {
 			return nil, err
 		}
-		if first == nil {
-			first = rows
-		}
-		run.Rows = rows.count
-		run.Difference = first.difference(rows)
-		runs = append(runs, run)
+		runs = append(runs, Run{switches, cost})
+		runs[len(runs)-1].compareWith(runs[0].Cost)
 	}
 	return runs, nil
 }
@@ -70,45 +53,6 @@ func Query(ctx context.Context, s *engine.Session, query *ast.Node) ([]Run, erro
 // Explain wraps a query in EXPLAIN with one option.
 func Explain(query *ast.Node, option string) *ast.Node {
 	return &ast.Node{Kind: ast.Explain, Pos: query.Pos, Children: []*ast.Node{query, {Kind: ast.ExplainOption, Text: option}}}
-}
-
-func (r *Run) count(ctx context.Context, s *engine.Session, query *ast.Node) error {
-	result, err := s.ExecuteTree(ctx, Explain(query, "analyze"))
-	if err != nil {
-		return err
-	}
-	if err := result.Drain(nil); err != nil {
-		return err
-	}
-	for _, op := range result.Plan.Graph.Ops() {
-		switch {
-		case op.Actual == nil:
-		case op.Kind() == ir.JOIN:
-			r.RowsJoined += op.Actual.Rows.Load()
-		case op.Actual.Scan != nil:
-			r.BytesRead += op.Actual.Scan.Bytes.Read.Load()
-		}
-	}
-	return nil
-}
-
-// time runs the query for its time and its rows. The time leaves out what it takes to record them.
-func (r *Run) time(ctx context.Context, s *engine.Session, query *ast.Node) (*answer, error) {
-	start := time.Now()
-	result, err := s.ExecuteTree(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	rows := &answer{}
-	var recording time.Duration
-	err = result.Drain(func(batch *vec.Batch) error {
-		from := time.Now()
-		rows.add(batch)
-		recording += time.Since(from)
-		return nil
-	})
-	r.Time = time.Since(start) - recording
-	return rows, err
 }
 
 // Queries returns what a statement reads: itself, the SELECT of an INSERT or CTAS, or each branch of a multi-insert.

@@ -16,6 +16,8 @@ const (
 	CSV   = "csv"
 	TSV   = "tsv"
 	JSON  = "json"
+	// HTML is not among Formats: only some subcommands print a page.
+	HTML = "html"
 )
 
 // Formats lists them all.
