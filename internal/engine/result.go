@@ -23,7 +23,8 @@ func (r *Result) Next() (_ *vec.Batch, err error) {
 // Drain hands every batch to use, which may be nil, and closes the result.
 func (r *Result) Drain(use func(*vec.Batch) error) (err error) {
 	defer func() {
-		if closeErr := r.Close(); err == nil {
+		closeErr := r.Close()
+		if err == nil {
 			err = closeErr
 		}
 	}()

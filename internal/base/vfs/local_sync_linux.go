@@ -22,7 +22,8 @@ func syncInBulk(paths []string) (left []string, err error) {
 			continue
 		}
 		if _, tried := synced[info.Dev]; !tried {
-			if synced[info.Dev], err = syncFileSystem(path); err != nil {
+			synced[info.Dev], err = syncFileSystem(path)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -33,7 +33,7 @@ type Edit struct {
 	Edits []meta.Edit
 }
 
-// Repair is MSCK. It warns of the differences that it is not told to mend.
+// Repair is MSCK. It warns of the differences that it is not told to repair.
 type Repair struct {
 	action
 	Table      *meta.Table

@@ -28,8 +28,8 @@ type Reader interface {
 // Catalog stores definitions, and never touches data files.
 type Catalog interface {
 	Reader
-	// Claims lists the location of every table, and of every partition that is not in its usual folder.
-	Claims(ctx context.Context) ([]Claim, error)
+	// OwnedLocations lists the location of every table, and of every partition that is not in its usual folder.
+	OwnedLocations(ctx context.Context) ([]OwnedLocation, error)
 	// Apply makes all the changes, in order. After an error none is in effect, unless the error is ErrUncertain.
 	Apply(ctx context.Context, changes ...Change) error
 	// Complete makes those of the changes that an interrupted or uncertain Apply left out. It is safe to repeat.
@@ -37,8 +37,8 @@ type Catalog interface {
 	Close() error
 }
 
-// Claim says whose files lie at a location.
-type Claim struct {
+// OwnedLocation says whose files lie at a location.
+type OwnedLocation struct {
 	Table     string // its full name
 	Partition string // its name, or empty for the table's own folder
 	Location  string

@@ -107,13 +107,15 @@ func (b *binder) insertion(n *ast.Node) *insertion {
 	target := &meta.Target{Table: table, Overwrite: n.Is(ast.Destination), IfNotExists: n.Has(ast.IfNotExists)}
 	if spec := tab.Find(ast.PartSpec); spec != nil {
 		var err error
-		if target.Static, err = ddl.PartitionSpec(table, spec, b.forCommands()); !b.ok(err, spec) {
+		target.Static, err = ddl.PartitionSpec(table, spec, b.forCommands())
+		if !b.ok(err, spec) {
 			return nil
 		}
 	}
 	b.writes = append(b.writes, table)
 	in := &insertion{target: target, columns: slices.Concat(table.Columns, table.PartitionKeys[len(target.Static):])}
-	if b.listColumns(in, n.Find(ast.TabColName)); !tab.Has(ast.PartSpec) {
+	b.listColumns(in, n.Find(ast.TabColName))
+	if !tab.Has(ast.PartSpec) {
 		in.listed = len(n.Find(ast.TabColName).List())
 	}
 	return in

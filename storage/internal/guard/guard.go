@@ -17,7 +17,7 @@ import (
 // Catalog is what the guard asks about other tables.
 type Catalog interface {
 	meta.Reader
-	Claims(ctx context.Context) ([]meta.Claim, error)
+	OwnedLocations(ctx context.Context) ([]meta.OwnedLocation, error)
 }
 
 // Guard checks the changes of one statement.

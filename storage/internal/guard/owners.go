@@ -22,7 +22,7 @@ func (o owner) String() string {
 	return "the partition " + o.partition + " of " + o.table
 }
 
-// ownedFolder is a claim, with the path that its location means.
+// ownedFolder is an owned location, with the path that it means.
 type ownedFolder struct {
 	owner
 	path   string
@@ -31,15 +31,15 @@ type ownedFolder struct {
 
 // ownedFolders maps paths to those who keep files there. Each folder is there as it is spelt and with its links resolved.
 func (c *check) ownedFolders(ctx context.Context) (map[string][]owner, error) {
-	claims, err := c.Catalog.Claims(ctx)
+	owned, err := c.Catalog.OwnedLocations(ctx)
 	if err != nil {
 		return nil, err
 	}
-	siblings, err := c.siblingClaims(ctx)
+	siblings, err := c.siblingLocations(ctx)
 	if err != nil {
 		return nil, err
 	}
-	folders := c.reachable(append(claims, siblings...))
+	folders := c.reachable(append(owned, siblings...))
 	c.listCommonParents(ctx, folders)
 	linked, err := c.linkedPartitions(ctx, folders)
 	if err != nil {
@@ -56,20 +56,20 @@ func (c *check) ownedFolders(ctx context.Context) (map[string][]owner, error) {
 	return owners, ctx.Err()
 }
 
-// reachable leaves out the claims on file systems that we do not have.
-func (c *check) reachable(claims []meta.Claim) []ownedFolder {
-	folders := make([]ownedFolder, 0, len(claims))
-	for _, claim := range claims {
-		if path, err := c.Locations.Resolve(claim.Location); err == nil {
-			folders = append(folders, ownedFolder{owner{claim.Table, claim.Partition}, path, claim.Levels})
+// reachable leaves out the locations on file systems that we do not have.
+func (c *check) reachable(owned []meta.OwnedLocation) []ownedFolder {
+	folders := make([]ownedFolder, 0, len(owned))
+	for _, entry := range owned {
+		if path, err := c.Locations.Resolve(entry.Location); err == nil {
+			folders = append(folders, ownedFolder{owner{entry.Table, entry.Partition}, path, entry.Levels})
 		}
 	}
 	return folders
 }
 
-// siblingClaims lists all partitions of a table that loses one outside its usual folder, which may be a sibling's usual one.
-func (c *check) siblingClaims(ctx context.Context) ([]meta.Claim, error) {
-	var claims []meta.Claim
+// siblingLocations lists all partitions of a table that loses one outside its usual folder, which may be a sibling's usual one.
+func (c *check) siblingLocations(ctx context.Context) ([]meta.OwnedLocation, error) {
+	var owned []meta.OwnedLocation
 	listed := map[*meta.Table]bool{}
 	for path, place := range c.doomed {
 		if place.Partition == "" || listed[place.Table] {
@@ -85,10 +85,10 @@ func (c *check) siblingClaims(ctx context.Context) ([]meta.Claim, error) {
 			return nil, err
 		}
 		for _, sibling := range siblings {
-			claims = append(claims, meta.Claim{Table: place.Table.FullName(), Partition: sibling.Name, Location: sibling.Location})
+			owned = append(owned, meta.OwnedLocation{Table: place.Table.FullName(), Partition: sibling.Name, Location: sibling.Location})
 		}
 	}
-	return claims, nil
+	return owned, nil
 }
 
 func (c *check) mayHaveLinks(path string) bool {

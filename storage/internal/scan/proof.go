@@ -30,11 +30,16 @@ func (o outcomes) when(possible bool) outcomes {
 	return 0
 }
 
-func (o outcomes) not() outcomes { return o&mayBeNull | o&mayBeTrue<<1 | o&mayBeFalse>>1 }
+func (o outcomes) not() outcomes {
+	return o&mayBeNull | mayBeFalse.when(o&mayBeTrue != 0) | mayBeTrue.when(o&mayBeFalse != 0)
+}
 
 func (o outcomes) and(other outcomes) outcomes {
 	const notFalse = mayBeTrue | mayBeNull
-	return o&other&mayBeTrue | (o|other)&mayBeFalse | ((o | other) & mayBeNull).when(o&notFalse != 0 && other&notFalse != 0)
+	both := o & other
+	either := o | other
+	neitherNeedBeFalse := o&notFalse != 0 && other&notFalse != 0
+	return both&mayBeTrue | either&mayBeFalse | (either & mayBeNull).when(neitherNeedBeFalse)
 }
 
 // proof finds the outcomes of a condition. It is safe for concurrent use.
@@ -117,7 +122,8 @@ func (l *layout) proveComparison(op expr.Op, left, right *expr.Expr) proof {
 	case op == expr.OpEq && right.Op == expr.OpLiteral:
 		return l.proveIn(left, []*expr.Expr{right})
 	case op == expr.OpGt:
-		op, left, right = expr.OpLt, right, left
+		op = expr.OpLt
+		left, right = right, left
 	}
 	leftZoner, rightZoner := l.zoner(left), l.zoner(right)
 	return func(known *facts) outcomes {
@@ -125,7 +131,9 @@ func (l *layout) proveComparison(op expr.Op, left, right *expr.Expr) proof {
 		if a.OnlyNulls || b.OnlyNulls {
 			return mayBeNull
 		}
-		less, equal, greater := a.Gap(&b) < 0, a.Overlaps(&b), b.Gap(&a) < 0
+		less := a.Gap(&b) < 0
+		equal := a.Overlaps(&b)
+		greater := b.Gap(&a) < 0
 		result := mayBeNull.when(!a.NoNulls || !b.NoNulls)
 		if op == expr.OpEq {
 			return result | mayBeTrue.when(equal) | mayBeFalse.when(less || greater)
@@ -135,7 +143,8 @@ func (l *layout) proveComparison(op expr.Op, left, right *expr.Expr) proof {
 }
 
 func (l *layout) proveNullSafe(left, right *expr.Expr) proof {
-	equal, bothNull := l.proveComparison(expr.OpEq, left, right), l.proof(expr.And(expr.IsNull(left), expr.IsNull(right)))
+	equal := l.proveComparison(expr.OpEq, left, right)
+	bothNull := l.proof(expr.And(expr.IsNull(left), expr.IsNull(right)))
 	return func(known *facts) outcomes {
 		result := equal(known)
 		return (result|bothNull(known))&mayBeTrue | mayBeFalse.when(result != mayBeTrue)
@@ -156,7 +165,8 @@ func (l *layout) proveIn(e *expr.Expr, items []*expr.Expr) proof {
 		}
 	}
 	slices.SortFunc(values, types.Compare)
-	zoner, slot := l.zoner(e), l.slotOf(e)
+	zoner := l.zoner(e)
+	slot := l.slotOf(e)
 	return func(known *facts) outcomes {
 		zone := zoner(known)
 		if zone.OnlyNulls {
@@ -198,7 +208,8 @@ func (l *layout) proveLike(e *expr.Expr, pattern string) proof {
 	if special := strings.IndexAny(pattern, `%_\`); special >= 0 {
 		pattern = pattern[:special]
 	}
-	zoner, matches := l.zoner(e), format.Zone{Min: types.StringValue(pattern), Max: format.PastPrefix(pattern)}
+	zoner := l.zoner(e)
+	matches := format.Zone{Min: types.StringValue(pattern), Max: format.PastPrefix(pattern)}
 	return func(known *facts) outcomes {
 		zone := zoner(known)
 		return mayBeNull | mayBeFalse | mayBeTrue.when(!zone.OnlyNulls && zone.Overlaps(&matches))

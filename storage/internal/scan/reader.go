@@ -62,8 +62,8 @@ func (r *reader) Close() {
 	}
 }
 
-// turnTo makes ready the file and the cursor for a morsel.
-func (r *reader) turnTo(ctx context.Context, m *morsel) {
+// openFile makes ready the file and the cursor for a morsel.
+func (r *reader) openFile(ctx context.Context, m *morsel) {
 	if r.listed == m.file {
 		return
 	}
@@ -85,7 +85,7 @@ func (r *reader) turnTo(ctx context.Context, m *morsel) {
 
 func (r *reader) Read(ctx context.Context, i int, emit func(*vec.Batch) error) error {
 	m := &r.morsels[i]
-	r.turnTo(ctx, m)
+	r.openFile(ctx, m)
 	return r.file.Verify(r.readMorsel(ctx, m, emit))
 }
 
@@ -144,7 +144,8 @@ func (r *reader) readWindows(ctx context.Context, emit func(*vec.Batch) error, c
 
 // filter narrows a new window of n rows.
 func (r *reader) filter(ctx context.Context, n int) error {
-	r.rows, r.count = nil, n
+	r.rows = nil
+	r.count = n
 	slices.SortStableFunc(r.active, func(a, b *stage) int { return cmp.Compare(a.rank(), b.rank()) })
 	for slot := range r.values {
 		r.values[slot].current = nil
@@ -159,8 +160,8 @@ func (r *reader) filter(ctx context.Context, n int) error {
 	}
 	for place := 0; place < len(r.active) && r.count > 0; place++ {
 		s := r.active[place]
-		if s.resting > 0 {
-			s.resting--
+		if s.windowsToSkip > 0 {
+			s.windowsToSkip--
 			continue
 		}
 		if err := r.load(&s.input, s.slots); err != nil {
@@ -183,7 +184,8 @@ func (r *reader) keep(passed []int32, place int) {
 	if len(passed) == r.count {
 		return
 	}
-	if r.count = len(passed); r.rows == nil {
+	r.count = len(passed)
+	if r.rows == nil {
 		r.rowMemory = append(r.rowMemory[:0], passed...)
 	} else {
 		vec.Take(r.rowMemory, r.rows, passed)
@@ -199,24 +201,30 @@ func (r *reader) keep(passed []int32, place int) {
 }
 
 // load points the columns of batch at the values of slots.
-func (r *reader) load(batch *vec.Batch, slots []int) (err error) {
+func (r *reader) load(batch *vec.Batch, slots []int) error {
 	for i, slot := range slots {
-		switch v := &r.values[slot]; {
-		case v.current != nil:
-		case r.isConstant(slot):
-			if v.constant.Len() < r.count {
-				v.constant.Fill(r.constant(slot, r.listed), max(r.count, 2*v.constant.Len()))
-			}
-			v.current = v.spares[0]
-			v.current.Slice(v.constant, 0, r.count)
-		default:
-			if v.current, err = r.cursor.Column(slot, r.rows); err != nil {
+		v := &r.values[slot]
+		if v.current == nil {
+			if err := r.loadSlot(v, slot); err != nil {
 				return err
 			}
 		}
-		batch.Cols[i] = r.values[slot].current
+		batch.Cols[i] = v.current
 	}
 	batch.Len = r.count
+	return nil
+}
+
+func (r *reader) loadSlot(v *slotValues, slot int) (err error) {
+	if !r.isConstant(slot) {
+		v.current, err = r.cursor.Column(slot, r.rows)
+		return err
+	}
+	if v.constant.Len() < r.count {
+		v.constant.Fill(r.constant(slot, r.listed), max(r.count, 2*v.constant.Len()))
+	}
+	v.current = v.spares[0]
+	v.current.Slice(v.constant, 0, r.count)
 	return nil
 }
 

@@ -57,7 +57,7 @@ func (r *reader) testDictionaries(ctx context.Context, cursor format.Indexed, li
 		if err != nil {
 			return false, err
 		}
-		if dict == nil || !s.judge(ctx, dict) {
+		if dict == nil || !s.testDictionary(ctx, dict) {
 			continue
 		}
 		noNulls := r.known.zones[s.slots[0]].NoNulls
@@ -89,7 +89,8 @@ func (r *reader) admittedPages(cursor format.Indexed, all rowRange) (ranges []ro
 				r.known.zones[slot] = rest[0].Zone
 				bloomFilters[slot] = rest[0].MayHold
 			}
-			if pages[slot] = rest; len(rest) > 0 {
+			pages[slot] = rest
+			if len(rest) > 0 {
 				to = min(to, rest[0].FirstRow)
 			}
 		}

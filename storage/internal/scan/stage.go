@@ -24,14 +24,14 @@ type stage struct {
 	passesNull bool
 	byCode     bool // the last rows were answered so
 
-	seen, kept float64 // rows, the older ones counting for less
-	resting    int     // windows for which keys that removed little are not tested
+	seen, kept    float64 // rows, the older ones counting for less
+	windowsToSkip int     // before keys that removed little are tested again
 }
 
 const (
-	memoryRows = 32 << 10 // about how many rows a pass rate reflects
-	sampleRows = 4 << 10  // how many it takes to judge keys
-	restLength = 24
+	memoryRows   = 32 << 10 // about how many rows a pass rate reflects
+	sampleRows   = 4 << 10  // how many it takes to judge keys
+	pauseWindows = 24
 )
 
 func (l *layout) newStage(c *condition) *stage {
@@ -64,38 +64,54 @@ func (s *stage) evaluate(ctx context.Context) ([]int32, error) {
 	return s.passed, nil
 }
 
-// judge finds the verdicts on dict, and reports whether it could. An entry may be an error that no row would reach.
-func (s *stage) judge(ctx context.Context, dict *vec.Dictionary) bool {
+// testDictionary finds the verdicts on dict, and reports whether it could. An entry may be an error that no row would reach.
+func (s *stage) testDictionary(ctx context.Context, dict *vec.Dictionary) bool {
 	if s.dict == dict {
 		return s.verdicts != nil
 	}
-	defer func(column *vec.Vector, rows int) { s.input.Cols[0], s.input.Len = column, rows }(s.input.Cols[0], s.input.Len)
-	s.input.Cols[0], s.input.Len = vec.Of(dict.Values.Type, types.Null), 1
-	passed, nullErr := s.evaluate(ctx)
-	s.dict, s.passesNull = dict, len(passed) > 0
-	s.input.Cols[0], s.input.Len = dict.Values, dict.Values.Len()
-	passed, err := s.evaluate(ctx)
+	s.dict = dict
+	passedNull, nullErr := s.evaluateOn(ctx, vec.Of(dict.Values.Type, types.Null))
+	s.passesNull = len(passedNull) > 0
+	passed, err := s.evaluateOn(ctx, dict.Values)
 	if err != nil || nullErr != nil {
 		s.verdicts = nil
 		return false
 	}
-	s.verdicts, s.accepted = s.verdicts.Of(dict.Values.Len(), passed), len(passed)
+	s.verdicts = s.verdicts.Of(dict.Values.Len(), passed)
+	s.accepted = len(passed)
 	return true
+}
+
+// evaluateOn is evaluate with other values in place of the one input column.
+func (s *stage) evaluateOn(ctx context.Context, values *vec.Vector) ([]int32, error) {
+	input := s.input
+	defer func() { s.input = input }()
+	s.input = vec.Batch{Cols: []*vec.Vector{values}, Len: values.Len()}
+	return s.evaluate(ctx)
 }
 
 // apply lends the rows of s.input that pass. About `expected` rows will come from the same row group.
 func (s *stage) apply(ctx context.Context, expected int) (passed []int32, err error) {
-	if s.byCode = false; s.readsOneValue {
+	s.byCode = s.readsOneValue && s.hasVerdicts(ctx, expected)
+	if s.byCode {
 		column := s.input.Cols[0]
-		if dict, codes := column.Codes(); dict != nil && (dict == s.dict || dict.Values.Len() <= expected/2) && s.judge(ctx, dict) {
-			s.byCode, passed = true, s.selectCodes(codes, column.Validity())
-		}
-	}
-	if !s.byCode {
+		_, codes := column.Codes()
+		passed = s.selectCodes(codes, column.Validity())
+	} else {
 		passed, err = s.evaluate(ctx)
 	}
 	s.record(s.input.Len, len(passed))
 	return passed, err
+}
+
+// hasVerdicts tests the input's dictionary, if it has one that is small beside the rows to come.
+func (s *stage) hasVerdicts(ctx context.Context, expected int) bool {
+	dict, _ := s.input.Cols[0].Codes()
+	if dict == nil {
+		return false
+	}
+	isWorthTesting := dict == s.dict || dict.Values.Len() <= expected/2
+	return isWorthTesting && s.testDictionary(ctx, dict)
 }
 
 func (s *stage) selectCodes(codes []int32, valid vec.Bitmap) []int32 {
@@ -108,11 +124,19 @@ func (s *stage) selectCodes(codes []int32, valid vec.Bitmap) []int32 {
 
 func (s *stage) record(seen, kept int) {
 	if s.seen > memoryRows {
-		s.seen, s.kept = s.seen/2, s.kept/2
+		s.fadeCounts(2)
 	}
-	s.seen, s.kept = s.seen+float64(seen), s.kept+float64(kept)
+	s.seen += float64(seen)
+	s.kept += float64(kept)
 	// Keys are only hints. Dropping a few rows costs more than it saves, as every other column must then be gathered.
 	if s.keys != nil && s.seen >= sampleRows && s.kept > 0.8*s.seen {
-		s.seen, s.kept, s.resting = s.seen/16, s.kept/16, restLength
+		s.fadeCounts(16)
+		s.windowsToSkip = pauseWindows
 	}
+}
+
+// fadeCounts makes the rows so far count for less in the pass rate.
+func (s *stage) fadeCounts(divisor float64) {
+	s.seen /= divisor
+	s.kept /= divisor
 }

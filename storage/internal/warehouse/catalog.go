@@ -76,8 +76,8 @@ func (v *catalogView) Tables(ctx context.Context, database string) ([]string, er
 	return slices.Compact(names), err
 }
 
-func (v *catalogView) Claims(ctx context.Context) ([]meta.Claim, error) {
-	return fromBoth(v, func(c meta.Catalog) ([]meta.Claim, error) { return c.Claims(ctx) })
+func (v *catalogView) OwnedLocations(ctx context.Context) ([]meta.OwnedLocation, error) {
+	return fromBoth(v, func(c meta.Catalog) ([]meta.OwnedLocation, error) { return c.OwnedLocations(ctx) })
 }
 
 func fromBoth[T any](v *catalogView, list func(meta.Catalog) ([]T, error)) ([]T, error) {

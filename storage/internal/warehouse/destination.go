@@ -216,7 +216,7 @@ func (d *destination) newOutput(ctx context.Context, partition *meta.Partition) 
 	if err := d.checkMutable(ctx, partition); err != nil {
 		return nil, err
 	}
-	if err := d.claimOverwrite(f); err != nil {
+	if err := d.markOverwrite(f); err != nil {
 		return nil, err
 	}
 	found := &output{folder: f, partition: partition, encoding: d.encoding}
@@ -233,9 +233,9 @@ func (d *destination) newOutput(ctx context.Context, partition *meta.Partition) 
 	return found, err
 }
 
-// claimOverwrite marks a folder to be replaced, if d overwrites. Where the keys are static, binding has refused a second
+// markOverwrite marks a folder to be replaced, if d overwrites. Where the keys are static, binding has refused a second
 // INSERT OVERWRITE already; with dynamic ones, only the rows can tell.
-func (d *destination) claimOverwrite(f *folder) error {
+func (d *destination) markOverwrite(f *folder) error {
 	if !d.Overwrite {
 		return nil
 	}

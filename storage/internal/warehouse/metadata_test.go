@@ -32,7 +32,8 @@ func TestTemporaryTablesGoWithTheSession(t *testing.T) {
 	check(t, other.Close())
 	c.want("SELECT id FROM t", "2;")
 	during := c.tree("")
-	if check(t, c.Close()); len(during) == 0 || len(c.tree("")) > 0 {
+	check(t, c.Close())
+	if len(during) == 0 || len(c.tree("")) > 0 {
 		t.Errorf("there was %v, and there is %v", during, c.tree(""))
 	}
 }

@@ -105,7 +105,8 @@ func (p *Profile) adviseOnPartitions() (all []advice) {
 	if len(p.folders) < 2 {
 		return nil
 	}
-	if largest := p.folders[0]; p.skew() >= highSkew {
+	if p.skew() >= highSkew {
+		largest := p.folders[0]
 		all = append(all, advice{text: fmt.Sprintf(
 			"The partition %s has %s of the rows, %.0f times the median partition's. A filter for it saves little. "+
 				"Another partition key, or a second one, would spread its rows.", largest.name, percent(share(largest.rows, p.rows)), p.skew())})

@@ -138,9 +138,9 @@ func (c *Catalog) decodePartition(table *meta.Table, key string, entry []byte) (
 	return stored.Meta(table.PartitionKeys)
 }
 
-// Claims lists every table's folder, and that of every partition that is not in its usual place.
+// OwnedLocations lists every table's folder, and that of every partition that is not in its usual place.
 // It runs before every overwrite and drop, so it picks two fields out of each table's record and decodes no more.
-func (c *Catalog) Claims(context.Context) (claims []meta.Claim, err error) {
+func (c *Catalog) OwnedLocations(context.Context) (owned []meta.OwnedLocation, err error) {
 	err = c.store.view(func(p pairs) error {
 		for key, entry := range p.scan("table/") {
 			location := gjson.GetBytes(entry, "Location").String()
@@ -149,20 +149,20 @@ func (c *Catalog) Claims(context.Context) (claims []meta.Claim, err error) {
 			}
 			fullName := strings.Replace(key, "/", ".", 1)
 			levels := int(gjson.GetBytes(entry, "PartitionKeys.#").Int())
-			claims = append(claims, meta.Claim{Table: fullName, Location: c.root.Absolute(location), Levels: levels})
+			owned = append(owned, meta.OwnedLocation{Table: fullName, Location: c.root.Absolute(location), Levels: levels})
 			if levels == 0 {
 				continue
 			}
 			for key, entry := range p.scan("partition/" + key + "/") {
 				name, own := partitionNameIn(key), record.EntryLocation(entry)
 				if string(own) != location+"/"+name {
-					claims = append(claims, meta.Claim{Table: fullName, Partition: name, Location: c.root.Absolute(string(own))})
+					owned = append(owned, meta.OwnedLocation{Table: fullName, Partition: name, Location: c.root.Absolute(string(own))})
 				}
 			}
 		}
 		return nil
 	})
-	return claims, err
+	return owned, err
 }
 
 func partitionCount(p pairs, table *meta.Table) int {

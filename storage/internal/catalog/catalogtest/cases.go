@@ -35,7 +35,7 @@ func (s suite) tables(t *testing.T) {
 		t.Fatal("a database with tables was dropped")
 	}
 	s.wantTables(t, "a", "b")
-	s.wantClaim(t, meta.Claim{Table: first.FullName(), Location: first.Location, Levels: 2})
+	s.wantOwned(t, meta.OwnedLocation{Table: first.FullName(), Location: first.Location, Levels: 2})
 	altered := *first
 	altered.Columns = append(slices.Clone(first.Columns), meta.Column{Name: "day", Type: types.Date})
 	s.apply(t, meta.Change{Kind: meta.AlterTable, Table: first, Altered: &altered})
@@ -75,7 +75,7 @@ func (s suite) partitions(t *testing.T) {
 	s.apply(t, meta.Change{Kind: meta.PutPartitions, Table: table, Partitions: []*meta.Partition{&moved}},
 		meta.Change{Kind: meta.DropPartitions, Table: table, Partitions: []*meta.Partition{escaped}})
 	s.wantPartitions(t, table, nil, 2, null, &moved)
-	s.wantClaim(t, meta.Claim{Table: table.FullName(), Partition: moved.Name, Location: moved.Location})
+	s.wantOwned(t, meta.OwnedLocation{Table: table.FullName(), Partition: moved.Name, Location: moved.Location})
 }
 
 func (s suite) rename(t *testing.T) {

@@ -122,11 +122,11 @@ func (s suite) wantTables(t *testing.T, want ...string) {
 	}
 }
 
-func (s suite) wantClaim(t *testing.T, want meta.Claim) {
+func (s suite) wantOwned(t *testing.T, want meta.OwnedLocation) {
 	t.Helper()
-	claims, err := s.Claims(t.Context())
-	if err != nil || !slices.Contains(claims, want) {
-		t.Errorf("got the claims %v and %v, want %v among them", claims, err, want)
+	owned, err := s.OwnedLocations(t.Context())
+	if err != nil || !slices.Contains(owned, want) {
+		t.Errorf("got the locations %v and %v, want %v among them", owned, err, want)
 	}
 }
 

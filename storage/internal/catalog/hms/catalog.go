@@ -29,7 +29,7 @@ type Catalog struct {
 	timeout   time.Duration
 
 	guardsPartitions bool
-	lastClaims       atomic.Pointer[foundClaims]
+	lastSearch       atomic.Pointer[finishedSearch]
 }
 
 // New returns the catalog at a value of hive.metastore.uris. The settings say how to sign in. It does not connect yet.

@@ -133,7 +133,7 @@ func createPartitioned(t *testing.T, c *Catalog, name string, count int) (*meta.
 	return stored, partitions
 }
 
-func TestClaimsTakeOneCallForEachPartitionedTable(t *testing.T) {
+func TestOwnedLocationsTakeOneCallForEachPartitionedTable(t *testing.T) {
 	const smallTables, manyPartitions = 40, 2*batchSize + 1
 	metastoretest.EachVersion(t, func(t *testing.T, version metastoretest.Version) {
 		server := metastoretest.Start(t, version)
@@ -147,13 +147,13 @@ func TestClaimsTakeOneCallForEachPartitionedTable(t *testing.T) {
 		must(t, c.Apply(t.Context(), meta.Change{Kind: meta.PutPartitions, Table: big, Partitions: []*meta.Partition{&moved}}))
 
 		server.SetFaults(nil)
-		claims, err := c.Claims(t.Context())
+		owned, err := c.OwnedLocations(t.Context())
 		must(t, err)
-		want := meta.Claim{Table: "default.big", Partition: "n=99", Location: moved.Location}
-		if len(claims) != smallTables+2 || !slices.Contains(claims, want) {
-			t.Errorf("got %v", claims)
+		want := meta.OwnedLocation{Table: "default.big", Partition: "n=99", Location: moved.Location}
+		if len(owned) != smallTables+2 || !slices.Contains(owned, want) {
+			t.Errorf("got %v", owned)
 		}
-		const otherCalls = 7 + claimConnections // each connection may have to learn that the metastore is an old one
+		const otherCalls = 7 + searchConnections // each connection may have to learn that the metastore is an old one
 		if calls := server.Calls(); len(calls) > smallTables+otherCalls {
 			t.Errorf("it took %d calls: %v", len(calls), calls)
 		}

@@ -59,7 +59,7 @@ type transaction struct {
 }
 
 func (t *transaction) commit(ctx context.Context, changes []meta.Change) error {
-	t.catalog.lastClaims.Store(nil)
+	t.catalog.lastSearch.Store(nil)
 	if err := t.applyAll(ctx, changes); err != nil {
 		return err
 	}

@@ -14,34 +14,34 @@ import (
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
-// claimConnections is how many calls Claims has under way at once.
-const claimConnections = 8
+// searchConnections is how many calls OwnedLocations has under way at once.
+const searchConnections = 8
 
-// Claims lists every table's folder, and those of the partitions that are not where their name would put them.
+// OwnedLocations lists every table's folder, and those of the partitions that are not where their name would put them.
 //
 // A statement may ask before it writes, and again when it commits. An answer serves again for as long as it took to get,
 // since parts of a new one would be as old.
-func (c *Catalog) Claims(ctx context.Context) ([]meta.Claim, error) {
-	if last := c.lastClaims.Load(); last != nil && time.Now().Before(last.expires) {
-		return slices.Clone(last.claims), nil
+func (c *Catalog) OwnedLocations(ctx context.Context) ([]meta.OwnedLocation, error) {
+	if last := c.lastSearch.Load(); last != nil && time.Now().Before(last.expires) {
+		return slices.Clone(last.owned), nil
 	}
 	began := time.Now()
-	claims, err := c.searchClaims(ctx)
+	owned, err := c.searchLocations(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c.lastClaims.Store(&foundClaims{claims: claims, expires: time.Now().Add(time.Since(began))})
-	return slices.Clone(claims), nil
+	c.lastSearch.Store(&finishedSearch{owned: owned, expires: time.Now().Add(time.Since(began))})
+	return slices.Clone(owned), nil
 }
 
-type foundClaims struct {
-	claims  []meta.Claim
+type finishedSearch struct {
+	owned   []meta.OwnedLocation
 	expires time.Time
 }
 
-// searchClaims takes a call for every 300 tables and one for each partitioned table: the metastore cannot search by location.
-func (c *Catalog) searchClaims(ctx context.Context) (claims []meta.Claim, err error) {
-	var search claimSearch
+// searchLocations takes a call for every 300 tables and one for each partitioned table: the metastore cannot search by location.
+func (c *Catalog) searchLocations(ctx context.Context) (owned []meta.OwnedLocation, err error) {
+	var search locationSearch
 	for i := range search.clients {
 		search.clients[i] = c.newClient()
 		defer search.clients[i].close()
@@ -59,28 +59,28 @@ func (c *Catalog) searchClaims(ctx context.Context) (claims []meta.Claim, err er
 		return nil, err
 	}
 	if c.guardsPartitions {
-		claims, err = gather(ctx, &search, tables, search.partitionClaims)
+		owned, err = gather(ctx, &search, tables, search.partitionLocations)
 		if err != nil {
 			return nil, err
 		}
 	}
 	for _, table := range tables {
-		claims = append(claims, meta.Claim{Table: table.FullName(), Location: table.Location, Levels: len(table.PartitionKeys)})
+		owned = append(owned, meta.OwnedLocation{Table: table.FullName(), Location: table.Location, Levels: len(table.PartitionKeys)})
 	}
-	return claims, nil
+	return owned, nil
 }
 
-type claimSearch struct {
-	clients       [claimConnections]*client // by worker
-	noProjections atomic.Bool               // set once the metastore has shown that it is older than Hive 4
+type locationSearch struct {
+	clients       [searchConnections]*client // by worker
+	noProjections atomic.Bool                // set once the metastore has shown that it is older than Hive 4
 }
 
 // gather fetches a list for each item, in parallel. It passes over what has just been dropped or is hidden from the user.
 func gather[T, R any](
-	ctx context.Context, search *claimSearch, items []T, fetch func(context.Context, *client, T) ([]R, error),
+	ctx context.Context, search *locationSearch, items []T, fetch func(context.Context, *client, T) ([]R, error),
 ) ([]R, error) {
 	lists := make([][]R, len(items))
-	err := resource.ForEachOn(ctx, resource.IO, claimConnections, len(items), func(ctx context.Context, worker, i int) error {
+	err := resource.ForEachOn(ctx, resource.IO, searchConnections, len(items), func(ctx context.Context, worker, i int) error {
 		list, err := fetch(ctx, search.clients[worker], items[i])
 		if errors.Is(err, meta.ErrNotFound) || isAccessDenied(err) {
 			return nil
@@ -135,24 +135,24 @@ func outline(raw *api.Table) *meta.Table {
 	return table
 }
 
-func (s *claimSearch) partitionClaims(ctx context.Context, m *client, table *meta.Table) ([]meta.Claim, error) {
+func (s *locationSearch) partitionLocations(ctx context.Context, m *client, table *meta.Table) ([]meta.OwnedLocation, error) {
 	if len(table.PartitionKeys) == 0 {
 		return nil, nil
 	}
-	var claims []meta.Claim
+	var owned []meta.OwnedLocation
 	err := s.eachLocation(ctx, m, table, func(values []string, uri string) {
 		name, location := serverName(table, values), fromURI(uri)
 		if location != "" && location != table.Location+"/"+name {
-			claims = append(claims, meta.Claim{Table: table.FullName(), Partition: name, Location: location})
+			owned = append(owned, meta.OwnedLocation{Table: table.FullName(), Partition: name, Location: location})
 		}
 	})
-	return claims, about("table", table.FullName(), err)
+	return owned, about("table", table.FullName(), err)
 }
 
 // locationVisitor is told a partition's values and where it lies.
 type locationVisitor func(values []string, uri string)
 
-func (s *claimSearch) eachLocation(ctx context.Context, m *client, table *meta.Table, visit locationVisitor) error {
+func (s *locationSearch) eachLocation(ctx context.Context, m *client, table *meta.Table, visit locationVisitor) error {
 	if !s.noProjections.Load() {
 		err := m.eachProjectedLocation(ctx, table, visit)
 		if !isRefusal(err) {
