@@ -73,7 +73,7 @@ func TestCompareRanksTheRulesThatFired(t *testing.T) {
 			runtimeFiltersSaved = trial.BytesSaved > 0 && trial.RowsSaved >= 15000
 		}
 	}
-	if !runtimeFiltersSaved || trials[0].RowsSaved < 15000 {
+	if !runtimeFiltersSaved || trials[0].BytesSaved == 0 {
 		t.Errorf("runtime filters skip three of the four files, but got %+v", trials)
 	}
 }
