@@ -241,7 +241,3 @@ func skipDigits(text []byte, at int) (end int) {
 
 // lower makes an ASCII letter small.
 func lower(letter byte) byte { return letter | ' ' }
-
-func (t *Tape) parse(text []byte, at int, syntax Syntax) int {
-	return t.parsePortable(text, at, syntax)
-}

@@ -23,12 +23,35 @@ func (t *Tape) AppendText(dst []byte, n Node, numbers Numbers) []byte {
 	case kind.IsNested():
 		return t.AppendJSON(dst, n, numbers)
 	case kind == Float && numbers == AsJava:
+		if plain, ok := plainDouble(t.Text(n)); ok {
+			return append(dst, plain...)
+		}
 		return types.AppendFloat(dst, types.Double, t.Double(n))
 	case kind == Integer && numbers == AsJava && string(t.Text(n)) == "-0":
 		return append(dst, '0')
 	default:
 		return append(dst, t.Text(n)...)
 	}
+}
+
+// plainDouble drops the zeros that end a fraction, and reports whether Java prints the number just so. It does if a double
+// keeps all the digits, and the number lies from 0.001 up to ten million.
+func plainDouble(number []byte) (plain []byte, ok bool) {
+	const exactDigits, wholeDigits = 15, 7
+	digits := bytes.TrimPrefix(number, []byte("-"))
+	point := 0
+	for at, c := range digits {
+		if c == '.' {
+			point = at
+		} else if c-'0' > 9 {
+			return nil, false
+		}
+	}
+	end := len(number)
+	for number[end-1] == '0' && number[end-2] != '.' {
+		end--
+	}
+	return number[:end], len(digits) <= exactDigits && point <= wholeDigits && !bytes.HasPrefix(digits, []byte("0.000"))
 }
 
 // Double is the value of a number.
@@ -49,7 +72,7 @@ func (t *Tape) AppendJSON(dst []byte, n Node, numbers Numbers) []byte {
 		}
 		return Close(dst, ']')
 	case kind == Object:
-		var few [16]Node
+		var few [8]Node
 		dst = append(dst, '{')
 		for _, member := range t.AppendMembers(few[:0], n) {
 			dst = append(AppendQuoted(dst, t.Key(member)), ':')

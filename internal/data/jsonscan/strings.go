@@ -26,6 +26,10 @@ func appendUnescaped(dst, text []byte, rules escapes) []byte {
 		dst = append(dst, text[:at]...)
 		c := text[at+1]
 		text = text[at+2:]
+		if c == '"' { // by far the commonest
+			dst = append(dst, c)
+			continue
+		}
 		switch short := strings.IndexByte(shortEscapes, c); {
 		case c == 'u':
 			dst, text = appendCodePoint(dst, text)

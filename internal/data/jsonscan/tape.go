@@ -99,26 +99,6 @@ func (t *Tape) Children(n Node) iter.Seq[Node] {
 	}
 }
 
-// Member finds the value of a key, if n is an object. If the key comes twice the later counts, as in Hive.
-func (t *Tape) Member(n Node, key string) Node {
-	if t.Kind(n) != Object {
-		return None
-	}
-	found := None
-	for child := range t.Children(n) {
-		if t.HasKey(child, key) {
-			found = child
-		}
-	}
-	return found
-}
-
-// HasKey reports whether the member n has that key.
-func (t *Tape) HasKey(n Node, key string) bool {
-	e := &t.entries[n]
-	return (e.key.Len() == len(key) || e.keyEscapes != noEscapes) && string(t.Key(n)) == key
-}
-
 // Element finds an element by its index, if n is an array.
 func (t *Tape) Element(n Node, index int) Node {
 	if t.Kind(n) != Array {

@@ -24,13 +24,16 @@ type Filter struct {
 func NewFilter(conjuncts []*expr.Expr, layout []expr.ColID) *Filter {
 	c := newCompiler(layout)
 	f := &Filter{kernels: c.kernels, meter: c.meter, columns: c.projection()}
-	var cheap []*expr.Expr
+	var cheap, others []*expr.Expr
 	for _, e := range expr.And(conjuncts...).Conjuncts() {
 		if worthMarking(e) {
 			cheap = append(cheap, e)
 		} else {
-			f.others = append(f.others, f.columns.branch(e))
+			others = append(others, e)
 		}
+	}
+	for _, e := range joinPartTakers(others) {
+		f.others = append(f.others, f.columns.branch(e))
 	}
 	if len(cheap) > 0 {
 		f.cheap = c.andMarker(cheap)

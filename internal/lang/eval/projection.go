@@ -16,8 +16,9 @@ import (
 type Projection struct {
 	compiler
 	steps   []compiledStep
-	slots   []*vec.Vector // the input's columns, then each step's result, or nil until it is asked for
-	outputs []int         // the slot of each expression
+	slots   []*vec.Vector      // the input's columns, then each step's result, or nil until it is asked for
+	outputs []int              // the slot of each expression
+	parts   map[expr.ColID]int // the slots of the columns that shareParts has added
 	out     vec.Batch
 }
 
@@ -71,7 +72,7 @@ func NewProjection(exprs []*expr.Expr, layout []expr.ColID) *Projection {
 
 func (c compiler) projection(exprs ...*expr.Expr) *Projection {
 	p := &Projection{compiler: c}
-	for _, e := range exprs {
+	for _, e := range p.shareParts(exprs) {
 		p.outputs = append(p.outputs, p.compile(e))
 	}
 	p.out.Cols = make([]*vec.Vector, len(exprs))
@@ -149,6 +150,9 @@ func (p *Projection) compile(e *expr.Expr) int {
 // find returns the slot that holds e already.
 func (p *Projection) find(e *expr.Expr) (slot int, found bool) {
 	if e.Op == expr.OpColumn {
+		if slot, isAdded := p.parts[e.Col]; isAdded {
+			return slot, true
+		}
 		return p.position(e.Col), true
 	}
 	for i := len(p.steps) - 1; i >= max(0, len(p.steps)-sharingWindow); i-- {

@@ -62,6 +62,8 @@ type Scalar struct {
 	NewLookup func() Kernel
 	// Shared may be set if calls that differ only in their last arguments have most of their work in common.
 	Shared *SharedWork
+	// Part is for work in common whose result would be too large to keep for a batch. Such calls are computed together.
+	Part *Part
 }
 
 // SharedWork is a call in two steps, so that the first is done once for all the calls that have it in common.
@@ -71,6 +73,13 @@ type SharedWork struct {
 	Args  int
 	// NewKernel makes the second step, which gets the result of the first after all of the call's arguments.
 	NewKernel func() Kernel
+}
+
+// Part describes a call that takes its first argument apart, returns one part, and cannot fail. Its other arguments are constant.
+type Part struct {
+	Name string // which tells it from the function's other parts
+	// BindAll binds a call with only the first argument, which gives a STRUCT of the named parts.
+	BindAll func(names []string) *Scalar
 }
 
 // Aggregate is an aggregate function bound to its arguments' types.

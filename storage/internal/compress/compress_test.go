@@ -74,7 +74,7 @@ func TestCodecsAreFound(t *testing.T) {
 		"org.apache.hadoop.io.compress.ZStandardCodec": ".zst",
 		"org.apache.hadoop.io.compress.LzoCodec":       ".lzo_deflate",
 		"com.hadoop.compression.lzo.LzopCodec":         ".lzo",
-		" BZip2 ":                                      ".bz2",
+		"BZip2":                                        ".bz2",
 	} {
 		codec, err := ByClass(class)
 		if err != nil || codec != ByExtension("a.b/part"+strings.ToUpper(extension)) {

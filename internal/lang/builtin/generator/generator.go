@@ -3,7 +3,6 @@ package generator
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -100,25 +99,4 @@ func bindReplicate(call fn.Call) (*fn.Table, error) {
 	}
 	columns := numberedColumns("col", call.Types())
 	return &fn.Table{Params: call.Types(), Columns: columns, NewKernel: func() fn.TableKernel { return kernel }}, nil
-}
-
-// Lookup finds a named part of a text that has been taken apart.
-type Lookup func(name string) (value string, found bool)
-
-// Tuple binds a function that takes a text apart once, and then looks up a name in it for each column.
-func Tuple(parse func(text string) Lookup) func(fn.Call) (*fn.Table, error) {
-	generate := func(r *fn.Row, out []*vec.Vector) {
-		lookup := parse(r.TextOr(0, ""))
-		for c, column := range out {
-			if value, found := lookup(r.Text(c + 1)); found && !r.IsNull(c+1) {
-				column.AppendBytes(fn.AsBytes(value))
-			} else {
-				column.AppendNulls(1)
-			}
-		}
-	}
-	return fn.Checked(fn.Takes(param.String, param.String).Repeated(param.String), func(call fn.Call) (*fn.Table, error) {
-		columns := numberedColumns("c", slices.Repeat([]types.Type{types.String}, len(call.Args)-1))
-		return call.Generates(columns, generate), nil
-	})
 }

@@ -2,12 +2,11 @@ package json
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/data/jsonscan"
 )
 
 // path is a compiled path of get_json_object. One without steps matches nothing.
@@ -30,8 +29,9 @@ const (
 
 // step is a key, or none, and then subscripts.
 type step struct {
-	key        string
+	key        jsonscan.Name
 	subscripts []int
+	takesEvery bool // one of them is everyElement
 }
 
 const everyElement = -1 // the subscript [*]
@@ -59,7 +59,8 @@ func compileSteps(source string, root rootKind) path {
 		if key == "" && needsKey {
 			return path{}
 		}
-		p.steps = append(p.steps, step{key, subscriptsIn(text)})
+		subscripts := subscriptsIn(text)
+		p.steps = append(p.steps, step{jsonscan.NameOf(key), subscripts, slices.Contains(subscripts, everyElement)})
 	}
 	return p
 }
@@ -93,84 +94,4 @@ func unreachableKey(source string) (key string, found bool) {
 		}
 	}
 	return "", false
-}
-
-func (p path) find(r *fn.Row, text string) gjson.Result {
-	if p.steps == nil {
-		return gjson.Result{}
-	}
-	value := parse(text)
-	if p.root != anyRoot && value.IsArray() != (p.root == arrayRoot) {
-		return gjson.Result{}
-	}
-	for i := 0; i < len(p.steps) && value.Exists() && !r.Stopped(); i++ {
-		if key := p.steps[i].key; key != "" {
-			value = descend(r, value, key)
-		}
-		if subscripts := p.steps[i].subscripts; subscripts != nil {
-			value = subscript(r, value, subscripts)
-		}
-	}
-	return value
-}
-
-// descend takes a key from an object, or from each object of an array, which gives one flat array.
-func descend(r *fn.Row, value gjson.Result, key string) gjson.Result {
-	if !value.IsArray() {
-		return member(value, key)
-	}
-	var found []string
-	for _, element := range value.ForEach {
-		if r.Stopped() {
-			return gjson.Result{}
-		}
-		for _, item := range member(element, key).Array() {
-			found = append(found, item.Raw)
-		}
-	}
-	return arrayOf(found)
-}
-
-// subscript gives one value as it is, and several as an array.
-func subscript(r *fn.Row, value gjson.Result, subscripts []int) gjson.Result {
-	found := []string{value.Raw}
-	for i := 0; i < len(subscripts) && !r.Stopped(); i++ {
-		var next []string
-		for _, raw := range found {
-			next = appendElements(r, next, gjson.Parse(raw), subscripts[i])
-		}
-		found = next
-	}
-	if len(found) == 1 {
-		return gjson.Parse(found[0])
-	}
-	return arrayOf(found)
-}
-
-// appendElements appends the texts of the elements that a subscript picks, if value is an array.
-func appendElements(r *fn.Row, dst []string, value gjson.Result, index int) []string {
-	if !value.IsArray() {
-		return dst
-	}
-	place := 0
-	for _, element := range value.ForEach {
-		switch {
-		case r.Stopped():
-			return nil
-		case index == place:
-			return append(dst, element.Raw)
-		case index == everyElement:
-			dst = append(dst, element.Raw)
-		}
-		place++
-	}
-	return dst
-}
-
-// arrayOf is an array of the values that have those texts, or nothing if there are none.
-func arrayOf(raw []string) gjson.Result {
-	if len(raw) == 0 {
-		return gjson.Result{}
-	}
-	return gjson.Parse("[" + strings.Join(raw, ",") + "]")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/builtin/generator"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -24,11 +25,7 @@ func Functions() []*fn.Function {
 		Name: "parse_url_tuple",
 		Doc: "parse_url_tuple(url, part, ...) is a table function that makes one row of the parts that parse_url knows, " +
 			"or 'QUERY:key' (c0, c1, ...).",
-		Table: generator.Tuple(func(text string) generator.Lookup {
-			var u pieces
-			u.split(text)
-			return u.part
-		}),
+		Table: generator.Tuple(func() generator.Splitter { return &pieces{} }),
 	}}
 }
 
@@ -131,6 +128,16 @@ func cutPort(address string) (host, port string) {
 		return address[:colon], address[colon+1:]
 	}
 	return address, ""
+}
+
+func (u *pieces) Split(text []byte) { u.split(fn.AsText(text)) }
+
+func (u *pieces) SetPart(out *vec.Vector, row int, name string) {
+	if part, found := u.part(name); found {
+		out.SetString(row, part)
+	} else {
+		out.SetNull(row)
+	}
 }
 
 func (u *pieces) part(name string) (string, bool) {

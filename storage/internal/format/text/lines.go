@@ -239,7 +239,7 @@ func (r *lineReader) fill() error {
 	for len(r.text) < size && !r.atEOF {
 		n, err := r.in.Read(r.text[len(r.text):size])
 		r.text = r.text[:len(r.text)+n]
-		r.atEOF = err == io.EOF //nolint:errorlint // an error that wraps it is a failure
+		r.atEOF = err == io.EOF // an error that wraps it is a failure
 		if err != nil && !r.atEOF {
 			return err
 		}

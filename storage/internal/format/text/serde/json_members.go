@@ -27,7 +27,7 @@ type jsonMembers struct {
 
 // jsonKey is a key that has been seen.
 type jsonKey struct {
-	text   string
+	name   jsonscan.Name
 	fields []int // that take its value
 	// standIn is a field that takes its value if the object lacks the field's own key, or else -1.
 	standIn int
@@ -82,7 +82,7 @@ func (m *jsonMembers) findByKey(row int, object jsonscan.Node) {
 	previous := &m.start
 	for member := range m.tape.Children(object) {
 		key := previous.next
-		if key == nil || !m.tape.HasKey(member, key.text) {
+		if key == nil || !m.tape.HasKey(member, &key.name) {
 			key = m.learn(m.tape.Key(member))
 			previous.next = key
 		}
@@ -138,14 +138,14 @@ func (m *jsonMembers) learn(text []byte) *jsonKey {
 	if position, ok := m.position(folded); ok && fields == nil {
 		fields = []int{position}
 	}
-	key := &jsonKey{text: string(text), standIn: -1, isExtra: fields == nil}
+	key := &jsonKey{name: jsonscan.NameOf(string(text)), standIn: -1, isExtra: fields == nil}
 	key.fields = slices.DeleteFunc(slices.Clone(fields), func(field int) bool { return !m.wanted[field] })
 	if m.dotsInKeys && strings.Contains(folded, ".") {
 		if field, found := m.byName[strings.ReplaceAll(folded, ".", "_")]; found && m.wanted[field] {
 			key.standIn = field
 		}
 	}
-	m.known[key.text] = key
+	m.known[key.name.Text] = key
 	return key
 }
 
