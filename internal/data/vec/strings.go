@@ -140,19 +140,39 @@ func (v *Vector) SetString(i int, s string) {
 }
 
 // AppendBytes adds a row holding a copy of b.
-func (v *Vector) AppendBytes(b []byte) { v.AppendView(v.Store(b)) }
+func (v *Vector) AppendBytes(b []byte) { v.appendViews(1)[0] = v.Store(b) }
 
-// AppendView adds a row. A long string must lie in one of v's buffers.
-func (v *Vector) AppendView(view View) {
-	const size = int(unsafe.Sizeof(view))
-	isPlain := v.valid == nil && v.dict == nil && !v.constant
-	if isPlain && len(v.data)+size <= v.capacity() {
-		v.data = v.data[:len(v.data)+size]
-		v.rows++
-	} else {
-		v.Grow(1)
+// AppendParts adds a row for each of some ranges of the bytes of a row of src. shift is what Borrow has returned for src.
+func (v *Vector) AppendParts(src *Strings, row int, parts []Span, shift int) {
+	views := v.appendViews(len(parts))
+	whole := src.Views[row].Shifted(shift)
+	text := src.At(row)
+	var padded [2 * InlineLen]byte // with room after every part, which InlineView is quicker with
+	if len(text) <= InlineLen {
+		*(*[InlineLen]byte)(padded[:]) = [InlineLen]byte(text[:InlineLen])
+		text = padded[:]
 	}
-	*(*View)(unsafe.Pointer(&v.data[len(v.data)-size])) = view
+	for i, span := range parts {
+		part := text[span.Off : span.Off+span.Len]
+		if span.Len <= InlineLen {
+			views[i] = InlineView(part)
+		} else {
+			views[i] = BufferView(part, int(uint32(whole.Tail)), int(whole.Tail>>32)+int(span.Off))
+		}
+	}
+}
+
+// appendViews is Grow for a caller that fills the new slots, which it returns.
+func (v *Vector) appendViews(n int) []View {
+	size := len(v.data) + n*int(unsafe.Sizeof(View{}))
+	isPlain := v.valid == nil && v.dict == nil && !v.constant
+	if isPlain && size <= v.capacity() {
+		v.data = v.data[:size]
+		v.rows += n
+	} else {
+		v.Grow(n)
+	}
+	return unsafe.Slice((*View)(unsafe.Pointer(unsafe.SliceData(v.data))), v.rows)[v.rows-n:]
 }
 
 // Slack is how far beyond the end of a string a caller of Room may write.

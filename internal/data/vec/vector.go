@@ -128,8 +128,8 @@ func (v *Vector) capacity() int {
 	return v.store.Len()
 }
 
-// Grow adds n rows that are not NULL, with values as after Reset. v must own its contents: it was made by New or
-// Reset, and by neither Gather nor Slice.
+// Grow adds n rows that are not NULL, with values as after Reset. v must own its slots: it was not made by Slice.
+// If it was made by Gather, nothing may be added to the elements of its lists.
 func (v *Vector) Grow(n int) {
 	v.Flatten()
 	old := v.data

@@ -143,6 +143,9 @@ func (p *Projection) compile(e *expr.Expr) int {
 	} else {
 		step.run = p.step(e) // which first adds the steps of e's arguments
 	}
+	if input := soleIntegerInput(e); input != nil && !step.memoized {
+		step.run = p.overRange(e, input, step.run)
+	}
 	p.steps = append(p.steps, step)
 	return len(p.layout) + len(p.steps) - 1
 }

@@ -114,7 +114,7 @@ type Table struct {
 }
 
 // TableKernel appends to out, which starts empty, the rows generated from each of the rows of args in turn. For each
-// it also appends the number of that row of args to sources, which it returns.
+// it also appends the number of that row of args to sources, which it returns. out may borrow from args.
 type TableKernel func(ctx context.Context, args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error)
 
 // Window is a function that exists only OVER a window, bound to its arguments' types. Exactly one of Rank and Pick is set.

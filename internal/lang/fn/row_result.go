@@ -31,15 +31,31 @@ func (r *Row) SetRow(source *vec.Vector, row int) { r.Out.CopyRow(r.Index, sourc
 
 // These write a result if ok is set, and else NULL.
 
-func (r *Row) SetIntOrNull(n int64, ok bool)         { setOrNull(r, r.SetInt, n, ok) }
-func (r *Row) SetFloatOrNull(f float64, ok bool)     { setOrNull(r, r.SetFloat, f, ok) }
-func (r *Row) SetWideOrNull(x types.Int128, ok bool) { setOrNull(r, r.SetWide, x, ok) }
-func (r *Row) SetTextOrNull(s string, ok bool)       { setOrNull(r, r.SetText, s, ok) }
+func (r *Row) SetIntOrNull(n int64, ok bool) {
+	r.SetInt(n)
+	r.setNullUnless(ok)
+}
 
-func setOrNull[T any](r *Row, set func(T), value T, ok bool) {
+func (r *Row) SetFloatOrNull(f float64, ok bool) {
+	r.SetFloat(f)
+	r.setNullUnless(ok)
+}
+
+func (r *Row) SetWideOrNull(x types.Int128, ok bool) {
+	r.SetWide(x)
+	r.setNullUnless(ok)
+}
+
+func (r *Row) SetTextOrNull(s string, ok bool) {
 	if ok {
-		set(value)
+		r.SetText(s)
 	} else {
+		r.SetNull()
+	}
+}
+
+func (r *Row) setNullUnless(ok bool) {
+	if !ok {
 		r.SetNull()
 	}
 }
@@ -71,20 +87,20 @@ func (r *Row) AddText(s string) {
 
 // SetPart writes a range of the first argument's bytes, without a copy.
 func (r *Row) SetPart(from, to int) {
-	r.Out.strings.Views[r.Index] = r.part(r.Out.Vector, &r.shifts[0], from, to)
+	r.Out.strings.Views[r.Index] = r.Args[0].strings.Part(r.Index, from, to).Shifted(r.borrow(r.Out.Vector, &r.shifts[0]))
 }
 
-// AppendPart is SetPart for a new row of one of the result's children.
-func (r *Row) AppendPart(child, from, to int) {
+// AppendParts is SetPart for new rows of one of the result's children.
+func (r *Row) AppendParts(child int, parts []vec.Span) {
 	target := r.Out.Child(child)
-	target.AppendView(r.part(target, &r.shifts[1+child], from, to))
+	target.AppendParts(&r.Args[0].strings, r.Index, parts, r.borrow(target, &r.shifts[1+child]))
 }
 
-func (r *Row) part(target *vec.Vector, shift *int, from, to int) vec.View {
+func (r *Row) borrow(target *vec.Vector, shift *int) int {
 	if *shift < 0 {
 		*shift = target.Borrow(r.Args[0].Vector)
 	}
-	return r.Args[0].strings.Part(r.Index, from, to).Shifted(*shift)
+	return *shift
 }
 
 // AsText views b as a string for as long as b does not change.

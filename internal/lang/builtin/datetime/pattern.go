@@ -2,7 +2,6 @@ package datetime
 
 import (
 	"sync"
-	"time"
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/data/types"
@@ -53,33 +52,6 @@ func withPatternOrNull(call fn.Call, f func(*fn.Row, *javatime.Formatter)) (func
 		}
 		f(r, pattern)
 	})(call)
-}
-
-// setFormatted writes what the clocks in a zone show at a time in UTC.
-func setFormatted(r *fn.Row, pattern *javatime.Formatter, t types.Int128, zone *time.Location) {
-	text, ok := pattern.AppendMoment(r.Buffer(), t, zone)
-	r.SetBuffer(text)
-	if !ok {
-		r.SetNull()
-	}
-}
-
-func fromUnixTime(call fn.Call) (func() fn.Kernel, error) {
-	return fn.WithPatternOr(1, defaultPattern, patternOptions(call).NewFormatter, func(r *fn.Row, pattern *javatime.Formatter) {
-		setFormatted(r, pattern, types.Int128{Hi: r.Int(0)}, r.Zone())
-	})(call)
-}
-
-func dateFormat(call fn.Call) (func() fn.Kernel, error) {
-	// Hive always goes by way of the moment, which moves a local time that the clocks skip.
-	alwaysInZone := patternOptions(call).Dialect != javatime.Mixed
-	return withPatternOrNull(call, func(r *fn.Row, pattern *javatime.Formatter) {
-		if alwaysInZone || pattern.HasZone() {
-			setFormatted(r, pattern, pattern.ToUTC(r.Wide(0), r.Zone()), r.Zone())
-		} else {
-			setFormatted(r, pattern, r.Wide(0), time.UTC)
-		}
-	})
 }
 
 func unixTimeOfText(call fn.Call) (func() fn.Kernel, error) {

@@ -2,6 +2,7 @@ package generator
 
 import (
 	"context"
+	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
@@ -12,25 +13,48 @@ import (
 type entries struct {
 	collection *vec.Vector
 	rows       []int32 // in the collection's children
-	places     []int32 // of each in its own array or map
+	parents    []int32 // the row of the collection that each is in
 }
 
-// unnest binds a table function that makes a row of each entry of a collection. fill copies a whole batch of them to out.
+// list appends the row that each entry comes from to sources.
+func (e *entries) list(collection *vec.Vector, rows int, sources []int32) []int32 {
+	spans := collection.Spans()[:rows]
+	valid := collection.Validity()
+	count := 0
+	for i, span := range spans {
+		if !valid.IsNull(i) {
+			count += int(span.Len)
+		}
+	}
+	// Most collections are short. Listing a few entries of each, whatever its length, spares a branch that is hard to predict.
+	const few = 4
+	first := len(sources)
+	sources = slices.Grow(sources, count+few)
+	childRows, parents := vec.Resize(e.rows, count+few), sources[first:first+count+few]
+	at := 0
+	for i, span := range spans {
+		if valid.IsNull(i) {
+			continue
+		}
+		row := int32(i)
+		*(*[few]int32)(childRows[at:]) = [few]int32{span.Off, span.Off + 1, span.Off + 2, span.Off + 3}
+		*(*[few]int32)(parents[at:]) = [few]int32{row, row, row, row}
+		for place := few; place < int(span.Len); place++ {
+			childRows[at+place] = span.Off + int32(place)
+			parents[at+place] = row
+		}
+		at += int(span.Len)
+	}
+	*e = entries{collection: collection, rows: childRows[:count], parents: parents[:count]}
+	return sources[:first+count]
+}
+
+// unnest binds a table function that makes a row of each entry of a collection. fill puts a whole batch of them in out.
 func unnest(call fn.Call, columns []types.Field, fill func(e *entries, out []*vec.Vector)) *fn.Table {
 	newKernel := func() fn.TableKernel {
 		var e entries
 		return func(_ context.Context, args []*vec.Vector, rows int, out []*vec.Vector, sources []int32) ([]int32, error) {
-			e = entries{collection: args[0], rows: e.rows[:0], places: e.places[:0]}
-			for i, span := range args[0].Spans()[:rows] {
-				if args[0].IsNull(i) {
-					continue
-				}
-				for place := range span.Len {
-					e.rows = append(e.rows, span.Off+place)
-					e.places = append(e.places, place)
-					sources = append(sources, int32(i))
-				}
-			}
+			sources = e.list(args[0], rows, sources)
 			fill(&e, out)
 			return sources, nil
 		}
@@ -46,26 +70,26 @@ func entryColumns(t types.Type, elementName, valueName string) []types.Field {
 	return []types.Field{{Name: elementName, Type: t.Element()}}
 }
 
-func copyEntries(e *entries, out []*vec.Vector) {
+func borrowEntries(e *entries, out []*vec.Vector) {
 	for c, column := range out {
-		column.AppendRows(e.collection.Child(c), e.rows)
+		column.Gather(e.collection.Child(c), e.rows)
 	}
 }
 
 func bindExplode(call fn.Call) (*fn.Table, error) {
-	return unnest(call, entryColumns(call.Args[0].Type, "col", "value"), copyEntries), nil
+	return unnest(call, entryColumns(call.Args[0].Type, "col", "value"), borrowEntries), nil
 }
 
 func bindPosExplode(call fn.Call) (*fn.Table, error) {
 	columns := append([]types.Field{{Name: "pos", Type: types.Int}}, entryColumns(call.Args[0].Type, "val", "val")...)
 	return unnest(call, columns, func(e *entries, out []*vec.Vector) {
-		start := out[0].Len()
-		out[0].Grow(len(e.places))
-		positions := out[0].Int64s()[start:]
-		for i, place := range e.places {
-			positions[i] = int64(place)
+		out[0].Reset(len(e.rows))
+		positions := out[0].Int64s()
+		spans := e.collection.Spans()
+		for i, parent := range e.parents {
+			positions[i] = int64(e.rows[i] - spans[parent].Off)
 		}
-		copyEntries(e, out[1:])
+		borrowEntries(e, out[1:])
 	}), nil
 }
 

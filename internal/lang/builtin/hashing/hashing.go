@@ -3,7 +3,6 @@ package hashing
 
 import (
 	"context"
-	"crypto/md5"
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
@@ -39,7 +38,7 @@ func Functions() []*fn.Function {
 		Name:   "md5",
 		ID:     fn.Md5,
 		Doc:    "md5(s) is the MD5 digest of a string or binary, in hexadecimal.",
-		Scalar: fn.Takes(param.Bytes).Returns(types.String, digest(md5.New)),
+		Scalar: fn.Takes(param.Bytes).Returns(types.String, newMD5Kernels),
 	}, {
 		Name:    "sha1",
 		ID:      fn.Sha1,

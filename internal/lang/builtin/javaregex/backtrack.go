@@ -37,10 +37,14 @@ func (m *Matcher) run(in *inst, at int) int {
 		case opMatch:
 			return at
 		case opLiteral:
-			at = m.matchLiteral(in.text, at)
+			if len(in.text) == 1 {
+				at = placeIf(at < len(text) && text[at] == in.text[0], at+1)
+			} else {
+				at = m.matchLiteral(in.text, at)
+			}
 		case opChar:
-			end, missing := in.class.skip(text, at, 1)
-			at = placeIf(missing == 0, end)
+			size := in.class.width(text, at)
+			at = placeIf(size > 0, at+size)
 		case opRun:
 			at = m.matchRun(in, at)
 		case opLazyRun:
@@ -130,9 +134,6 @@ func (m *Matcher) setSlot(in *inst, value int) {
 func (m *Matcher) matchLiteral(literal string, at int) int {
 	if at >= len(m.text) || m.text[at] != literal[0] {
 		return failed
-	}
-	if len(literal) == 1 {
-		return at + 1
 	}
 	m.steps += len(literal) / bytesPerStep
 	return placeIf(strings.HasPrefix(m.text[at:], literal), at+len(literal))

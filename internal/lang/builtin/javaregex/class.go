@@ -10,6 +10,7 @@ import (
 type class struct {
 	set        charSet
 	firstBytes byteset.Set
+	ascii      *byteset.Table // the members that are one byte
 	// stops has the bytes at which a run ends, or at which a character must be decoded to tell.
 	stops byteset.Set
 }
@@ -17,6 +18,7 @@ type class struct {
 func newClass(set charSet) *class {
 	c := &class{set: set, firstBytes: set.firstBytes()}
 	c.stops = c.firstBytes.Complement()
+	c.ascii = c.stops.Union(nonASCIIBytes()).Complement().Table()
 	if !set.hasAllNonASCII() {
 		c.stops = c.stops.Union(nonASCIIBytes())
 	}
@@ -25,11 +27,16 @@ func newClass(set charSet) *class {
 
 // width returns the length of the character at a place if that is a member, and else 0.
 func (c *class) width(text string, at int) int {
-	switch {
-	case at >= len(text) || !c.firstBytes.Has(text[at]):
-		return 0
-	case text[at] < utf8.RuneSelf:
+	if at < len(text) && c.ascii[text[at]] {
 		return 1
+	}
+	return c.wideWidth(text, at)
+}
+
+// wideWidth is width for a place that has no member of one byte.
+func (c *class) wideWidth(text string, at int) int {
+	if at >= len(text) || text[at] < utf8.RuneSelf {
+		return 0
 	}
 	char, size := utf8.DecodeRuneInString(text[at:])
 	if c.set.has(char) {
@@ -40,6 +47,9 @@ func (c *class) width(text string, at int) int {
 
 // skipAll returns the end of the members that start at a place.
 func (c *class) skipAll(text string, at int) int {
+	if at < len(text) && text[at] < utf8.RuneSelf && !c.ascii[text[at]] { // which is known without a call
+		return at
+	}
 	for {
 		at += c.stops.Index(text[at:])
 		if at == len(text) || text[at] < utf8.RuneSelf {
@@ -57,11 +67,13 @@ func (c *class) skipAll(text string, at int) int {
 
 // skip is skipAll for at most so many members. It also returns how many it has left to skip.
 func (c *class) skip(text string, at, count int) (end, missing int) {
-	for ; count > 0 && at < len(text) && c.firstBytes.Has(text[at]); count-- {
-		size := 1
-		if text[at] >= utf8.RuneSelf {
-			size = c.width(text, at)
+	ascii := c.ascii
+	for ; count > 0 && at < len(text); count-- {
+		if ascii[text[at]] {
+			at++
+			continue
 		}
+		size := c.wideWidth(text, at)
 		if size == 0 {
 			break
 		}

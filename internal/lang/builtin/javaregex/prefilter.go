@@ -136,7 +136,7 @@ type prefilter struct {
 	landmark byteset.Finder
 	// What a match has before its landmark is from least to most bytes of the alphabet.
 	least, most int
-	alphabet    byteset.Set
+	alphabet    *byteset.Table
 }
 
 // newPrefilter returns nil if the pattern can match without any character.
@@ -160,9 +160,13 @@ func newPrefilter(tree *node) *prefilter {
 	if best == nil {
 		return nil
 	}
-	f := &prefilter{landmark: byteset.NewFinder(best...), alphabet: before.alphabet()}
+	alphabet := before.alphabet()
+	f := &prefilter{landmark: byteset.NewFinder(best...), alphabet: alphabet.Table()}
+	if next := terms[len(before.parts)]; len(next.text) >= len(best) && len(best) > 1 { // for which there is a quicker search
+		f.landmark = byteset.NewLiteralFinder(next.text)
+	}
 	f.least, f.most = before.length()
-	if f.alphabet.Overlaps(nonASCIIBytes()) {
+	if alphabet.Overlaps(nonASCIIBytes()) {
 		f.most = capped(int64(f.most) * utf8.UTFMax)
 	}
 	return f
@@ -223,7 +227,7 @@ func (f *prefilter) next(text string, from int) (first, last int, found bool) {
 	}
 	first = landmark
 	floor := max(from, landmark-f.most)
-	for first > floor && f.alphabet.Has(text[first-1]) {
+	for first > floor && f.alphabet[text[first-1]] {
 		first--
 	}
 	return first, landmark - f.least, true

@@ -39,8 +39,9 @@ const (
 type inst struct {
 	op opcode
 	// From this instruction on, a match can go on only with a byte of first, or at the end of the text if atEnd is set.
-	atEnd bool
-	first byteset.Set
+	atEnd      bool
+	first      byteset.Set
+	firstTable *byteset.Table // the same, once the program is complete
 	// givesBack is set if a shorter run may lead to a match where the longest does not.
 	givesBack   bool
 	next, other *inst
@@ -57,7 +58,7 @@ type inst struct {
 
 func (in *inst) canStartAt(text string, at int) bool {
 	if at < len(text) {
-		return in.first.Has(text[at])
+		return in.firstTable[text[at]]
 	}
 	return in.atEnd
 }
@@ -95,7 +96,18 @@ func compile(tree *node, groups int) (*program, error) {
 	if c.isFull() {
 		return nil, errors.New("is too long once its counts are written out")
 	}
+	c.makeTables()
 	return &c.program, nil
+}
+
+func (p *program) makeTables() {
+	tables := map[byteset.Set]*byteset.Table{}
+	for _, in := range p.insts {
+		if tables[in.first] == nil {
+			tables[in.first] = in.first.Table()
+		}
+		in.firstTable = tables[in.first]
+	}
 }
 
 func (c *compiler) isFull() bool { return max(len(c.insts), c.emitted) > maxInstructions }

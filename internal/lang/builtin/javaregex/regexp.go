@@ -10,13 +10,15 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 )
 
 // Regexp is a compiled pattern. It is safe for concurrent use.
 type Regexp struct {
 	source  string
 	names   []string // of the groups, from 1
-	literal string
+	tree    *node
 	program *program
 
 	prefilter   *prefilter // or nil; each Matcher has a copy
@@ -64,7 +66,7 @@ func newRegexp(source string, tree *node, names []string) (*Regexp, error) {
 	if err != nil {
 		return nil, patternError(source, err)
 	}
-	re := &Regexp{source: source, names: names, literal: tree.text, program: program, isRegular: isRegular(tree)}
+	re := &Regexp{source: source, names: names, tree: tree, program: program, isRegular: isRegular(tree)}
 	if terms := tree.terms(nil); len(terms) > 0 {
 		first := terms[0]
 		re.onlyAtStart = first.kind == anchorNode && first.anchor.kind == textStart
@@ -83,7 +85,13 @@ func newRegexp(source string, tree *node, names []string) (*Regexp, error) {
 func (re *Regexp) Groups() int { return len(re.names) }
 
 // Literal returns the one text that the pattern matches, if it is as simple as that and has no groups.
-func (re *Regexp) Literal() (string, bool) { return re.literal, re.literal != "" }
+func (re *Regexp) Literal() (string, bool) { return re.tree.text, re.tree.kind == literalNode }
+
+// Bytes returns the bytes that the pattern matches, if every match is one ASCII character.
+func (re *Regexp) Bytes() (byteset.Set, bool) {
+	set, isSet := re.tree.asSet()
+	return set.firstBytes(), isSet && set.isASCII()
+}
 
 // First returns the first match in text, or nil. For many texts, a Matcher is faster.
 func (re *Regexp) First(ctx context.Context, text string) (Match, error) {

@@ -142,6 +142,7 @@ func plainCopy(source string) *Regexp {
 			in.op = opLazyRun
 		}
 	}
+	re.program.makeTables()
 	return re
 }
 

@@ -1,38 +1,52 @@
 package javatime
 
 import (
-	"math"
+	"encoding/binary"
 	"strings"
 	"time"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
 )
 
 // layout is a pattern in which each field has a fixed place, such as dd/MMM/yyyy:HH:mm:ss. It serves the ordinary times,
 // on which all dialects agree, and declines all others.
 type layout struct {
-	// template has the literal bytes, and a 0 for each other. A byte of a text may differ from it, by XOR, up to its limit.
-	template []byte
-	limits   []byte
+	// template has the literal bytes, and a 0 for each digit. A byte of a text may differ from it, by XOR, up to its limit.
+	template, limits layoutRoom
+	length           int
 	// The places of the fields, or absent.
 	year, month, monthName, day, hour, minute, second, milli int
 	// An offset such as +0800 or +08:00 can only end a layout, which then serves only for reading.
 	offsetSign int
 }
 
+// layoutRoom holds a text of up to maxLayoutBytes, and after that the fields that are absent from it.
+type layoutRoom [64]byte
+
 const (
-	absent = -1
+	maxLayoutBytes = 40
+	absent         = 48
 	// From firstYear on, java.util's calendar and zones are those of java.time.
-	firstYear, lastYear = 1901, 9999
-	monthNames          = "JanFebMarAprMayJunJulAugSepOctNovDec"
-	nameBytes           = len("Jan")
+	firstYear  = 1901
+	monthNames = "JanFebMarAprMayJunJulAugSepOctNovDec"
+	nameBytes  = len("Jan")
+	anyASCII   = 0x7f // as a limit
 )
+
+const firstSecond, endSecond = -2177452800, 253402300800 // of firstYear, and of the year 10000
+
+// IsOrdinary reports whether a local time is in the years from 1901 to 9999.
+func IsOrdinary(local types.Int128) bool { return local.Hi >= firstSecond && local.Hi < endSecond }
 
 // newLayout returns nil for a pattern that is not as simple as that.
 func newLayout(tokens []token) *layout {
-	l := &layout{nil, nil, absent, absent, absent, absent, absent, absent, absent, absent, absent}
+	l := &layout{
+		year: absent, month: absent, monthName: absent, day: absent,
+		hour: absent, minute: absent, second: absent, milli: absent, offsetSign: absent,
+	}
 	for _, t := range tokens {
-		if l.offsetSign != absent || !l.addToken(t) {
+		if l.offsetSign != absent || !l.addToken(t) || l.length > maxLayoutBytes {
 			return nil
 		}
 	}
@@ -75,78 +89,75 @@ func (l *layout) addToken(t token) bool {
 // addLiteral refuses what a parser could take for a part of the field before it, or for a part of the pattern's syntax.
 func (l *layout) addLiteral(t token) bool {
 	c := t.literal[0]
-	followsName := l.monthName != absent && l.monthName+nameBytes == len(l.template)
-	l.template = append(l.template, c)
-	l.limits = append(l.limits, 0)
-	return !isDigit(c) && !(followsName && isLetter(c)) && !t.is("[") && !t.is("]")
+	extendsField := isDigit(c) || isLetter(c) && l.monthName+nameBytes == l.length
+	l.template[l.length] = c
+	l.length++
+	return !extendsField && !t.is("[") && !t.is("]")
 }
 
-// addField takes a shape with a 0 for each digit, and a ? for any byte. It refuses a field that comes twice.
+// addField takes a shape with a 0 for each digit, and a ? for any ASCII. It refuses a field that comes twice.
 func (l *layout) addField(place *int, shape string) bool {
 	isNew := *place == absent
-	*place = len(l.template)
-	l.template = append(l.template, shape...)
-	for _, c := range shape {
+	*place = l.length
+	for _, c := range []byte(shape) {
+		l.template[l.length] = c
 		switch c {
 		case '0':
-			l.limits = append(l.limits, 9)
+			l.limits[l.length] = 9
 		case '?':
-			l.limits = append(l.limits, math.MaxUint8)
-		default:
-			l.limits = append(l.limits, 0)
+			l.limits[l.length] = anyASCII
 		}
+		l.length++
 	}
 	return isNew
 }
 
-func putPair(text []byte, place, n int) {
-	if place != absent {
-		tens := uint32(n) / 10
-		text[place+1] = byte('0' + uint32(n) - 10*tens)
-		text[place] = byte('0' + tens)
-	}
+// putPair writes a number below 100.
+func (text *layoutRoom) putPair(place int, n uint32) {
+	tens := n * 103 >> 10
+	binary.LittleEndian.PutUint16(text[min(uint(place), absent+2):], uint16('0'<<8+'0'+(n-10*tens)<<8+tens))
 }
 
-// append leaves an offset as it is in the template.
-func (l *layout) append(dst []byte, local types.Int128) ([]byte, bool) {
-	const firstSecond, endSecond = -2177452800, 253402300800 // of firstYear, and after lastYear
-	if local.Hi < firstSecond || local.Hi >= endSecond {
-		return dst, false
-	}
-	dst = append(dst, l.template...)
-	text := dst[len(dst)-len(l.template):]
-	year, month, day := types.CivilFromDays(local.Days())
-	seconds := int(local.SecondOfDay())
-	if l.year != absent {
-		putPair(text, l.year, year/100)
-		putPair(text, l.year+2, year%100)
-	}
+// write takes an ordinary time.
+func (l *layout) write(text *layoutRoom, local types.Int128) {
+	*text = l.template
+	sinceFirst := uint64(local.Hi - firstSecond)
+	year, month, day := types.CivilFromDays(int64(sinceFirst/types.SecondsPerDay) + firstSecond/types.SecondsPerDay)
+	text.putPair(l.year, uint32(year)/100)
+	text.putPair(l.year+2, uint32(year)%100)
+	text.putPair(l.month, uint32(month))
+	text.putPair(l.day, uint32(day))
+	seconds := uint32(sinceFirst % types.SecondsPerDay)
+	minutes := seconds / 60
+	text.putPair(l.hour, minutes/60)
+	text.putPair(l.minute, minutes%60)
+	text.putPair(l.second, seconds%60)
 	if l.monthName != absent {
 		copy(text[l.monthName:], monthNames[nameBytes*(month-1):][:nameBytes])
 	}
-	putPair(text, l.month, month)
-	putPair(text, l.day, day)
-	putPair(text, l.hour, seconds/types.SecondsPerHour)
-	putPair(text, l.minute, seconds/types.SecondsPerMinute%60)
-	putPair(text, l.second, seconds%60)
 	if l.milli != absent {
-		millis := int(local.Lo / types.NanosPerMilli)
-		putPair(text, l.milli, millis/10)
+		millis := uint32(local.Lo) / types.NanosPerMilli
+		text.putPair(l.milli, millis/10)
 		text[l.milli+2] = byte('0' + millis%10)
 	}
-	return dst, true
 }
 
+// fits checks a text against the template, eight bytes at a time if it has so many.
 func (l *layout) fits(text string) bool {
-	if len(text) != len(l.template) {
+	if len(text) != l.length {
 		return false
 	}
-	limits := l.limits[:len(text)]
-	excess := 0
-	for i, c := range l.template {
-		excess |= int(limits[i]) - int(text[i]^c)
+	var excess uint64
+	for at := 0; len(text) < 8 && at < len(text); at++ {
+		excess |= uint64(l.limits[at]) - uint64(text[at]^l.template[at])
 	}
-	return excess >= 0
+	for at := 0; len(text) >= 8 && at < len(text); at += 8 {
+		at = min(at, len(text)-8)
+		differences := chars.Word(text, at) ^ binary.LittleEndian.Uint64(l.template[at:])
+		headroom := ^binary.LittleEndian.Uint64(l.limits[at:]) &^ chars.HighBits
+		excess |= differences | (differences + headroom)
+	}
+	return excess&chars.HighBits == 0
 }
 
 func pairOr(text string, place, otherwise int) int {

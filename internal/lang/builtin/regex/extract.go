@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -9,12 +10,12 @@ import (
 	"github.com/minihive/minihive/internal/lang/fn/param"
 )
 
-// firstMatch is the work that calls for several groups of one pattern share. Its result has the bounds of the match and
-// of each group, as a [javaregex.Match] does, or is empty.
+// firstMatch is the work that calls for several groups of one pattern share. Its result has the start and end of the match
+// and of each group, in 32 bits each, or is empty.
 var firstMatch = &fn.Function{
 	Name: "regexp_extract",
 	Scalar: func(call fn.Call) (*fn.Scalar, error) {
-		return fn.Takes(param.String, param.String).Returns(types.Array(types.Int), fn.WithPattern(1, newMatcher, listBounds))(call)
+		return fn.Takes(param.String, param.String).Returns(types.Binary, fn.WithPattern(1, newMatcher, listBounds))(call)
 	},
 }
 
@@ -35,8 +36,12 @@ func findFirst(r *fn.Row, m *javaregex.Matcher) bool {
 }
 
 func extractGroup(r *fn.Row, m *javaregex.Matcher) {
-	if findFirst(r, m) {
-		setGroup(r, m.Match(), r.Has(2))
+	if !findFirst(r, m) {
+		return
+	}
+	if group, ok := wantedGroup(r, m.Groups()); ok {
+		start, end, _ := m.Match().Bounds(group)
+		setGroup(r, start, end)
 	}
 }
 
@@ -44,34 +49,41 @@ func listBounds(r *fn.Row, m *javaregex.Matcher) {
 	if !findFirst(r, m) {
 		return
 	}
-	match := m.Match()
-	elements := r.Out.Child(0)
-	elements.Grow(len(match))
-	bounds := elements.Int64s()[elements.Len()-len(match):]
-	for i, bound := range match {
-		bounds[i] = int64(bound)
+	bounds := r.Buffer()
+	for _, bound := range m.Match() {
+		bounds = binary.LittleEndian.AppendUint32(bounds, uint32(bound))
 	}
-	r.SetEntries(len(match))
+	r.SetBuffer(bounds)
 }
 
 func pickGroup(r *fn.Row) {
-	last := len(r.Args) - 1
-	if span := r.Span(last); span.Len > 0 {
-		setGroup(r, r.Args[last].Child(0).Int64s()[span.Off:][:span.Len], last > 2)
+	const groupBytes = 8
+	bounds := r.Bytes(len(r.Args) - 1)
+	if len(bounds) == 0 {
+		return
+	}
+	if group, ok := wantedGroup(r, len(bounds)/groupBytes-1); ok {
+		both := binary.LittleEndian.Uint64(bounds[groupBytes*group:])
+		setGroup(r, int(int32(both)), int(int32(both>>32)))
 	}
 }
 
-func setGroup[Bound int | int64](r *fn.Row, bounds []Bound, namesGroup bool) {
+// wantedGroup fails the call if the pattern lacks that group.
+func wantedGroup(r *fn.Row, groups int) (int, bool) {
 	group := int64(1)
-	if namesGroup {
+	if len(r.Call.Args) > 2 {
 		group = r.Int(2)
 	}
-	switch {
-	case group < 0 || 2*group >= int64(len(bounds)):
-		r.Check(fmt.Errorf("the pattern %q has no group %d; group 0 is the whole match", r.Text(1), group))
-	case bounds[2*group] < 0:
+	if group < 0 || group > int64(groups) {
+		return 0, r.Check(fmt.Errorf("the pattern %q has no group %d; group 0 is the whole match", r.Text(1), group))
+	}
+	return int(group), true
+}
+
+func setGroup(r *fn.Row, start, end int) {
+	if start < 0 {
 		r.SetNull()
-	default:
-		r.SetPart(int(bounds[2*group]), int(bounds[2*group+1]))
+	} else {
+		r.SetPart(start, end)
 	}
 }

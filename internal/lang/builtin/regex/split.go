@@ -1,22 +1,25 @@
 package regex
 
 import (
-	"strings"
+	"math"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/builtin/javaregex"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
 
-// splitter goes through the parts of a text, as Java's String.split cuts them.
+// splitter is Java's String.split.
 type splitter struct {
 	matcher *javaregex.Matcher
-	literal string         // what the pattern matches, if that is just one text
-	finder  byteset.Finder // of a short literal
+	literal string // what the pattern matches, if that is just one text
+	// If the pattern always matches one byte, bytes has those that it does.
+	bytes   byteset.Set
+	isBytes bool
 
-	text string
-	rest int // where the next part starts, or beyond the text after the last
+	places []int32
+	parts  []vec.Span
 }
 
 func newSplitter(pattern string) (*splitter, error) {
@@ -26,57 +29,69 @@ func newSplitter(pattern string) (*splitter, error) {
 	}
 	s := &splitter{matcher: matcher}
 	s.literal, _ = matcher.Literal()
-	var sets []byteset.Set
-	for i := range min(len(s.literal), byteset.MaxWidth) {
-		sets = append(sets, byteset.Of(s.literal[i:i+1]))
-	}
-	s.finder = byteset.NewFinder(sets...)
+	s.bytes, s.isBytes = matcher.Bytes()
 	return s, nil
 }
 
-func (s *splitter) start(r *fn.Row, text string) {
-	s.text = text
-	s.rest = 0
-	if s.literal == "" {
-		s.matcher.Reset(r.Context(), text)
-	} else {
-		s.finder.Reset()
-	}
-}
+const allCuts = math.MaxInt32
 
-func (s *splitter) hasMore() bool { return s.rest <= len(s.text) }
+func span(from, to int) vec.Span { return vec.Span{Off: int32(from), Len: int32(to - from)} }
 
-// next returns the bounds of a part.
-func (s *splitter) next(r *fn.Row) (from, to int) {
-	from = s.rest
-	size := len(s.literal)
+// split lends the parts of text, after that many cuts at most.
+func (s *splitter) split(r *fn.Row, text string, cuts int) []vec.Span {
+	const shortText = 64 << 10 // whose parts fit under any memory limit
+	s.parts = s.parts[:0]
+	var rest int
 	switch {
-	case size == 0:
-		to, size = s.nextMatch(r)
-	case size <= byteset.MaxWidth:
-		to = s.finder.Next(s.text, from)
+	case cuts == 0:
+	case s.isBytes && len(text) <= shortText:
+		rest = s.cutAtBytes(text, cuts)
+	case s.literal != "":
+		rest = s.cutAtLiteral(r, text, cuts)
 	default:
-		to = strings.Index(s.text[from:], s.literal)
-		if to >= 0 {
-			to += from
-		}
+		rest = s.cutAtMatches(r, text, cuts)
 	}
-	if to < 0 {
-		s.rest = len(s.text) + 1
-		return from, len(s.text)
-	}
-	s.rest = to + size
-	return from, to
+	s.parts = append(s.parts, span(rest, len(text)))
+	return s.parts
 }
 
-func (s *splitter) nextMatch(r *fn.Row) (start, size int) {
-	for s.matcher.Find() {
+func (s *splitter) cutAtBytes(text string, cuts int) (rest int) {
+	s.places = s.bytes.AppendPlaces(s.places[:0], text, cuts)
+	for _, at := range s.places[:min(cuts, len(s.places))] {
+		s.parts = append(s.parts, span(rest, int(at)))
+		rest = int(at) + 1
+	}
+	return rest
+}
+
+// add reports whether there may be more cuts after this one.
+func (s *splitter) add(r *fn.Row, part vec.Span, cuts int) bool {
+	s.parts = append(s.parts, part)
+	return len(s.parts) < cuts && !r.Stopped() && r.Fits(int64(len(s.parts))*fn.BytesPerElement)
+}
+
+func (s *splitter) cutAtLiteral(r *fn.Row, text string, cuts int) (rest int) {
+	for more := true; more; {
+		length := byteset.Index(text[rest:], s.literal)
+		if length < 0 {
+			break
+		}
+		more = s.add(r, span(rest, rest+length), cuts)
+		rest += length + len(s.literal)
+	}
+	return rest
+}
+
+func (s *splitter) cutAtMatches(r *fn.Row, text string, cuts int) (rest int) {
+	s.matcher.Reset(r.Context(), text)
+	for more := true; more && s.matcher.Find(); {
 		if match := s.matcher.Match(); match.End() > 0 { // an empty match at the start makes no part
-			return match.Start(), match.End() - match.Start()
+			more = s.add(r, span(rest, match.Start()), cuts)
+			rest = match.End()
 		}
 	}
 	r.Check(s.matcher.Err())
-	return -1, 0
+	return rest
 }
 
 func bindSplit(call fn.Call) (*fn.Scalar, error) {
@@ -89,23 +104,22 @@ func bindSplit(call fn.Call) (*fn.Scalar, error) {
 }
 
 func split(r *fn.Row, s *splitter) {
-	parts := 0
-	for s.start(r, r.Text(0)); s.hasMore() && !r.Stopped() && r.Fits(int64(parts)*fn.BytesPerElement); parts++ {
-		from, to := s.next(r)
-		r.AppendPart(0, from, to)
+	parts := s.split(r, r.Text(0), allCuts)
+	if !r.Stopped() {
+		r.AppendParts(0, parts)
+		r.SetEntries(len(parts))
 	}
-	r.SetEntries(parts)
 }
 
 // splitPart is split(s, pattern)[n].
 func splitPart(r *fn.Row, s *splitter) {
-	s.start(r, r.Text(0))
-	for n := r.Int(2); n >= 0 && s.hasMore() && !r.Stopped(); n-- {
-		from, to := s.next(r)
-		if n == 0 {
-			r.SetPart(from, to)
-			return
-		}
+	n := int(r.Int(2))
+	parts := s.split(r, r.Text(0), min(max(n, -1), allCuts-1)+1)
+	if n < 0 || n >= len(parts) {
+		r.SetNull()
+		return
 	}
-	r.SetNull()
+	setSpan(r, parts[n])
 }
+
+func setSpan(r *fn.Row, part vec.Span) { r.SetPart(int(part.Off), int(part.Off+part.Len)) }

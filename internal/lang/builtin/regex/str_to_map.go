@@ -2,8 +2,10 @@ package regex
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
 
@@ -21,15 +23,14 @@ func bindStrToMap(call fn.Call) (*fn.Scalar, error) {
 // mapParser is a worker's str_to_map.
 type mapParser struct {
 	between, within delimiter
-	entries         []entry
-	places          map[string]int // of the keys in entries, once those are many
+	keys, values    []vec.Span     // of a row's entries
+	places          map[string]int // of the keys, once those are many
 }
 
-// entry has the bounds of a key and its value in the text. The value starts beyond the end if there is none.
-type entry struct{ start, keyEnd, valueStart, end int }
+// noValue is the length of the value of an entry that has only a key.
+const noValue = -1
 
-func (e *entry) key(text string) string { return text[e.start:e.keyEnd] }
-func (e *entry) hasValue() bool         { return e.valueStart <= e.end }
+func textOf(text string, part vec.Span) string { return text[part.Off : part.Off+part.Len] }
 
 // delimiter is one of the two patterns.
 type delimiter struct {
@@ -64,82 +65,67 @@ func newMapParser(call fn.Call) *mapParser {
 	return &mapParser{between: newDelimiter(call, 1, ","), within: newDelimiter(call, 2, ":")}
 }
 
-// read lists a row's entries, with any repeated keys. As Java does, it drops the empty ones at the end, but for the first.
-func (p *mapParser) read(r *fn.Row) {
-	p.entries = p.entries[:0]
+// entries lends those of a row. As Java does, it drops the empty ones at the end, but for the first.
+func (p *mapParser) entries(r *fn.Row) []vec.Span {
 	if !p.between.prepare(r) || !p.within.prepare(r) || r.IsNull(0) {
-		return
+		return nil
 	}
-	text := r.Text(0)
-	kept := 1
-	for p.between.start(r, text); p.between.hasMore(); {
-		if r.Stopped() || !r.Fits(2*fn.BytesPerElement*int64(len(p.entries))) {
-			return
-		}
-		start, end := p.between.next(r)
-		p.within.start(r, text[start:end])
-		_, keyLength := p.within.next(r)
-		p.entries = append(p.entries, entry{start, start + keyLength, start + p.within.rest, end})
-		if end > start {
-			kept = len(p.entries)
-		}
+	entries := p.between.split(r, r.Text(0), allCuts)
+	for len(entries) > 1 && entries[len(entries)-1].Len == 0 {
+		entries = entries[:len(entries)-1]
 	}
-	p.entries = p.entries[:kept]
+	return entries
 }
 
-func (p *mapParser) parse(r *fn.Row) {
-	p.read(r)
-	entries := p.distinctEntries(r)
-	for _, e := range entries {
-		r.AppendPart(0, e.start, e.keyEnd)
-		if e.hasValue() {
-			r.AppendPart(1, e.valueStart, e.end)
-		} else {
-			r.Out.Child(1).AppendNulls(1)
+func (p *mapParser) cutEntry(r *fn.Row, text string, entry vec.Span) (key, value vec.Span) {
+	var keyLength, valueStart int32
+	if p.within.isBytes {
+		keyLength = int32(p.within.bytes.Index(textOf(text, entry)))
+		valueStart = keyLength + 1
+	} else {
+		pair := p.within.split(r, textOf(text, entry), 1)
+		keyLength = pair[0].Len
+		valueStart = entry.Len - noValue
+		if len(pair) == 2 {
+			valueStart = pair[1].Off
 		}
 	}
-	r.SetEntries(len(entries))
+	return vec.Span{Off: entry.Off, Len: keyLength}, vec.Span{Off: entry.Off + valueStart, Len: entry.Len - valueStart}
 }
 
 // fewEntries is how many keys are quicker to compare than to hash.
 const fewEntries = 16
 
-// distinctEntries gives each key its first place and its last value.
-func (p *mapParser) distinctEntries(r *fn.Row) []entry {
-	text := r.Text(0)
-	distinct := p.entries[:0]
-	hashes := len(p.entries) > fewEntries
-	if hashes {
-		p.resetPlaces()
+// parse gives each key its first place and its last value.
+func (p *mapParser) parse(r *fn.Row) {
+	text, entries := r.Text(0), p.entries(r)
+	p.keys, p.values = p.keys[:0], p.values[:0]
+	find := p.compareKeys
+	if len(entries) > fewEntries {
+		p.resetPlaces(len(entries))
+		find = p.hashKey
 	}
-	for i := 0; i < len(p.entries) && !r.Stopped(); i++ {
-		e := p.entries[i]
-		key := e.key(text)
-		var at int
-		if hashes {
-			at = p.placeOf(key)
+	for i := 0; i < len(entries) && !r.Stopped(); i++ {
+		key, value := p.cutEntry(r, text, entries[i])
+		if at := find(text, textOf(text, key)); at < len(p.keys) {
+			p.values[at] = value
 		} else {
-			for at < len(distinct) && distinct[at].key(text) != key {
-				at++
-			}
+			p.keys = append(p.keys, key)
+			p.values = append(p.values, value)
 		}
-		if at == len(distinct) {
-			distinct = distinct[:at+1]
-		}
-		distinct[at] = e
 	}
-	return distinct
+	p.write(r)
 }
 
-// resetPlaces keeps the map's memory, unless clearing that would take far longer than this row.
-func (p *mapParser) resetPlaces() {
-	if p.places == nil || len(p.places) > 2*len(p.entries) {
-		p.places = make(map[string]int, len(p.entries))
+// compareKeys and hashKey return the place of a key, which for a new one is after all others.
+func (p *mapParser) compareKeys(text, key string) (at int) {
+	for at < len(p.keys) && textOf(text, p.keys[at]) != key {
+		at++
 	}
-	clear(p.places)
+	return at
 }
 
-func (p *mapParser) placeOf(key string) int {
+func (p *mapParser) hashKey(_, key string) int {
 	at, found := p.places[key]
 	if !found {
 		at = len(p.places)
@@ -148,17 +134,44 @@ func (p *mapParser) placeOf(key string) int {
 	return at
 }
 
+// resetPlaces keeps the map's memory, unless clearing that would take far longer than this row.
+func (p *mapParser) resetPlaces(entries int) {
+	if p.places == nil || len(p.places) > 2*entries {
+		p.places = make(map[string]int, entries)
+	}
+	clear(p.places)
+}
+
+func (p *mapParser) write(r *fn.Row) {
+	r.AppendParts(0, p.keys)
+	for values := p.values; len(values) > 0; {
+		present := slices.IndexFunc(values, func(value vec.Span) bool { return value.Len == noValue })
+		if present < 0 {
+			r.AppendParts(1, values)
+			break
+		}
+		r.AppendParts(1, values[:present])
+		r.Out.Child(1).AppendNulls(1)
+		values = values[present+1:]
+	}
+	r.SetEntries(len(p.keys))
+}
+
 // lookUp is str_to_map(s)[key].
 func (p *mapParser) lookUp(r *fn.Row) {
-	p.read(r)
-	text, key := r.Text(0), r.Text(len(r.Args)-1)
-	at := len(p.entries) - 1
-	for at >= 0 && p.entries[at].key(text) != key {
-		at--
+	text, wanted := r.Text(0), r.Text(len(r.Args)-1)
+	for _, entry := range slices.Backward(p.entries(r)) {
+		if !strings.HasPrefix(textOf(text, entry), wanted) {
+			continue
+		}
+		key, value := p.cutEntry(r, text, entry)
+		if int(key.Len) == len(wanted) && value.Len != noValue {
+			setSpan(r, value)
+			return
+		}
+		if int(key.Len) == len(wanted) || r.Stopped() {
+			break
+		}
 	}
-	if at < 0 || !p.entries[at].hasValue() {
-		r.SetNull()
-		return
-	}
-	r.SetPart(p.entries[at].valueStart, p.entries[at].end)
+	r.SetNull()
 }

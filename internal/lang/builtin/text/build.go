@@ -3,9 +3,9 @@ package text
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
@@ -86,12 +86,12 @@ func replace(r *fn.Row) {
 	rest, old, replacement := r.Text(0), r.Text(1), r.Text(2)
 	result := r.Buffer()
 	for old != "" && !r.Stopped() && r.Fits(int64(len(result)+len(rest))) {
-		before, after, found := strings.Cut(rest, old)
-		if !found {
+		at := byteset.Index(rest, old)
+		if at < 0 {
 			break
 		}
-		result = append(append(result, before...), replacement...)
-		rest = after
+		result = append(append(result, rest[:at]...), replacement...)
+		rest = rest[at+len(old):]
 	}
 	r.SetBuffer(append(result, rest...))
 }

@@ -2,13 +2,12 @@ package text
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"math/bits"
 	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
@@ -143,7 +142,7 @@ func (p *likePattern) matchLiterals(text string) bool {
 	}
 	text = text[len(prefix):end]
 	for _, segment := range p.segments[1:last] {
-		at := indexShort(text, segment[0])
+		at := byteset.Index(text, segment[0])
 		if at < 0 {
 			return false
 		}
@@ -165,6 +164,11 @@ func (p *likePattern) matchWildcards(r *fn.Row, text string) bool {
 // segment must match at the end.
 func (s likeSegment) find(r *fn.Row, text string, isLast bool) (rest string, ok bool) {
 	for !r.Stopped() {
+		at := byteset.Index(text, s[0])
+		if at < 0 {
+			break
+		}
+		text = text[at:]
 		if rest, found := s.cut(text); found && (rest == "" || !isLast) {
 			return rest, true
 		}
@@ -186,28 +190,4 @@ func (s likeSegment) cut(text string) (rest string, ok bool) {
 		text, ok = strings.CutPrefix(text[chars.Skip(text, 1):], literal)
 	}
 	return text, ok
-}
-
-// indexShort is strings.Index for texts of a line or so, on which it is faster: it tests eight places at a time for the
-// needle's first and last bytes. On a long text that could take quadratic time.
-func indexShort(text, needle string) int {
-	const lowBits, mostPlaces = 0x0101010101010101, 4096
-	last := len(needle) - 1
-	places := len(text) - last
-	if last < 1 || places < 8 || places > mostPlaces {
-		return strings.Index(text, needle)
-	}
-	heads, tails := fn.AsBytes(text)[:places], fn.AsBytes(text)[last:]
-	head, tail := lowBits*uint64(needle[0]), lowBits*uint64(needle[last])
-	for at := 0; at < places; at += 8 {
-		at = min(at, places-8)
-		differ := (binary.LittleEndian.Uint64(heads[at:at+8]) ^ head) | (binary.LittleEndian.Uint64(tails[at:at+8]) ^ tail)
-		zeroBytes := (differ - lowBits) &^ differ & chars.HighBits
-		for hits := zeroBytes; hits != 0; hits &= hits - 1 {
-			if found := at + bits.TrailingZeros64(hits)/8; text[found:found+len(needle)] == needle {
-				return found
-			}
-		}
-	}
-	return -1
 }

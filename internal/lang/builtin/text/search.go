@@ -6,6 +6,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/lang/fn/param"
@@ -122,7 +123,7 @@ func placeOf(part, text string, start int64) int64 {
 		return 0
 	}
 	text = text[chars.Skip(text, start-1):]
-	at := strings.Index(text, part)
+	at := byteset.Index(text, part)
 	if at < 0 {
 		return 0
 	}

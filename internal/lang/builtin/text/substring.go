@@ -7,6 +7,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
 	"github.com/minihive/minihive/internal/lang/fn"
 )
@@ -111,7 +112,7 @@ func substringIndex(r *fn.Row) {
 func beforeDelimiter(r *fn.Row, text, delimiter string, n int64) string {
 	end := -1
 	for ; n > 0 && !r.Stopped(); n-- {
-		at := strings.Index(text[end+1:], delimiter)
+		at := byteset.Index(text[end+1:], delimiter)
 		if at < 0 {
 			return text
 		}

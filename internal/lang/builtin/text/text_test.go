@@ -59,9 +59,9 @@ func runeSubstr(runes []rune, position, length int) string {
 }
 
 // oddTexts have characters whose other case has another length, and bytes that are not UTF-8.
-func oddTexts(random *rand.Rand, rows int) *vec.Vector {
+func oddTexts(random *rand.Rand) *vec.Vector {
 	texts := vec.New(types.String)
-	for range rows {
+	for range 5000 {
 		alphabet := []string{"azAZ@[`{ 0", "aZ  éÉ語", "aZ ßıİK#$"}[random.IntN(3)]
 		text := fntest.RandomText(random, alphabet, 4<<random.IntN(4))
 		texts.AppendBytes([]byte(strings.NewReplacer("#", "\xc3", "$", "\x80").Replace(text)))
@@ -70,9 +70,8 @@ func oddTexts(random *rand.Rand, rows int) *vec.Vector {
 }
 
 func TestCasesTrimsAndConcatenationsAgreeWithPackageStrings(t *testing.T) {
-	const rows = 5000
 	random := rand.New(rand.NewPCG(5, 6))
-	a, b, c := oddTexts(random, rows), oddTexts(random, rows), oddTexts(random, rows)
+	a, b, c := oddTexts(random), oddTexts(random), oddTexts(random)
 	for _, call := range []struct {
 		function string
 		args     []*vec.Vector
@@ -87,7 +86,7 @@ func TestCasesTrimsAndConcatenationsAgreeWithPackageStrings(t *testing.T) {
 		{"concat_ws", []*vec.Vector{a, b, c}, func(a, b, c string) string { return b + a + c }},
 	} {
 		got := fntest.Apply(t, fntest.Find(Functions(), call.function), call.args...).Strings()
-		for i := range rows {
+		for i := range a.Len() {
 			want := fntest.Text(call.model(a.Value(i).Str, b.Value(i).Str, c.Value(i).Str), 1).Strings()
 			if !got.Equal(i, &want, 0) {
 				t.Fatalf("%s of %q and on is %q, not %q", call.function, a.Value(i).Str, got.Text(i), want.Text(0))
@@ -97,7 +96,7 @@ func TestCasesTrimsAndConcatenationsAgreeWithPackageStrings(t *testing.T) {
 }
 
 func TestLengthsAgreeWithPlainCounts(t *testing.T) {
-	texts := oddTexts(rand.New(rand.NewPCG(7, 8)), 5000)
+	texts := oddTexts(rand.New(rand.NewPCG(7, 8)))
 	for i, got := range fntest.Apply(t, fntest.Find(Functions(), "length"), texts).Int64s() {
 		text := texts.Value(i).Str
 		if got != int64(utf8.RuneCountInString(text)) {

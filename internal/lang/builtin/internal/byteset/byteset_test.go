@@ -2,6 +2,7 @@ package byteset
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -41,6 +42,29 @@ func checkPlaces(t *testing.T, finder *Finder, text string, step int) {
 		}
 		if got := finder.Next(text, from); got != want {
 			t.Fatalf("from %d on, %d sets match %q at %d, not %d", from, finder.width, text, want, got)
+		}
+	}
+}
+
+func TestIndexAgreesWithPackageStrings(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	memory := make([]byte, 3*4096)
+	for i := range memory {
+		memory[i] = "aaabc\xe8"[random.IntN(6)]
+	}
+	all := string(memory)
+	for range 100_000 {
+		text := all[random.IntN(len(all)-100):][:random.IntN(100)]
+		needle := all[random.IntN(len(all)-40):][:random.IntN(40)>>random.IntN(4)]
+		if got, want := Index(text, needle), strings.Index(text, needle); got != want {
+			t.Fatalf("%q is in %q at %d, not %d", needle, text, want, got)
+		}
+		if len(needle) < 2 || len(needle) > len(text) {
+			continue
+		}
+		finder := NewLiteralFinder(needle)
+		if want, _, places := findEndsPortable(needle, text); finder.Next(text, 0) != want && places != 0 {
+			t.Fatalf("the ends of %q are in %q at %d", needle, text, want)
 		}
 	}
 }

@@ -12,3 +12,6 @@ func findMembers(s *Set, text string) (start, end int, places uint32)
 
 //go:noescape
 func findSequences(sets *[MaxWidth]Set, width int, text string) (start, end int, places uint32)
+
+//go:noescape
+func findEnds(needle, text string) (start, end int, places uint32)

@@ -168,3 +168,62 @@ done:
 
 portable:
 	JMP ·findSequencesPortable(SB)
+
+// func findEnds(needle, text string) (start, end int, places uint32)
+TEXT ·findEnds(SB), NOSPLIT, $0-52
+	CMPB ·hasAVX2(SB), $0
+	JEQ portable
+	MOVQ needle_base+0(FP), AX
+	MOVQ needle_len+8(FP), R11
+	MOVQ text_base+16(FP), SI
+	MOVQ text_len+24(FP), BX
+	DECQ R11
+	VPBROADCASTB (AX), Y4
+	VPBROADCASTB (AX)(R11*1), Y5
+	LEAQ (SI)(R11*1), R12 // the text from the needle's last byte on
+	SUBQ R11, BX          // the number of places
+	XORL DI, DI
+
+block:
+	MOVQ BX, DX
+	SUBQ DI, DX
+	CMPQ DX, $32
+	JLT tail
+	VPCMPEQB (SI)(DI*1), Y4, Y0
+	VPCMPEQB (R12)(DI*1), Y5, Y1
+	VPAND Y0, Y1, Y0
+	VPMOVMSKB Y0, AX
+	ADDQ $32, DI
+	TESTL AX, AX
+	JZ block
+	MOVQ DI, BX
+	SUBQ $32, DI
+	JMP done
+
+tail:
+	MOVQ text_len+24(FP), BX
+	XORL AX, AX
+	TESTQ DX, DX
+	CMOVQEQ BX, DI
+	JZ done
+	LOAD_TAIL
+	VPCMPEQB Y0, Y4, Y0
+	VPMOVMSKB Y0, R11
+	SHRL CX, R11
+	MOVQ R12, SI
+	LOAD_TAIL
+	VPCMPEQB Y0, Y5, Y0
+	VPMOVMSKB Y0, AX
+	TRIM_TAIL
+	ANDL R11, AX
+	CMOVQEQ BX, DI
+
+done:
+	MOVQ DI, start+32(FP)
+	MOVQ BX, end+40(FP)
+	MOVL AX, places+48(FP)
+	VZEROUPPER
+	RET
+
+portable:
+	JMP ·findEndsPortable(SB)

@@ -9,3 +9,7 @@ func findMembers(s *Set, text string) (start, end int, places uint32) {
 func findSequences(sets *[MaxWidth]Set, width int, text string) (start, end int, places uint32) {
 	return findSequencesPortable(sets, width, text)
 }
+
+func findEnds(needle, text string) (start, end int, places uint32) {
+	return findEndsPortable(needle, text)
+}

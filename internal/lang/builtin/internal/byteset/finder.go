@@ -9,6 +9,8 @@ const MaxWidth = 4
 type Finder struct {
 	sets  [MaxWidth]Set
 	width int
+	// If literal is set, the Finder looks for its first and last bytes instead.
+	literal string
 
 	// The block of the text that was searched last has a bit for each place found.
 	start, end int
@@ -21,6 +23,9 @@ func NewFinder(sets ...Set) Finder {
 	copy(f.sets[:], sets)
 	return f
 }
+
+// NewLiteralFinder finds every place at which a text of two bytes or more starts, and perhaps a few others.
+func NewLiteralFinder(literal string) Finder { return Finder{literal: literal, width: len(literal)} }
 
 // Reset must be called before each new text.
 func (f *Finder) Reset() { f.end = 0 }
@@ -37,9 +42,12 @@ func (f *Finder) Next(text string, from int) int {
 		return -1
 	}
 	var start, end int
-	if f.width == 1 {
+	switch {
+	case f.literal != "":
+		start, end, f.places = findEnds(f.literal, text[from:])
+	case f.width == 1:
 		start, end, f.places = findMembers(&f.sets[0], text[from:])
-	} else {
+	default:
 		start, end, f.places = findSequences(&f.sets, f.width, text[from:])
 	}
 	f.start = from + start

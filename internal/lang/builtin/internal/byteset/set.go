@@ -54,6 +54,30 @@ func (s Set) Complement() Set {
 // Overlaps reports whether the sets have a member in common.
 func (s Set) Overlaps(other Set) bool { return s.Complement().Union(other.Complement()) != All() }
 
+// Table is a Set in the form that is quickest for one byte at a time.
+type Table [256]bool
+
+// Table lists the members.
+func (s Set) Table() *Table {
+	var t Table
+	for c := range t {
+		t[c] = s.Has(byte(c))
+	}
+	return &t
+}
+
+// AppendPlaces appends the places of the members in text, until there are enough of them or more.
+func (s *Set) AppendPlaces(list []int32, text string, enough int) []int32 {
+	for from := 0; from < len(text) && len(list) < enough; {
+		start, end, places := findMembers(s, text[from:])
+		for ; places != 0; places &= places - 1 {
+			list = append(list, int32(from+start+bits.TrailingZeros32(places)))
+		}
+		from += end
+	}
+	return list
+}
+
 // Index returns the place of the first member in text, or the length of text if there is none.
 func (s *Set) Index(text string) int {
 	start, _, places := findMembers(s, text)

@@ -50,9 +50,10 @@ func Bind(tb testing.TB, function *fn.Function, args ...*vec.Vector) (fn.Kernel,
 	return bound.NewKernel(), vec.New(bound.Result)
 }
 
-// Run computes out, and returns it.
+// Run computes out, which starts NULL where the first argument is, and returns it.
 func Run(tb testing.TB, kernel fn.Kernel, out *vec.Vector, args ...*vec.Vector) *vec.Vector {
 	out.Reset(args[0].Len())
+	out.AddNulls(args[0])
 	if err := kernel.Eval(tb.Context(), args, out); err != nil {
 		tb.Fatal(err)
 	}

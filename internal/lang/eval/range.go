@@ -1,0 +1,67 @@
+package eval
+
+import (
+	"context"
+	"slices"
+
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/lang/fn"
+)
+
+// soleIntegerInput returns the integer or date that e is a function of, if e is text and is NULL where that is.
+// For lpad(CAST(n AS STRING), 5, '0') it is n.
+func soleIntegerInput(e *expr.Expr) *expr.Expr {
+	isVariable := func(arg *expr.Expr) bool { return arg.Op != expr.OpLiteral }
+	for e.Type.Layout() == types.Views {
+		isPure := e.Op == expr.OpCast || e.Op == expr.OpCall && !e.Fn.Has(fn.Volatile|fn.SeesNulls|fn.UserDefined)
+		at := slices.IndexFunc(e.Args, isVariable)
+		if !isPure || at < 0 || slices.ContainsFunc(e.Args[at+1:], isVariable) {
+			break
+		}
+		e = e.Args[at]
+		if (e.Type.IsInteger() || e.Type == types.Date) && !e.Volatile() {
+			return e
+		}
+	}
+	return nil
+}
+
+// withInput returns e with a column in the place of its sole input.
+func withInput(e, input, column *expr.Expr) *expr.Expr {
+	if e == input {
+		return column
+	}
+	args := make([]*expr.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = withInput(arg, input, column)
+	}
+	return e.WithArgs(args)
+}
+
+// overRange is the step for text that is made of one integer. While those lie close together, it computes each once.
+func (p *Projection) overRange(e, input *expr.Expr, byRow step) step {
+	const keyColumn expr.ColID = 1
+	slot := p.compile(input)
+	out := vec.New(e.Type)
+	var memo fn.RangeMemo
+	var onKeys *Projection // nil until a range pays
+	compute := func(ctx context.Context, keys *vec.Vector) (*vec.Vector, error) {
+		if onKeys == nil {
+			inner := compiler{layout: []expr.ColID{keyColumn}, kernels: p.kernels, meter: p.meter}
+			onKeys = inner.projection(withInput(e, input, expr.Column(keyColumn, input.Type)))
+		}
+		return onKeys.evalOne(ctx, &vec.Batch{Cols: []*vec.Vector{keys}, Len: keys.Len()})
+	}
+	return func(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
+		keys, err := p.value(ctx, in, slot)
+		if err != nil {
+			return nil, err
+		}
+		if memo.LookUp(keys, out, func(keys *vec.Vector) (*vec.Vector, error) { return compute(ctx, keys) }) {
+			return out, nil
+		}
+		return byRow(ctx, in)
+	}
+}
