@@ -3,7 +3,6 @@ package compress
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 	"sync"
 
@@ -13,6 +12,8 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/minihive/minihive/storage/internal/compress/inflate"
 )
 
 // The codecs in this file have stream formats of their own, and each piece is written as a whole stream.
@@ -24,29 +25,10 @@ const (
 )
 
 func openGzip(in io.Reader) (io.Reader, error) {
-	return gzip.NewReader(bufio.NewReaderSize(in, inputBufferBytes))
+	return &pieceReader{next: inflate.NewGzip(in).Next}, nil
 }
-
 func openZlib(in io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReaderSize(in, inputBufferBytes)
-	stream, err := zlib.NewReader(buffered)
-	return &zlibStreams{buffered, stream}, err
-}
-
-type zlibStreams struct {
-	in     *bufio.Reader
-	stream io.Reader
-}
-
-func (z *zlibStreams) Read(buffer []byte) (int, error) {
-	n, err := z.stream.Read(buffer)
-	if !errors.Is(err, io.EOF) {
-		return n, err
-	}
-	if _, err := z.in.Peek(1); err != nil {
-		return n, err
-	}
-	return n, z.stream.(zlib.Resetter).Reset(z.in, nil)
+	return &pieceReader{next: inflate.NewZlib(in).Next}, nil
 }
 
 func openBzip2(in io.Reader) (io.Reader, error) {
