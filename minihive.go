@@ -105,7 +105,7 @@ func (db *DB) Explain(ctx context.Context, statement string, args ...any) (strin
 	return text.String(), err
 }
 
-// Analyze describes a Parquet file or directory, as the command "minihive analyze" does.
+// Analyze describes a data file or a directory of them, as the command "minihive analyze" does.
 func (db *DB) Analyze(ctx context.Context, path string) (*stats.Table, error) {
 	s, err := db.fork()
 	if err != nil {

@@ -1,6 +1,10 @@
 package jsonscan
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/minihive/minihive/internal/data/bytescan"
+)
 
 const wordBytes = 8
 
@@ -17,31 +21,67 @@ func NameOf(key string) Name {
 	return Name{Text: key, head: binary.LittleEndian.Uint64(head[:]), mask: 1<<(8*length) - 1}
 }
 
+// mayBe looks at the length and the first word of a key that has no escapes. words has a word to spare after the key.
+func (name *Name) mayBe(key bytescan.Span, words []byte) bool {
+	return int(key.To-key.From) == len(name.Text) && binary.LittleEndian.Uint64(words[key.From:key.From+wordBytes])&name.mask == name.head
+}
+
+func (t *Tape) hasSpareWord() bool { return cap(t.text)-len(t.text) >= wordBytes }
+
+// HasKey reports whether the member n has that key.
+func (t *Tape) HasKey(n Node, name *Name) bool { return string(t.Key(n)) == name.Text }
+
 // Member finds the value of a key, if n is an object. If the key comes twice the later counts, as in Hive.
 func (t *Tape) Member(n Node, name *Name) Node {
-	entries := t.entries
-	if entries[n].kind != Object {
+	if t.Kind(n) != Object {
 		return None
 	}
+	entries, text, byWords := t.entries[:t.entries[n].end], t.text, t.hasSpareWord()
 	found := None
-	for child, end := n+1, entries[n].end; child < end; {
+	for child := n + 1; int(child) < len(entries); {
 		e := &entries[child]
-		if (e.key.Len() == len(name.Text) || e.keyEscapes != noEscapes) && t.HasKey(child, name) {
+		if e.keyEscapes != noEscapes || !byWords {
+			return t.memberByText(n, name)
+		}
+		if name.mayBe(e.key, text) {
 			found = child
 		}
 		child = e.end
 	}
+	if found != None && len(name.Text) > wordBytes && !t.HasKey(found, name) {
+		return t.memberByText(n, name)
+	}
 	return found
 }
 
-// HasKey reports whether the member n has that key.
-func (t *Tape) HasKey(n Node, name *Name) bool {
-	e := &t.entries[n]
-	rest := t.text[e.key.From:]
-	if e.keyEscapes != noEscapes || len(rest) < wordBytes {
-		return string(t.Key(n)) == name.Text
+func (t *Tape) memberByText(object Node, name *Name) Node {
+	found := None
+	for child := range t.Children(object) {
+		if t.HasKey(child, name) {
+			found = child
+		}
 	}
-	length := e.key.Len()
-	return length == len(name.Text) && binary.LittleEndian.Uint64(rest)&name.mask == name.head &&
-		(length <= wordBytes || string(rest[:length]) == name.Text)
+	return found
+}
+
+// MatchKeys fills members, which is as long as names, if an object has just those keys in that order. It may report false
+// even then, as it does if a key has escapes.
+func (t *Tape) MatchKeys(object Node, names []Name, members []Node) bool {
+	entries, text := t.entries[:t.entries[object].end], t.text
+	if !t.hasSpareWord() {
+		return false
+	}
+	child := object + 1
+	for i := range names {
+		if int(child) >= len(entries) {
+			return false
+		}
+		e, name := &entries[child], &names[i]
+		if e.keyEscapes != noEscapes || !name.mayBe(e.key, text) || len(name.Text) > wordBytes && string(e.key.In(text)) != name.Text {
+			return false
+		}
+		members[i] = child
+		child = e.end
+	}
+	return int(child) == len(entries)
 }

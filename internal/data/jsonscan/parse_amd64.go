@@ -27,11 +27,11 @@ var classes = [256]uint8{
 // It also fails if they do not fit, and on 32 digits in a row.
 //
 //go:noescape
-func parseUsual(text []byte, at int, places *int32, entries []entry) (end, length int)
+func parseUsual(text []byte, at int, places *int32, entries []entry, classes *[256]uint8) (end, length int)
 
 func (t *Tape) parse(text []byte, at int, syntax Syntax) (end int) {
 	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cap(text)-len(text) >= slackBytes {
-		if end, length := parseUsual(text, at, &t.places[0], t.entries); end != failed {
+		if end, length := parseUsual(text, at, &t.places[0], t.entries, &classes); end != failed {
 			t.entries = t.entries[:length]
 			return end
 		}

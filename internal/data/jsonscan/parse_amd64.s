@@ -93,8 +93,8 @@ DATA digitBounds<>+0(SB)/1, $(0x7f-'9')
 DATA digitBounds<>+1(SB)/1, $(0x7f-9)
 GLOBL digitBounds<>(SB), RODATA|NOPTR, $2
 
-// func parseUsual(text []byte, at int, places *int32, entries []entry) (end, length int)
-TEXT ·parseUsual(SB), NOSPLIT, $0-80
+// func parseUsual(text []byte, at int, places *int32, entries []entry, classes *[256]uint8) (end, length int)
+TEXT ·parseUsual(SB), NOSPLIT, $0-88
 	MOVQ         text_base+0(FP), TEXTPTR
 	MOVQ         text_len+8(FP), LENGTH
 	MOVQ         at+24(FP), AT
@@ -103,7 +103,7 @@ TEXT ·parseUsual(SB), NOSPLIT, $0-80
 	MOVQ         entries_len+48(FP), NODES
 	IMUL3Q       $entry__size, NODES, ENTRY
 	LEAQ         -entry__size(ENTRIES)(ENTRY*1), ENTRY
-	LEAQ         ·classes(SB), CLASSES
+	MOVQ         classes+64(FP), CLASSES
 	VPBROADCASTB digitBounds<>+0(SB), Y0
 	VPBROADCASTB digitBounds<>+1(SB), Y1
 	XORL         CLOSER, CLOSER
@@ -266,7 +266,7 @@ fail:
 	MOVQ $const_failed, AT
 
 return:
-	MOVQ AT, end+64(FP)
-	MOVQ NODES, length+72(FP)
+	MOVQ AT, end+72(FP)
+	MOVQ NODES, length+80(FP)
 	VZEROUPPER
 	RET

@@ -26,15 +26,11 @@ func appendUnescaped(dst, text []byte, rules escapes) []byte {
 		dst = append(dst, text[:at]...)
 		c := text[at+1]
 		text = text[at+2:]
-		if c == '"' { // by far the commonest
-			dst = append(dst, c)
-			continue
-		}
-		switch short := strings.IndexByte(shortEscapes, c); {
+		switch {
 		case c == 'u':
 			dst, text = appendCodePoint(dst, text)
-		case short >= 0:
-			dst = append(dst, shortEscaped[short])
+		case c == 'n' || c == 't' || c == 'r' || c == 'b' || c == 'f':
+			dst = append(dst, shortEscaped[strings.IndexByte(shortEscapes, c)])
 		case rules == looseEscapes && c == 'a':
 			dst = append(dst, "\a\t"...) // OpenX adds the tab
 		case rules == looseEscapes && c == 'v':

@@ -3,6 +3,7 @@ package meta
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 )
@@ -30,6 +31,8 @@ type Traits struct {
 	PathPrefix string
 	// Magic is what each of its files starts with, if there is such a thing.
 	Magic string
+	// Extensions, with their dots, are those by which its files are known if they have no Magic.
+	Extensions []string
 	// Footers is set if a file states its number of rows, so that Summarize is exact.
 	Footers bool
 	// NamedColumns is set if a file names its columns, and a table's are found among them by name.
@@ -79,6 +82,16 @@ func FormatOfPrefix(prefix string) Format {
 // FormatOfMagic is the format with a PathPrefix whose files start as head does, or empty if there is none.
 func FormatOfMagic(head string) Format {
 	return findFormat(func(t Traits) bool { return t.PathPrefix != "" && t.Magic != "" && strings.HasPrefix(head, t.Magic) }).Name
+}
+
+// FormatOfFileName is the format that has one of the last two extensions of a name, such as a.csv.gz, or empty if there is none.
+func FormatOfFileName(name string) Format {
+	name = strings.ToLower(name)
+	last := path.Ext(name)
+	before := path.Ext(strings.TrimSuffix(name, last))
+	return findFormat(func(t Traits) bool {
+		return slices.Contains(t.Extensions, last) || slices.Contains(t.Extensions, before)
+	}).Name
 }
 
 // FormatOfClass tells the format from the class of an input format or a SerDe. It is empty if the class does not say.

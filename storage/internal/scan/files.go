@@ -59,7 +59,7 @@ func (s Source) Summarize(ctx context.Context, table *meta.Table, files []meta.F
 	})
 }
 
-// DetectFormat tells the format of files by how the first of them starts. It is Parquet unless that is another's mark.
+// DetectFormat tells the format of files by how the first of them starts, or else by its name. Failing both, it is Parquet.
 func (s Source) DetectFormat(ctx context.Context, files []meta.File) (meta.Format, error) {
 	const longestMagic = 4
 	first := slices.IndexFunc(files, func(file meta.File) bool { return file.Size > 0 })
@@ -72,7 +72,7 @@ func (s Source) DetectFormat(ctx context.Context, files []meta.File) (meta.Forma
 	if n, err := file.ReadAt(head, 0); n < len(head) {
 		return "", file.Verify(err)
 	}
-	return cmp.Or(meta.FormatOfMagic(string(head)), meta.Parquet), nil
+	return cmp.Or(meta.FormatOfMagic(string(head)), meta.FormatOfFileName(file.Path), meta.Parquet), nil
 }
 
 // InferColumns returns the columns of files: those of the first, then any that later ones add, in types wide enough for all.

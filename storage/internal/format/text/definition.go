@@ -53,7 +53,7 @@ var LZO = format.Definition{
 
 // CSV declares files with a header line. Hive has no such format.
 var CSV = format.Definition{
-	Traits: ownTraits("CSV", "csv", "CsvHeader"),
+	Traits: ownTraits("CSV", "csv", "CsvHeader", ".csv", ".tsv"),
 	New: func(env format.Env) format.Format {
 		headers := &headerCache{}
 		return sampled{&textFormat{env: env, describe: headers.describe}, headers.sample}
@@ -62,14 +62,14 @@ var CSV = format.Definition{
 
 // JSON declares files with an object on each line, read by no SerDe's rules. Hive has no such format.
 var JSON = format.Definition{
-	Traits: ownTraits("JSON", "json", "JsonLines"),
+	Traits: ownTraits("JSON", "json", "JsonLines", ".json", ".jsonl", ".ndjson"),
 	New: func(env format.Env) format.Format {
 		return sampled{&textFormat{env: env, describe: describePlainJSON}, sampleJSON}
 	},
 }
 
 // ownTraits has names for classes that do not exist, by which SHOW CREATE TABLE and a metastore tell the format.
-func ownTraits(name meta.Format, prefix, class string) meta.Traits {
+func ownTraits(name meta.Format, prefix, class string, extensions ...string) meta.Traits {
 	return meta.Traits{
 		Name:         name,
 		Title:        string(name),
@@ -77,6 +77,7 @@ func ownTraits(name meta.Format, prefix, class string) meta.Traits {
 		InputFormat:  "minihive." + class + "InputFormat",
 		OutputFormat: "minihive." + class + "OutputFormat",
 		PathPrefix:   prefix,
+		Extensions:   extensions,
 		NamedColumns: true,
 	}
 }

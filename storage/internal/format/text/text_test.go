@@ -153,6 +153,44 @@ func TestTheWayAFileWasSavedChangesNothing(t *testing.T) {
 	}
 }
 
+func TestCharacterSets(t *testing.T) {
+	for _, test := range []struct{ name, content, want string }{
+		{"Big5", "1|\xb7\x7c|x\n", "1|會|x;"}, // whose second byte is the separator
+		{"Cp1251", "1|\xdf|x\n", "1|Я|x;"},
+		// As Hive writes it: a mark before each row, and a line feed of one byte.
+		{"UTF-16", "\xfe\xff\x001\x00|\x4e\x0a\x00|\x00x\n\xfe\xff\x002\x00|\x00|\x00y\n", "1|上|x;2||y;"},
+		{"UTF-16LE", "1\x00|\x00a\x00|\x00x\x00\n2\x00|\x00|\x00y\x00\n", "1|a|x;2||y;"},
+		// As other programs do, and as the first release did.
+		{"UTF-16", "\xfe\xff\x001\x00|\x4e\x0a\x00|\x00x\x00\n\x002\x00|\x00|\x00y\x00\n", "1|上|x;2||y;"},
+		{"UTF-16", "\xff\xfe1\x00|\x00\x0a\x4e|\x00x\x00\n\x00\xff\xfe2\x00|\x00|\x00y\x00\n\x00", "1|上|x;2||y;"},
+	} {
+		table := tableOf(t, "", "a:int,b:string,c:string", "field.delim", "|", "serialization.encoding", test.name)
+		if rows, warnings, err := read(t, table, "a", test.content, 3); rows != test.want || warnings != "" || err != nil {
+			t.Errorf("%q in %s: got %q %s %v", test.content, test.name, rows, warnings, err)
+		}
+	}
+}
+
+func TestEveryCodecIsKnownByItsExtension(t *testing.T) {
+	for _, extension := range []string{".gz", ".deflate", ".bz2", ".zst", ".snappy", ".lz4", ".lzo", ".lzo_deflate"} {
+		content := packed("1\n2\n", compress.ByExtension(extension).NewWriter)
+		if rows, _, err := read(t, tableOf(t, "", "a:int"), "a"+extension, content, 3); rows != "1;2;" || err != nil {
+			t.Errorf("%s: got %q, %v", extension, rows, err)
+		}
+	}
+}
+
+func TestRangesOfCSVKeepQuotedLineBreaks(t *testing.T) {
+	table := tableOf(t, "", "id:int,note:string")
+	table.Format = CSV.Name
+	const content = "note,id\r\n\"a\n\"\"b\"\",\n\",1\r\n5\" pipe,2\r\n\r\n\"\n\",3"
+	for splitBytes := range int64(len(content)) {
+		if rows, _, err := read(t, table, "a", content, splitBytes+1); rows != "1|a\n\"b\",\n;2|5\" pipe;3|\n;" || err != nil {
+			t.Errorf("in ranges of %d: got %q, %v", splitBytes+1, rows, err)
+		}
+	}
+}
+
 func TestRangesTakeEachLineOnce(t *testing.T) {
 	table, random := tableOf(t, "", "line:string"), rand.New(rand.NewPCG(1, 2))
 	for range 60 {
@@ -238,7 +276,7 @@ func TestFaultsAreExplained(t *testing.T) {
 
 // FuzzRoundTrip writes text in each layout, and wants it back unless the writer said that it could not hold it.
 func FuzzRoundTrip(f *testing.F) {
-	for _, seed := range []string{"plain", `"`, `a\`, "a,b", "two\nlines\r", "\x02\x03", ` "x" `, "北京"} {
+	for _, seed := range []string{"plain", `"`, `a\`, "a,b", "two\nlines\r", "\x02\x03", ` "x" `, "北京", "Obj", "BZh91AY&SY", "\ufeffa", "上ਊ"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -250,6 +288,9 @@ func FuzzRoundTrip(f *testing.F) {
 		for _, table := range []*meta.Table{
 			tableOf(t, "", nested, "field.delim", ",", "skip.header.line.count", "2", "skip.footer.line.count", "1"),
 			tableOf(t, "", nested, "field.delim", ",", "escape.delim", `\`, "skip.header.line.count", "1"),
+			tableOf(t, "", nested, "escape.delim", `\`),
+			tableOf(t, "", nested, "serialization.encoding", "UTF-16"),
+			tableOf(t, "", nested, "serialization.encoding", "Big5", "textinputformat.record.delimiter", "~~"),
 			tableOf(t, "OpenCSVSerde", "a:string,b:string"),
 			tableOf(t, "JsonSerDe", nested),
 		} {

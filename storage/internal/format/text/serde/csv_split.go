@@ -56,10 +56,10 @@ func (s *csvSplitter) splitTidy(line bytescan.Span, first int) (next int, isTidy
 	if len(s.separator) > 1 {
 		return first, false
 	}
-	text, places, fields := s.lines.Text[:line.To], s.places, s.fields
+	text, places := s.lines.Text[:line.To], s.places
 	separator, quote := s.separator[0], s.quote
-	next = first
-	for start := line.From; ; next++ {
+	fields, start, next := s.splitSimple(text, line.From, first)
+	for ; ; next++ {
 		field := csvField{Span: bytescan.Span{From: start}}
 		if start < line.To && text[start] == quote {
 			field.From++
@@ -86,6 +86,30 @@ func (s *csvSplitter) splitTidy(line bytescan.Span, first int) (next int, isTidy
 		}
 		start = places[next] + 1
 	}
+}
+
+// splitSimple appends to s.fields those at the start of a line that hold no special byte, and have a separator after them.
+// It returns where the next field starts, and the index of its first place.
+func (s *csvSplitter) splitSimple(line []byte, start int32, first int) (fields []csvField, rest int32, next int) {
+	fields, places := s.fields, s.places[first:]
+	separator, quote := s.separator[0], s.quote
+	for len(places) > 2 && uint(places[0]) < uint(len(line)) {
+		at := places[0]
+		if line[at] == separator {
+			fields = append(fields, csvField{Span: bytescan.Span{From: start, To: at}})
+			start = at + 1
+			places = places[1:]
+			continue
+		}
+		closing := int(places[1])
+		if at != start || uint(closing+1) >= uint(len(line)) || line[at] != quote || line[closing] != quote || line[closing+1] != separator {
+			break
+		}
+		fields = append(fields, csvField{Span: bytescan.Span{From: at + 1, To: int32(closing)}, quoted: true})
+		start = int32(closing) + 2
+		places = places[3:]
+	}
+	return fields, start, len(s.places) - len(places)
 }
 
 // closesField reports whether a line has a quote at an offset, and then a separator or its end.

@@ -13,7 +13,7 @@ import (
 
 // jsonMembers finds, in objects, the values of a table's columns or of a struct's members.
 //
-// Objects mostly have their keys in one order. So it remembers which key followed which, and compares each with only that one.
+// Objects mostly have the same keys as the one before. Failing that, a key mostly follows the same key as it last did.
 type jsonMembers struct {
 	*jsonReader
 	wanted []bool            // by field
@@ -23,6 +23,15 @@ type jsonMembers struct {
 	byName map[string]int
 	known  map[string]*jsonKey // as they are spelt
 	start  jsonKey             // what the first key follows
+	last   jsonShape
+}
+
+// jsonShape is the keys of an object.
+type jsonShape struct {
+	names   []jsonscan.Name
+	members []jsonscan.Node // in the object at hand
+	keys    []*jsonKey
+	used    []int // the places of those that are wanted or refused
 }
 
 // jsonKey is a key that has been seen.
@@ -79,14 +88,11 @@ func (m *jsonMembers) find(objects []jsonscan.Node) {
 }
 
 func (m *jsonMembers) findByKey(row int, object jsonscan.Node) {
-	previous := &m.start
-	for member := range m.tape.Children(object) {
-		key := previous.next
-		if key == nil || !m.tape.HasKey(member, &key.name) {
-			key = m.learn(m.tape.Key(member))
-			previous.next = key
-		}
-		previous = key
+	if !m.tape.MatchKeys(object, m.last.names, m.last.members) {
+		m.learnShape(object)
+	}
+	for _, place := range m.last.used {
+		key, member := m.last.keys[place], m.last.members[place]
 		for _, field := range key.fields {
 			m.nodes[field][row] = member
 		}
@@ -96,6 +102,26 @@ func (m *jsonMembers) findByKey(row int, object jsonscan.Node) {
 		if key.isExtra && m.refuseExtraKeys {
 			m.reportExtra(member)
 		}
+	}
+}
+
+func (m *jsonMembers) learnShape(object jsonscan.Node) {
+	shape := &m.last
+	*shape = jsonShape{shape.names[:0], shape.members[:0], shape.keys[:0], shape.used[:0]}
+	previous := &m.start
+	for member := range m.tape.Children(object) {
+		key := previous.next
+		if key == nil || !m.tape.HasKey(member, &key.name) {
+			key = m.learn(m.tape.Key(member))
+			previous.next = key
+		}
+		previous = key
+		if len(key.fields) > 0 || key.standIn >= 0 || key.isExtra && m.refuseExtraKeys {
+			shape.used = append(shape.used, len(shape.keys))
+		}
+		shape.names = append(shape.names, key.name)
+		shape.members = append(shape.members, member)
+		shape.keys = append(shape.keys, key)
 	}
 }
 
