@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"slices"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -41,6 +43,8 @@ type lists struct {
 	groups   []list
 	largest  int64 // the most bytes of any group
 	rows     []int32
+	walks    []walk
+	loaded   uint64 // keeps the compiler from dropping loads that only fill the cache
 }
 
 type list struct {
@@ -56,6 +60,7 @@ func (l *lists) Size() int {
 }
 
 func (l *lists) Add(groups []int32, args []*vec.Vector) error {
+	l.preloadGroups(groups)
 	l.rows = l.rows[:0]
 	for i, group := range groups {
 		if !args[0].IsNull(i) {
@@ -68,6 +73,7 @@ func (l *lists) Add(groups []int32, args []*vec.Vector) error {
 }
 
 func (l *lists) Merge(groups []int32, state *vec.Vector) error {
+	l.preloadGroups(groups)
 	saved := state.Child(0)
 	l.rows = l.rows[:0]
 	for i, span := range state.Spans()[:len(groups)] {
@@ -90,19 +96,38 @@ func (l *lists) link(group int32, source *vec.Vector, row int) {
 	l.largest = max(l.largest, list.bytes)
 }
 
+// Save follows the links of all the groups at once, a step at a time, so that the cache misses overlap.
 func (l *lists) Save(groups []int32, out *vec.Vector) {
 	spans := out.Spans()
 	elements := out.Child(0)
+	l.walks = l.walks[:0]
+	var total int32
 	for i, group := range groups {
 		list := l.groups[group]
-		spans[i] = vec.Span{Off: int32(elements.Len()), Len: list.length}
-		l.rows = vec.Resize(l.rows, int(list.length))
-		link := list.last
-		for at := list.length - 1; at >= 0; at-- {
-			l.rows[at] = link - 1
-			link = l.previous[link-1]
+		spans[i] = vec.Span{Off: int32(elements.Len()) + total, Len: list.length}
+		total += list.length
+		if list.length > 0 {
+			l.walks = append(l.walks, walk{link: list.last, place: total - 1})
 		}
-		elements.AppendRows(l.values, l.rows)
+	}
+	l.rows = vec.Resize(l.rows, int(total))
+	for walks := l.walks; len(walks) > 0; {
+		for i, w := range walks {
+			l.rows[w.place] = w.link - 1
+			walks[i] = walk{link: l.previous[w.link-1], place: w.place - 1}
+		}
+		walks = slices.DeleteFunc(walks, func(w walk) bool { return w.link == 0 })
+	}
+	elements.AppendRows(l.values, l.rows)
+}
+
+// walk is the way back through a list: the value at link belongs at a place in the output.
+type walk struct{ link, place int32 }
+
+// preloadGroups brings groups into the cache, in a loop whose misses overlap.
+func (l *lists) preloadGroups(groups []int32) {
+	for _, group := range groups {
+		l.loaded += uint64(l.groups[group].last)
 	}
 }
 
