@@ -17,13 +17,24 @@ const (
 
 // markReduced sets ReducedBy on the operators of a plan that has run.
 func (r *report) markReduced(shown map[*ir.Op]*operator) {
-	r.markRuntimeFiltered(shown)
-	for _, o := range slices.Backward(r.Operators) {
+	for _, o := range r.Operators {
 		if o.scanned() && o.BytesSkipped > 0 {
 			o.reduce(skipping)
 		}
+	}
+	r.markRuntimeFiltered(shown)
+	for _, o := range slices.Backward(r.Operators) {
 		o.markUnfinishedInputs()
 	}
+}
+
+// reductionNote is empty unless o has far fewer rows than its estimate for such a reason, and is the first to show it.
+func (o *operator) reductionNote() string {
+	passesRowsOn := o.Kind == ir.SEL || o.Kind == ir.RS && o.TopN == 0
+	if o.actual == nil || passesRowsOn || !o.misestimate().isOverestimate() {
+		return ""
+	}
+	return clause("below its estimate after", o.ReducedBy)
 }
 
 func (o *operator) reduce(cause string) {

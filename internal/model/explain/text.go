@@ -174,9 +174,7 @@ func (o *operator) notes() []string {
 	if o.scanned() && o.RuntimeFiltered > 0 {
 		notes = append(notes, "runtime filters removed "+count(int(o.RuntimeFiltered), "row"))
 	}
-	if o.actual != nil && o.ReducedBy != "" && o.misestimate().isOverestimate() {
-		notes = append(notes, "below its estimate after "+o.ReducedBy)
-	}
+	notes = append(notes, o.reductionNote())
 	if o.actual != nil && o.SpilledBytes > 0 {
 		notes = append(notes, fmt.Sprintf("spilled: %d bytes", o.SpilledBytes))
 	}

@@ -13,7 +13,8 @@ import (
 const sideBySideStyle = `div.plans { display: flex; gap: 28px; align-items: flex-start; margin-top: 18px; overflow-x: auto; }
 div.plans section { flex: none; padding-top: 8px; border-top: 2px solid var(--rule); }
 div.plans h3 { white-space: pre-line; }
-div.plans svg { width: calc(var(--width) * 0.8); }
+div.plans svg { width: calc(var(--width) * 0.75); }
+td:first-child { font: inherit; }
 pre.query { max-width: 100em; max-height: 16em; overflow-y: auto; }
 `
 

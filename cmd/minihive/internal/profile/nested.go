@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	mostNestedFields = 200 // each takes two scans of its values
-	frequentValues   = 10
-	histogramBuckets = 10
+	mostNestedFields   = 200 // each takes two scans of its values
+	frequentValues     = 10
+	leastFrequentShare = 0.005
+	histogramBuckets   = 10
 )
 
 // leaf is a way from a column to values that are not nested.
@@ -131,7 +132,7 @@ func (c *valueCounter) add(row []types.Value) {
 		c.histogram[min(max(int(place*float64(buckets)), 0), buckets-1)] += part
 	}
 	isFrequent := len(c.frequent) < frequentValues || part > c.frequent[frequentValues-1].share
-	if count > 1 && isFrequent {
+	if count > 1 && part >= leastFrequentShare && isFrequent {
 		c.frequent = append(c.frequent, frequency{types.Text(c.typ, value), part})
 		slices.SortFunc(c.frequent, func(a, b frequency) int { return cmp.Or(cmp.Compare(b.share, a.share), cmp.Compare(a.value, b.value)) })
 		c.frequent = c.frequent[:min(len(c.frequent), frequentValues)]

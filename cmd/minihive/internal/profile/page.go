@@ -45,7 +45,8 @@ func addFigure(page *webpage.Page, label, value string) {
 }
 
 func (p *Profile) addColumns(page *webpage.Page) {
-	page.Add(`<h2>Columns</h2><p>"Skips" is the share of the row groups that a filter for one of the column's values need not read.</p>`)
+	page.Add(`<h2>Columns</h2><p>"Skips" is the share of the row groups that a filter for one of the column's values need not read.`)
+	page.Add(`A column's distinct count is within 2%%, and its bars come from a sample.</p>`)
 	page.Add(`<div class="fields">`)
 	for _, column := range p.columns {
 		addField(page, column)
