@@ -25,6 +25,7 @@ var goals = []goal{
 	{"narrow", narrowFilters},
 	{"analyze", analyze},
 	{"qerror", qError},
+	{"skewed", skewedJoins},
 	{"shuffle", shuffledJoins},
 	{"planning", planning},
 	{"limits", largeStatements},

@@ -64,7 +64,7 @@ func qError(m *measurement) error {
 		median, p90 float64
 	}{
 		{"tpch", 1.5, 10},
-		{"tpcds", noLimit, noLimit},
+		{"tpcds", 1.2, 4},
 	}
 	for _, limit := range limits {
 		w, err := m.load(limit.suite, 1)

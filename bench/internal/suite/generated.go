@@ -32,6 +32,7 @@ const fewestRows = 10_000
 
 var (
 	pushdown  = generated{folder: "pushdown", rows: 5_000_000}
+	skewed    = generated{folder: "skewed", rows: 4_000_000}
 	etl       = generated{folder: "etl", rows: 4_000_000}
 	etlMore   = generated{folder: "etl-more", rows: 4_000_000, base: &etl}
 	functions = generated{folder: "functions", rows: 4_000_000, cases: []string{"distinct", "repeated"}}

@@ -35,6 +35,7 @@ var All = []Suite{
 	{Name: "tpch", Summary: "the 22 queries of TPC-H", ForOptimizer: true, load: loadTPCH},
 	{Name: "tpcds", Summary: "the 99 queries of TPC-DS", ForOptimizer: true, load: loadTPCDS},
 	{Name: "pushdown", Summary: "what pushdown and the CBO are worth", ForOptimizer: true, load: pushdown.load},
+	{Name: "skewed", Summary: "many-way joins of skewed and correlated tables", ForOptimizer: true, load: skewed.load},
 	{Name: "etl", Summary: "ordinary Hive jobs: JSON, patterns, dates, windows, text files", HasClickHouse: true, load: etl.load},
 	{Name: "etl-more", Summary: "more jobs of the same kinds", HasClickHouse: true, load: etlMore.load},
 	{Name: "functions", Summary: "the 40 most used functions", ExtraChecks: rowByRow, load: functions.load},

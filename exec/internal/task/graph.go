@@ -37,6 +37,9 @@ func Compile(ctx context.Context, stmt *ir.Statement, engine Engine) (*Graph, er
 	if g.addCommitStages() && stmt.Explain == nil {
 		g.tasks = append(g.tasks, g.commit, g.updateStatistics)
 	}
+	if stmt.Env.Settings.KeepsRowCounts() {
+		g.tasks = append(g.tasks, g.keepRowCounts)
+	}
 	return g, nil
 }
 

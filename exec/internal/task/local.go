@@ -18,7 +18,7 @@ type Local struct{}
 // build side always finishes, and sends its runtime filters, before the probe side starts.
 func (Local) Compile(_ context.Context, stmt *ir.Statement) (Job, error) {
 	stmt.Stages = cut(stmt)
-	if stmt.Explain != nil && stmt.Explain.Analyze {
+	if stmt.Explain != nil && stmt.Explain.Analyze || stmt.Explain == nil && stmt.Env.Settings.KeepsRowCounts() {
 		for _, op := range stmt.Graph.Ops() {
 			op.Actual = &ir.Actual{}
 		}

@@ -66,7 +66,14 @@ var (
 		"Answer `count`, `min` and `max` from statistics that are exact and current.")
 	FetchColumnStats = declare("hive.stats.fetch.column.stats", "true", boolean,
 		"Use column statistics in estimates.")
+	Sampling = declare("minihive.stats.sampling", "true", boolean,
+		"Run filters and joins on samples of the rows, for better estimates. Needs `hive.stats.fetch.column.stats`.")
+	RowCountScope = declare("hive.query.reexecution.stats.persist.scope", "query", oneOf("query", "hiveserver", "metastore"),
+		"With `metastore`, the actual rows of operators are kept in the warehouse, and serve as the estimates of later runs.")
 )
+
+// KeepsRowCounts reports whether runs store their actual rows, and plans use them.
+func (s Settings) KeepsRowCounts() bool { return RowCountScope.Get(s) == "metastore" }
 
 // The language.
 var (

@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -15,6 +16,15 @@ type Statistics interface {
 	Describe(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, columns []int) (Description, error)
 	// Exact is Describe for figures that queries may be answered from. It returns nil unless all are exact and current.
 	Exact(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, columns []int) (*meta.Statistics, error)
+
+	// Sample returns the stored sample of those partitions' rows, or nil.
+	Sample(ctx context.Context, table *meta.Table, filter meta.PartitionFilter) meta.Sample
+	// Lookup follows Sample. It returns the rows in which a unique column has one of keys, or nil if that would cost too much.
+	Lookup(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, column int, keys *vec.Vector) meta.Sample
+	// RowCounts returns what KeepRowCounts has stored with a table.
+	RowCounts(ctx context.Context, table *meta.Table) []meta.RowCount
+	// KeepRowCounts stores the actual rows of some operators that read table. A failure is only a warning.
+	KeepRowCounts(ctx context.Context, table *meta.Table, counts []meta.RowCount)
 
 	// Analyze brings the statistics up to date, and returns how many files it had to scan.
 	Analyze(ctx context.Context, analysis meta.Analysis) (scanned int, err error)

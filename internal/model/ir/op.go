@@ -64,6 +64,9 @@ type Estimate struct {
 	Basis string  // where Rows came from, for EXPLAIN CBO COST
 	// Missing names the columns of a scan that have no statistics.
 	Missing []string
+	// Signature identifies the operator's rows across statements, and Scanned is the rows of all the tables below it.
+	Signature uint64
+	Scanned   float64
 }
 
 // Actual is what an operator did.

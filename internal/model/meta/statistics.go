@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // StatsState says how much of a table some statistics cover.
@@ -92,4 +93,22 @@ type Estimate struct {
 	Basis   string           // where Rows came from
 	Columns []*ColStatistics // one for each that was asked for
 	Missing []string         // those of them that have not been analyzed
+	// SetByHand is set if UPDATE STATISTICS has given some of the figures, which no sample should then overrule.
+	SetByHand bool
+}
+
+// Sample is some rows of a table. It serves one goroutine.
+type Sample interface {
+	Len() int
+	// Rate is the chance that each row had to be drawn. It is 1 if no row was left to chance.
+	Rate() float64
+	// Column returns the values of a column or partition key, which must not be changed, or nil if they were not kept.
+	Column(index int) *vec.Vector
+}
+
+// RowCount is the rows that an operator yielded in some run.
+type RowCount struct {
+	Signature uint64 // what the operator computes
+	Rows      int64
+	Scanned   int64 // the rows that the tables below it were thought to have
 }

@@ -32,7 +32,7 @@ var groups = []group{
 	{"storage", shared, "record compress format scan layout catalog lock scratch guard commit warehouse"},
 	{"stats", shared + " storage", "wire sketch statistics"},
 	{"plan", shared + " sql storage stats", "qb decorrelate ddl bind"},
-	{"optimizer", shared + " plan", "walk ppd rules cbo transform"},
+	{"optimizer", shared + " plan", "walk ppd rules sample cbo transform"},
 	{"exec", shared + " plan", "spill pipeline keys order op join aggregate window write command lower task spark"},
 	{"internal/engine", phases, ""},
 	{"cmd", everything, ""},

@@ -12,12 +12,12 @@ import (
 
 // Optimize replaces the statement's operators by the cheapest equivalent ones that it finds. Filters must have been sunk
 // and columns pruned; normalize does both again, to whatever the statement's graph then holds.
-func Optimize(ctx context.Context, statement *ir.Statement, normalize func() error) error {
+func Optimize(ctx context.Context, statement *ir.Statement, evidence *Evidence, normalize func() error) error {
 	graph := statement.Graph
 	if !hasChoices(graph) {
 		return nil
 	}
-	best, err := search(ctx, statement)
+	best, err := search(ctx, statement, evidence)
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func Optimize(ctx context.Context, statement *ir.Statement, normalize func() err
 		if err := normalize(); err != nil {
 			return err
 		}
-		trial, err := search(ctx, statement)
+		trial, err := search(ctx, statement, evidence)
 		if err != nil {
 			return err
 		}
@@ -59,11 +59,11 @@ func hasChoices(graph *ir.Graph) bool {
 const maxInliningTrials = 6
 
 // Estimate gives every operator its estimate, and every join its build side and its kind of exchange.
-func Estimate(ctx context.Context, statement *ir.Statement) error {
-	e := newEstimator(ctx, statement)
+func Estimate(ctx context.Context, statement *ir.Statement, evidence *Evidence) error {
+	e := newEstimator(ctx, statement, evidence)
 	for op := range statement.Graph.BottomUp() {
 		p := e.profile(op)
-		op.Est = ir.Estimate{Rows: p.rows, Cost: p.cost, Basis: p.basis, Missing: p.missing}
+		op.Est = ir.Estimate{Rows: p.rows, Cost: p.cost, Basis: p.basis, Missing: p.missing, Signature: p.signature, Scanned: p.scanned}
 		if join, ok := op.Desc.(*ir.Join); ok {
 			join.Build = e.builds[op]
 			join.Broadcast = conf.BroadcastJoins.Get(e.env.Settings) && e.broadcasts(op, join)

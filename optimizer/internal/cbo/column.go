@@ -25,6 +25,10 @@ type column struct {
 	// extreme, for the min or max of groups, is the share of a group's rows that have that value.
 	extreme float64
 
+	origin
+	signature uint64
+	class     uint64 // the sum of the signatures of the columns that joins have made equal to it, and its own
+
 	source *source // nil if the column is computed
 	tuples float64 // how many different rows of the source table are left
 	// reducible is the cost, at and below this operator, that shrinks with a runtime filter on the column. It is 0
@@ -142,6 +146,7 @@ func rank(steps []float64, x float64) float64 {
 
 // profile is what is expected of an operator's rows. Once made it does not change.
 type profile struct {
+	lineage
 	rows    float64
 	cost    float64 // with all below, except shared operators
 	basis   string
@@ -162,7 +167,7 @@ func (p *profile) column(id expr.ColID) *column {
 
 // next starts the profile of an operator that passes p's columns on.
 func (p *profile) next(basis string) *profile {
-	return &profile{rows: p.rows, cost: p.cost, basis: basis, columns: append([]column(nil), p.columns...)}
+	return &profile{lineage: p.lineage, rows: p.rows, cost: p.cost, basis: basis, columns: append([]column(nil), p.columns...)}
 }
 
 // thin keeps a random share of the rows.

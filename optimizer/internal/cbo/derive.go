@@ -22,7 +22,9 @@ func (p *profile) derive(e *expr.Expr) column {
 	case expr.OpCast:
 		if keepsPosition(e) {
 			c := p.derive(e.Args[0])
-			c.width, c.reducible = widthOf(e.Type), 0
+			c.width = widthOf(e.Type)
+			c.reducible = 0
+			c.origin = origin{}
 			return c
 		}
 	case expr.OpCall:

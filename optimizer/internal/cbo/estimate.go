@@ -8,6 +8,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // estimator profiles operators, each once. An operator must not change after that.
@@ -17,6 +18,9 @@ type estimator struct {
 	graph          *ir.Graph
 	loader         access.Statistics
 	runtimeFilters bool
+	useSamples     bool
+	evidence       *Evidence
+	counted        map[uint64]meta.RowCount // by signature, if the settings say to use earlier runs
 
 	shared   map[*ir.Op]bool
 	carried  expr.ColSet // the columns that something other than a join or a filter reads
@@ -25,17 +29,28 @@ type estimator struct {
 	err      error
 }
 
-func newEstimator(ctx context.Context, statement *ir.Statement) *estimator {
+func newEstimator(ctx context.Context, statement *ir.Statement, evidence *Evidence) *estimator {
 	settings := statement.Env.Settings
 	e := &estimator{
 		ctx: ctx, env: statement.Env, graph: statement.Graph, loader: statement.Env.Statistics,
 		runtimeFilters: conf.PPD.Get(settings) && conf.RuntimeFilters.Get(settings),
 		shared:         map[*ir.Op]bool{}, profiles: map[*ir.Op]*profile{}, builds: map[*ir.Op]int{},
 	}
+	if evidence.rows == nil {
+		evidence.rows = map[uint64]observedRows{}
+		evidence.corrections = map[uint64]float64{}
+	}
+	e.evidence = evidence
+	// Without a choice to make, estimates are only for show.
+	e.useSamples = conf.Sampling.Get(settings) && conf.FetchColumnStats.Get(settings) && (statement.Explain != nil || hasChoices(e.graph))
+	if settings.KeepsRowCounts() {
+		e.loadRowCounts()
+	}
 	readers := map[*ir.Op]int{}
 	for _, op := range e.graph.Ops() {
 		for _, input := range op.Inputs {
-			if readers[input]++; readers[input] > 1 && input.Kind() != ir.LVF {
+			readers[input]++
+			if readers[input] > 1 && input.Kind() != ir.LVF {
 				e.shared[input] = true
 			}
 		}
@@ -96,13 +111,13 @@ func (e *estimator) estimate(op *ir.Op) *profile {
 	case *ir.TableScan:
 		return e.scan(desc)
 	case *ir.Values:
-		return e.values(desc)
+		return e.signNewRows(op, e.values(desc), nil, int64(len(desc.Rows)))
 	case *ir.Join:
 		return e.join(op, desc)
 	case *ir.Union:
-		return e.union(op, desc)
+		return e.signNewRows(op, e.union(op, desc), nil)
 	case *ir.LateralJoin:
-		return lateralJoin(e.input(op.Inputs[0]), e.input(op.Inputs[1]))
+		return e.signNewRows(op, lateralJoin(e.input(op.Inputs[0]), e.input(op.Inputs[1])), nil)
 	}
 	in := e.input(op.Inputs[0])
 	switch desc := op.Desc.(type) {
@@ -111,17 +126,20 @@ func (e *estimator) estimate(op *ir.Op) *profile {
 	case *ir.Select:
 		return project(in, desc.Outputs)
 	case *ir.GroupBy:
-		return e.groupBy(in, desc)
+		return e.groupBy(op, in, desc)
 	case *ir.Window:
 		return e.window(in, desc)
 	case *ir.ReduceSink:
+		if desc.TopN > 0 {
+			return e.signNewRows(op, exchange(in, desc), op.Exprs(), desc.TopN)
+		}
 		return exchange(in, desc)
 	case *ir.Limit:
-		return limit(in, desc)
+		return e.signNewRows(op, limit(in, desc), nil, desc.Offset, desc.Count)
 	case *ir.TableFunction:
-		return e.generate(in, desc.Columns, generatedRows)
+		return e.signNewRows(op, e.generate(in, desc.Columns, generatedRows), op.Exprs())
 	case *ir.Script:
-		return e.generate(in, desc.Columns, 1)
+		return e.signNewRows(op, e.generate(in, desc.Columns, 1), op.Exprs())
 	case *ir.LateralForward, *ir.FileSink:
 		return in.sameRows()
 	}
@@ -130,7 +148,7 @@ func (e *estimator) estimate(op *ir.Op) *profile {
 
 // sameRows is the profile of an operator that changes nothing.
 func (p *profile) sameRows() *profile {
-	return &profile{rows: p.rows, cost: p.cost, columns: p.columns}
+	return &profile{rows: p.rows, cost: p.cost, columns: p.columns, lineage: p.lineage}
 }
 
 // work is the cost of computing expressions for one row.

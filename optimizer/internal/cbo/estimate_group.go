@@ -12,7 +12,7 @@ import (
 // The tails of an aggregate, if the number of groups is known and if it is guessed.
 const knownTail, guessedTail = 1e-4, 1e-2
 
-func (e *estimator) groupBy(in *profile, group *ir.GroupBy) *profile {
+func (e *estimator) groupBy(op *ir.Op, in *profile, group *ir.GroupBy) *profile {
 	keys := ir.OutputExprs(group.Keys)
 	p := project(in, group.Keys)
 	p.basis, p.rows = "distinct counts of the keys", in.groups(keys)
@@ -24,6 +24,13 @@ func (e *estimator) groupBy(in *profile, group *ir.GroupBy) *profile {
 			p.rows += in.groups(keysOfSet(keys, set))
 		}
 	}
+	e.signNewRows(op, p, keys, int64(len(group.Sets)))
+	if rows, known := e.runtimeRows(p.lineage); known {
+		p.rows, p.basis = max(rows, 1), fromLastRun
+		if len(keys) == 1 {
+			p.columns[0].distinct = p.rows
+		}
+	}
 	p.setRows(p.rows)
 	keyWidth, perRow := p.width(), 0.0
 	for _, agg := range group.Aggs {
@@ -31,6 +38,7 @@ func (e *estimator) groupBy(in *profile, group *ir.GroupBy) *profile {
 		if result.bell.tail > 0 && slices.ContainsFunc(p.columns[:len(keys)], func(key column) bool { return key.guessed }) {
 			result.bell.tail = guessedTail
 		}
+		result.sign(hashText(p.signature+signAll(agg.Args, in), agg.Fn.Name))
 		p.add(agg.ID, result)
 		perRow += aggregateCost + work(agg.Args...)
 		if agg.Distinct {

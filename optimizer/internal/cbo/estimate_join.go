@@ -6,6 +6,7 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/optimizer/internal/sample"
 )
 
 // antiFloor is the least share of its rows that an anti join is taken to keep: few people ask for what cannot exist.
@@ -14,12 +15,14 @@ const antiFloor = 0.05
 // joinEstimate is how the rows of two inputs pair up.
 type joinEstimate struct {
 	joinShape
-	inputs  [2]*profile
-	on      []ir.JoinKey
+	keyedPair
+	lineage
 	mark    expr.ColID
-	columns []keyPair  // of each of on
-	rest    float64    // the share of the pairs that pass the conjuncts that are not keys
-	matched [2]float64 // the share of each side's rows that have a match
+	basis   string
+	passed  *sample.Sample // of the pairs that pass the condition, if samples can tell
+	seen    [2]float64     // the share of each side's rows that samples have shown to have a match
+	rest    float64        // the share of the pairs that pass the conjuncts that are not keys
+	matched [2]float64     // the share of each side's rows that have a match
 }
 
 // condition is the condition of a join, sorted into its keys and the rest.
@@ -33,36 +36,71 @@ func splitCondition(join *ir.Join, left, right *profile) condition {
 	return condition{keys, residual}
 }
 
-func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile) *joinEstimate {
-	j := &joinEstimate{inputs: [2]*profile{left, right}, on: on.keys, columns: make([]keyPair, 0, len(on.keys)), mark: join.Mark, rest: 1}
-	residual := on.residual
-	for _, key := range j.on {
-		pair := keyPair{left.derive(key.Sides[0]), right.derive(key.Sides[1])}
-		if key.NullSafe {
-			pair[0].nulls, pair[1].nulls = 0, 0
-		}
-		j.columns = append(j.columns, pair)
+// pairUp estimates a join. With deep, it may join the samples of inputs that are joins themselves.
+func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, deep bool) *joinEstimate {
+	j := &joinEstimate{keyedPair: newKeyedPair(left, right, on.keys), mark: join.Mark, rest: 1}
+	j.kind, j.keys, j.residual, j.hasIn = join.Type, len(j.on), len(on.residual), len(join.In) > 0
+	j.basis = j.formulaBasis()
+	j.sign(on.residual)
+	tested := expr.Columns(on.residual...)
+	if len(on.residual) > 0 {
+		j.rest = residualShare(on.residual, left.only(tested), right.only(tested))
 	}
-	j.kind, j.keys, j.residual, j.hasIn = join.Type, len(j.on), len(residual), len(join.In) > 0
-	j.pairs = max(left.rows*right.rows*matchChance(j.columns), min(left.rows, right.rows, 1))
-	tested := expr.Columns(residual...)
-	if len(residual) > 0 {
-		j.rest = residualShare(residual, left.only(tested), right.only(tested))
+	joined := e.joinAndTest(j, on.residual)
+	j.sample = j.resultSample()
+
+	known, isKnown := e.evidence.rows[j.signature]
+	if known.sampled {
+		j.basis = fromSample
+	}
+	if rows, counted := e.runtimeRows(j.lineage); counted {
+		known.rows, isKnown, j.basis = rows, true, fromLastRun
+	}
+	observed := !isKnown && j.hasSampledKey()
+	if observed {
+		e.observe(j, joined, deep)
+		j.basis = fromSample
+	}
+	j.pairs = max(left.rows*right.rows*j.chance, min(left.rows, right.rows, 1))
+	if isKnown && j.kind == ir.InnerJoin && j.keys > 0 && j.rest > 0 {
+		j.pairs = min(known.rows/j.rest, left.rows*right.rows)
+	}
+	if len(on.residual) > 0 {
 		j.planLookups(on)
 	}
-	for i, in := range j.inputs {
-		perRow := j.pairs / max(in.rows, 1)
-		j.matched[i] = matched(j.columns, i, perRow, j.rest)
-		j.sides[i] = joinSide{rows: in.rows, width: e.payload(in, tested), kept: 1}
-		for k := range j.columns {
-			kept := j.columns[k].found(i)
-			if saving := (1 - afterFilter(kept)) * j.columns[k][i].reducible; saving > j.sides[i].saving && !j.on[k].NullSafe {
-				j.sides[i].saving, j.sides[i].kept = saving, kept
-			}
-		}
+	for side, in := range j.inputs {
+		j.sides[side] = joinSide{rows: in.rows, width: e.payload(in, tested), kept: 1}
+		j.matchSide(side, isKnown || observed)
 	}
 	j.rows = j.result()
+	if isKnown {
+		j.rows = max(known.rows, min(j.rows, 1))
+	} else if observed {
+		e.evidence.rows[j.signature] = observedRows{j.rows, true}
+	}
 	return j
+}
+
+// matchSide works out how many of one side's rows have a match, and what a runtime filter on it would save.
+// If the pairs are more than a formula's guess, and the other side's key is unique, they say so themselves.
+func (j *joinEstimate) matchSide(side int, trustPairs bool) {
+	perRow := j.pairs / max(j.inputs[side].rows, 1)
+	byPairs := trustPairs && len(j.columns) == 1 && j.columns[0][1-side].isUniqueIn(j.inputs[1-side])
+	if byPairs {
+		j.matched[side] = min(perRow, 1) * j.rest
+	} else {
+		j.matched[side] = max(matched(j.columns, side, perRow, j.rest), j.seen[side]*j.rest)
+	}
+	for k := range j.columns {
+		kept := j.columns[k].found(side)
+		if byPairs {
+			kept = min(perRow, 1)
+		}
+		saving := (1 - afterFilter(kept)) * j.columns[k][side].reducible
+		if saving > j.sides[side].saving && !j.on[k].NullSafe {
+			j.sides[side].saving, j.sides[side].kept = saving, kept
+		}
+	}
 }
 
 // residualShare is the share of the pairs of rows that pass conjuncts.
@@ -134,7 +172,7 @@ func (j *joinEstimate) result() float64 {
 
 func (e *estimator) join(op *ir.Op, join *ir.Join) *profile {
 	left, right := e.input(op.Inputs[0]), e.input(op.Inputs[1])
-	j := e.pairUp(join, splitCondition(join, left, right), left, right)
+	j := e.pairUp(join, splitCondition(join, left, right), left, right, true)
 	price := j.cheapest(e.runtimeFilters)
 	if join.Settled {
 		price = j.price(join.Build, e.runtimeFilters)
@@ -149,18 +187,23 @@ func (j *joinEstimate) cost(price joinPrice) float64 {
 
 func (j *joinEstimate) profile(price joinPrice) *profile {
 	left, right := j.inputs[0], j.inputs[1]
-	p := &profile{rows: min(left.rows, 1), cost: j.cost(price), basis: j.basis(), unlisted: left.unlisted}
+	p := &profile{lineage: j.lineage, rows: min(left.rows, 1), cost: j.cost(price), basis: j.basis, unlisted: left.unlisted}
 	p.columns = j.appendSide(make([]column, 0, len(left.columns)+len(right.columns)), 0, price)
 	switch j.kind {
 	case ir.SemiJoin, ir.AntiJoin:
 	case ir.MarkJoin:
-		p.add(j.mark, unknown(types.Boolean, j.rows))
+		mark := unknown(types.Boolean, j.rows)
+		mark.sign(j.signature - left.signature)
+		p.add(j.mark, mark)
 	default:
 		p.columns = j.appendSide(p.columns, 1, price)
 		p.unlisted += right.unlisted
 	}
 	if j.kind == ir.InnerJoin || j.kind == ir.SemiJoin {
 		j.equateKeys(p)
+	}
+	if j.kind == ir.InnerJoin {
+		j.mergeClasses(p)
 	}
 	p.setRows(j.rows)
 	return p
@@ -184,6 +227,9 @@ func (j *joinEstimate) appendSide(columns []column, side int, price joinPrice) [
 		c := &columns[i]
 		c.thin(in.rows, share)
 		c.nulls += (1 - c.nulls) * padded
+		if preserves(j.kind, 1-side) {
+			c.origin = origin{} // its sample knows nothing of the padding
+		}
 		switch {
 		case c.reducible == 0 || preserves(j.kind, 1-side):
 			c.reducible = 0
@@ -222,7 +268,7 @@ func (j *joinEstimate) equateKeys(p *profile) {
 	}
 }
 
-func (j *joinEstimate) basis() string {
+func (j *joinEstimate) formulaBasis() string {
 	switch {
 	case j.kind == ir.MarkJoin || j.kind == ir.SingleJoin:
 		return "rows of the left input"

@@ -12,11 +12,14 @@ import (
 const generatedRows = 4
 
 func project(in *profile, outputs []ir.Output) *profile {
-	p := &profile{rows: in.rows, cost: in.cost, columns: make([]column, len(outputs))}
+	p := &profile{lineage: in.lineage, rows: in.rows, cost: in.cost, columns: make([]column, len(outputs))}
 	cost := 0.0
 	for i, output := range outputs {
 		p.columns[i] = in.derive(output.Expr)
 		p.columns[i].id = output.ID
+		if output.Expr.Op != expr.OpColumn {
+			p.columns[i].sign(signExpr(output.Expr, in))
+		}
 		cost += work(output.Expr)
 	}
 	p.charge(in.rows * cost)
@@ -110,6 +113,7 @@ func (e *estimator) window(in *profile, window *ir.Window) *profile {
 		if id := call.Fn.ID; id == fn.Rank || id == fn.DenseRank || id == fn.RowNumber {
 			c.distinct, c.domain, c.bounded, c.low, c.high = size, size, true, 1, math.Ceil(size)
 		}
+		c.sign(hashText(signAll(window.Partition, in)+uint64(len(p.columns)), call.Fn.Name))
 		p.add(call.ID, c)
 	}
 	p.charge(sortCost(in.rows, in.width()) + in.rows*aggregateCost*float64(len(window.Calls)))

@@ -32,6 +32,11 @@ func (e *estimator) scan(scan *ir.TableScan) *profile {
 	for i := range p.columns {
 		p.columns[i].reducible = 1 + p.cost*scanReducible
 	}
+	p.scanned = p.rows
+	signScan(p, scan)
+	if !table.SetByHand {
+		e.attachSample(p, scan)
+	}
 	if scan.SamplePercent > 0 {
 		p.thin(scan.SamplePercent / 100)
 	}
@@ -75,7 +80,7 @@ func (e *estimator) filter(input *ir.Op, in *profile, filter *ir.Filter) *profil
 	if scan, ok := input.Desc.(*ir.TableScan); ok {
 		conjuncts = slices.DeleteFunc(conjuncts, func(c *expr.Expr) bool { return expr.Index(scan.Partitions.Conjuncts, c) >= 0 })
 	}
-	p.filter(conjuncts)
+	e.applyFilter(p, in, conjuncts)
 	if filter.Sampling || filter.Pred.Volatile() {
 		p.block()
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/optimizer/internal/sample"
 )
 
 // memo holds a group for each set of a region's relations that has been planned.
@@ -14,6 +15,7 @@ type memo struct {
 	*hypergraph
 	groups   map[set]*group
 	leafCost float64 // of the relations themselves
+	deepSize int     // the most relations whose samples are all joined
 }
 
 // group stands for all the equivalent ways to join some relations. They share one estimate of rows, so that none can win
@@ -23,6 +25,7 @@ type group struct {
 	over       set
 	position   int // of the first of them that was written
 	rows, cost float64
+	sample     *sample.Sample // that came with the estimate
 	winner     alternative
 	profile    *profile // of the winner, with the columns that joins above will read; made when first needed
 	op         *ir.Op   // likewise
@@ -54,7 +57,12 @@ func (r *region) search() *group {
 		m.leafCost += in.cost
 	}
 	affordable := int(min(max(m.leafCost/costPerPair, minPairs), maxPairs))
-	for _, pair := range m.connectedPairs(affordable) {
+	pairs := m.connectedPairs(affordable)
+	if slices.ContainsFunc(m.nodes, func(n node) bool { return r.profile(n.op).sample != nil }) {
+		m.orderForSamples(pairs)
+		m.deepSize = deepSize(pairs)
+	}
+	for _, pair := range pairs {
 		m.consider(m.groups[pair[0]], m.groups[pair[1]])
 	}
 	if m.groups[m.all()] == nil {
@@ -86,6 +94,7 @@ func (m *memo) consider(a, b *group) *group {
 	}
 	if !known {
 		g.rows = choice.rows()
+		g.sample = choice.estimate.sample
 	}
 	return g
 }
@@ -94,13 +103,14 @@ func (m *memo) consider(a, b *group) *group {
 func (m *memo) newAlternative(a, b *group) alternative {
 	choice := alternative{inputs: [2]*group{a, b}}
 	between := m.between(a.over, b.over)
+	deep := (a.over | b.over).size() <= m.deepSize
 	if m.dependent(b.over) == nil {
-		choice.estimate = m.pairUp(innerJoin, between, a.describe(), b.describe())
+		choice.estimate = m.pairUp(innerJoin, between, a.describe(), b.describe(), deep)
 		return choice
 	}
 	join := m.attachment(a.over, b.over)
 	on := splitCondition(join, a.describe(), b.describe())
-	choice.estimate = m.pairUp(join, on, a.describe(), b.describe())
+	choice.estimate = m.pairUp(join, on, a.describe(), b.describe(), deep)
 	choice.above = between.conjuncts()
 	return choice
 }
@@ -114,6 +124,7 @@ func (a *alternative) rows() float64 {
 
 func (a *alternative) describe() *profile {
 	p := a.estimate.profile(a.price)
+	p.signature += signAll(a.above, p)
 	p.filter(a.above)
 	return p
 }
@@ -122,6 +133,7 @@ func (g *group) describe() *profile {
 	if g.profile == nil {
 		g.profile = g.trim(g.winner.describe())
 		g.profile.setRows(g.rows)
+		g.profile.sample = g.sample
 	}
 	return g.profile
 }

@@ -20,8 +20,8 @@ type candidate struct {
 }
 
 // search optimizes the statement's graph as it stands, which it leaves alone.
-func search(ctx context.Context, statement *ir.Statement) (candidate, error) {
-	s := &searcher{newEstimator(ctx, statement), map[*ir.Op]*ir.Op{}}
+func search(ctx context.Context, statement *ir.Statement, evidence *Evidence) (candidate, error) {
+	s := &searcher{newEstimator(ctx, statement, evidence), map[*ir.Op]*ir.Op{}}
 	plan := candidate{builds: s.builds}
 	for _, sink := range s.graph.Sinks {
 		plan.sinks = append(plan.sinks, s.best(sink))

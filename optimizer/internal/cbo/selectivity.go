@@ -26,12 +26,15 @@ func (p *profile) filter(conjuncts []*expr.Expr) float64 {
 	for _, e := range conjuncts {
 		kept, tested := p.test(e)
 		kept = min(max(kept, 0), 1)
-		if p.thin(kept); e.Op == expr.OpOr {
+		p.thin(kept)
+		if e.Op == expr.OpOr {
 			p.narrowToBranches(e)
 		}
 		if c := p.column(tested.id); c != nil && c.domain >= tested.domain {
-			tested.tuples, tested.distinct = c.tuples, min(tested.distinct, max(p.rows, 1))
-			tested.width, tested.reducible = c.width, c.reducible
+			tested.tuples = c.tuples
+			tested.distinct = min(tested.distinct, max(p.rows, 1))
+			// The test may have been of a cast of the column, which has none of these.
+			tested.width, tested.reducible, tested.origin = c.width, c.reducible, c.origin
 			*c = tested
 		}
 		share *= kept

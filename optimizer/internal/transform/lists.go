@@ -41,7 +41,7 @@ func finishing(runtimeFilters ...transform) []transform {
 		rewrite("IdentityProjectRemover", rules.RemoveIdentityProjections).when(conf.RemoveIdentityProjections),
 		withSettings("LimitPushdownOptimizer", pushLimits),
 		withStatistics("StatsOptimizer", cbo.AnswerFromStatistics).when(conf.AnswerFromStats),
-		withStatistics("AnnotateWithStatistics", cbo.Estimate).always(),
+		{name: "AnnotateWithStatistics", apply: annotate, required: true},
 		rewrite("ReduceSinkDeDuplication", rules.RemoveDuplicateExchanges).when(conf.DeduplicateExchanges),
 		{name: "SimpleFetchOptimizer", apply: simpleFetch, required: true},
 		withSettings("NestedColumnPruner", pruneNestedColumns),
@@ -85,6 +85,8 @@ func pruneNestedColumns(g *ir.Graph, settings conf.Settings) {
 	rules.PruneParts(g)
 }
 
+func annotate(r *run) error { return cbo.Estimate(r.ctx, r.stmt, &r.evidence) }
+
 func simpleFetch(r *run) error {
 	r.stmt.Fetch = conf.FetchConversion.Get(r.settings) != "none" && rules.OnlyFetches(r.stmt.Graph)
 	return nil
@@ -105,7 +107,7 @@ func costBased(r *run) error {
 	}
 	shareWork := rewrite("SharedWorkOptimizer", rules.ShareWork).when(conf.ShareWork)
 	normalForm := transform{name: "normalizing", apply: func(*run) error { return normalize() }}.always()
-	search := transform{name: "CostBasedSearch", apply: func(*run) error { return cbo.Optimize(r.ctx, r.stmt, normalize) }}
+	search := transform{name: "CostBasedSearch", apply: func(*run) error { return cbo.Optimize(r.ctx, r.stmt, &r.evidence, normalize) }}
 	return r.applyAll(
 		projections,
 		shareWork,

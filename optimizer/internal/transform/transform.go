@@ -10,6 +10,7 @@ import (
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/optimizer/internal/cbo"
 	"github.com/minihive/minihive/optimizer/internal/ppd"
 )
 
@@ -30,6 +31,7 @@ type run struct {
 	settings conf.Settings
 	off      []string // the names in conf.RulesOff
 	unmet    []string // those of them that no rule has had yet
+	evidence cbo.Evidence
 }
 
 // Run optimizes stmt.

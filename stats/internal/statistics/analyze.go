@@ -9,13 +9,17 @@ import (
 )
 
 // Task is Hive's StatsTask: it brings the summaries of some partitions up to date, reading only the files that lack one.
-type Task struct{ meta.Analysis }
+type Task struct {
+	meta.Analysis
+	sample samplePlan
+}
 
 // pending is a file whose summary is being made. Its sketches are kept encoded, which is several times smaller.
 type pending struct {
 	meta.File
-	summary  Summary
-	sketches parts
+	summary   Summary
+	sketches  parts
+	unsampled bool // the row sample needs it
 }
 
 // maxSegment bounds the encoded sketches in memory.
@@ -32,7 +36,13 @@ func (t *Task) run(ctx context.Context, env *access.Env) (*Store, int, error) {
 		return nil, 0, err
 	}
 	store := Open(t.Table, place)
+	if !t.NoScan {
+		t.sample = store.planSample(t.Columns)
+	}
 	scanned, err := t.summarize(ctx, env, store, store.lacking(t, listing.Files), t.vanished(listing))
+	if err == nil && len(t.sample.indexes) > 0 {
+		err = store.allowLookups()
+	}
 	if err != nil {
 		return nil, 0, err
 	}
@@ -66,7 +76,7 @@ func (s *Store) lacking(t *Task, files []meta.File) []meta.File {
 		}
 		seen[file.Path] = true
 		e := s.current(file)
-		if e == nil || !e.exact || t.CacheFooters && t.readsFooters() && !e.hasFooter {
+		if e == nil || !e.exact || t.CacheFooters && t.readsFooters() && !e.hasFooter || t.sample.needs(s.fingerprint(file)) {
 			return false
 		}
 		return len(t.Columns) == 0 || s.hasColumns(reader.read(e), t.Columns)
@@ -86,6 +96,9 @@ func (t *Task) summarize(ctx context.Context, env *access.Env, store *Store, fil
 	segmentLimit := min(maxSegment, int(env.Share.Budget().Limit()/8))
 	for chunk := range slices.Chunk(files, scan.filesAtOnce) {
 		work := store.resume(chunk)
+		for _, file := range work {
+			file.unsampled = t.sample.needs(store.fingerprint(file.File))
+		}
 		if err := t.readFooters(ctx, env, chunk, work); err != nil {
 			return 0, err
 		}
@@ -97,6 +110,7 @@ func (t *Task) summarize(ctx context.Context, env *access.Env, store *Store, fil
 				return 0, err
 			}
 			update = NewUpdate(t.Table)
+			t.sample.replaces = false
 		}
 	}
 	update.thorough = !t.NoScan

@@ -40,6 +40,7 @@ func (s *Service) Estimate(ctx context.Context, table *meta.Table, filter meta.P
 		}
 	}
 	e.countRows()
+	e.SetByHand = e.Basis == byHand
 	for _, index := range indexes {
 		switch key := index - len(table.Columns); {
 		case index == meta.FileNameColumn:
@@ -135,10 +136,12 @@ func (e *estimation) column(index int, analyzed covered) *meta.ColStatistics {
 	}
 	properties := e.table.Properties
 	if len(e.listing.Partitions) == 1 && len(e.table.PartitionKeys) > 0 {
-		meta.OverrideColumn(stats, properties)
+		e.SetByHand = meta.OverrideColumn(stats, properties) || e.SetByHand
 		properties = e.listing.Partitions[0].Properties
 	}
-	if !meta.OverrideColumn(stats, properties) && missing {
+	if meta.OverrideColumn(stats, properties) {
+		e.SetByHand = true
+	} else if missing {
 		e.Missing = append(e.Missing, column.Name)
 	}
 	return stats
@@ -150,7 +153,8 @@ func rescale(stats *meta.ColStatistics, from, to int64) {
 		return
 	}
 	stats.NumNulls = int64(float64(stats.NumNulls) * float64(to) / float64(from))
-	if stats.CountDistinct = min(stats.CountDistinct, to); stats.IsPrimaryKey {
+	stats.CountDistinct = min(stats.CountDistinct, to)
+	if stats.IsPrimaryKey {
 		stats.CountDistinct = to
 	}
 }

@@ -2,6 +2,7 @@ package statistics
 
 import (
 	"context"
+	"math/rand/v2"
 	"sync/atomic"
 
 	"github.com/minihive/minihive/internal/base/conf"
@@ -17,6 +18,7 @@ type gatherer struct {
 	*Update
 	columns    []int
 	sampleSize int
+	sampler    *sampler     // nil if no rows are sampled
 	room       atomic.Int64 // how many more files may be sketched at once
 }
 
@@ -41,6 +43,10 @@ func (s *Service) Gather(target meta.Target, destination access.Destination) acc
 	}
 	if conf.ColumnAutoGather.Get(settings) {
 		g.columns = target.Table.ColumnIndexes()
+		g.sampler = newSampler(target.Table, sampledColumns(target.Table, g.columns))
+	}
+	if g.sampler != nil {
+		g.samplers = []*sampler{g.sampler}
 	}
 	g.room.Store(s.env.Share.Budget().Limit() / sketchShare / int64(sketch.Size(0)*(len(g.columns)+1)))
 	s.mutex.Lock()
@@ -69,17 +75,27 @@ func (e gatheringEncoder) NewFile(ctx context.Context, folder access.Folder) (ac
 	if g.room.Add(-1) >= 0 {
 		columns = g.columns
 	}
-	return &gatheringWriter{file, g, NewCollector(g.table, columns, g.sampleSize, &sketch.Scratch{})}, nil
+	w := &gatheringWriter{FileWriter: file, gatherer: g, collector: NewCollector(g.table, columns, g.sampleSize, &sketch.Scratch{})}
+	if g.sampler != nil {
+		w.number = g.sampler.addFile(meta.File{})
+		w.random = newRandom(g.table, w.number)
+	}
+	return w, nil
 }
 
 type gatheringWriter struct {
 	access.FileWriter
 	gatherer  *gatherer
 	collector *Collector
+	number    int // of the file, in the sampler
+	random    *rand.Rand
 }
 
 func (w *gatheringWriter) Write(batch *vec.Batch, rows []int32) error {
 	w.collector.Add(batch, rows)
+	if s := w.gatherer.sampler; s != nil {
+		s.draw(batch, rows, s.indexes, w.number, w.random)
+	}
 	return w.FileWriter.Write(batch, rows)
 }
 
@@ -92,6 +108,9 @@ func (w *gatheringWriter) Close() (meta.File, error) {
 	summary := w.collector.Finish()
 	summary.Exact = !g.table.As(file.Partition).Traits().TextRows && !w.ChangedValues()
 	g.Add(file, summary)
+	if g.sampler != nil {
+		g.sampler.setFile(w.number, file)
+	}
 	g.room.Add(1)
 	return file, nil
 }
@@ -100,10 +119,11 @@ func (w *gatheringWriter) Close() (meta.File, error) {
 // reads them if they are small, and otherwise just their footers.
 func gatherLoaded(ctx context.Context, env *access.Env, store *Store, files []meta.File) error {
 	files = store.View(files).unknown
-	task := &Task{meta.Analysis{Table: store.table, NoScan: totalSize(files) > maxLoadScan}}
+	task := &Task{Analysis: meta.Analysis{Table: store.table, NoScan: totalSize(files) > maxLoadScan}}
 	if !task.NoScan && conf.ColumnAutoGather.Get(env.Settings) {
 		task.Columns = store.table.ColumnIndexes()
 	}
+	task.sample = samplePlan{indexes: sampledColumns(store.table, task.Columns)}
 	_, err := task.summarize(ctx, env, store, store.lacking(task, files), func(string) bool { return false })
 	return err
 }

@@ -2,9 +2,11 @@ package statistics
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -47,6 +49,8 @@ func pinnedFile(file int) meta.File {
 
 func pinnedUpdate() *Update {
 	update := NewUpdate(pinnedTable)
+	drawn := newSampler(pinnedTable, pinnedTable.ColumnIndexes())
+	update.samplers = []*sampler{drawn}
 	for file := range pinnedFiles {
 		collector := NewCollector(pinnedTable, pinnedTable.ColumnIndexes(), minFileSample, &sketch.Scratch{})
 		collector.Add(pinnedRows(file), nil)
@@ -55,9 +59,12 @@ func pinnedUpdate() *Update {
 		summary.Footer = &meta.Footer{Columns: make([]meta.FooterColumn, len(pinnedTable.Columns))}
 		summary.Footer.Columns[0] = meta.FooterColumn{Min: types.IntValue(-4), Max: types.IntValue(9), Nulls: -1, Distinct: 7, RawSize: 80}
 		update.Add(pinnedFile(file), summary)
+		drawn.draw(pinnedRows(file), []int32{0, 1, 2}, drawn.indexes, drawn.addFile(pinnedFile(file)), nil)
 	}
 	return update
 }
+
+var pinnedCounts = []meta.RowCount{{Signature: 1 << 63, Rows: 7, Scanned: 1540}}
 
 func TestRecordsAreStoredAsVersionOne(t *testing.T) {
 	store := Open(pinnedTable, meta.StatsPlace{Dir: t.TempDir(), Root: "t"})
@@ -67,10 +74,11 @@ func TestRecordsAreStoredAsVersionOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	store.addEntries(update, pinnedGeneration)
-	if err := store.write(update.segment, totals); err != nil {
+	err = errors.Join(store.write(update.segment, totals), store.updateSample(update.samplers), store.addRowCounts(pinnedCounts))
+	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{indexFile, mergedFile, filepath.Base(store.segmentPath(pinnedGeneration))} {
+	for _, name := range []string{indexFile, mergedFile, sampleFile, runtimeFile, filepath.Base(store.segmentPath(pinnedGeneration))} {
 		got, _ := os.ReadFile(filepath.Join(store.dir, name))
 		want, err := os.ReadFile(filepath.Join("testdata", filepath.Base(store.dir), name))
 		if err != nil || !bytes.Equal(got, want) {
@@ -95,6 +103,12 @@ func TestVersionOneRecordsLoad(t *testing.T) {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+	if rows := store.openRows(sampleFile).decode(); rows.Len() != 15 || rows.Columns[0].Value(14).Int() != -2 || rows.Files[14] != 4 {
+		t.Errorf("the sample is %v", rows)
+	}
+	if counts := store.readRowCounts(); !slices.Equal(counts, pinnedCounts) {
+		t.Errorf("the row counts are %v", counts)
 	}
 	if footers := store.cachedFooters(files); len(footers) != len(files) || footers[0].Columns[0].Distinct != 7 {
 		t.Errorf("the cached footers are %v", footers)

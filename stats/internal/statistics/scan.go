@@ -63,7 +63,7 @@ func newColumnScan(task *Task, env *access.Env, files []meta.File) *columnScan {
 func (c *columnScan) summarize(ctx context.Context, files []*pending, update *Update) error {
 	var unscanned []*pending
 	for _, file := range files {
-		if file.summary.Exact && update.hasColumns(file.sketches, c.Columns) {
+		if file.summary.Exact && !file.unsampled && update.hasColumns(file.sketches, c.Columns) {
 			update.addEncoded(file.sketches)
 			continue
 		}
@@ -87,8 +87,12 @@ func (c *columnScan) scanPasses(ctx context.Context, files []*pending, update *U
 		return nil
 	}
 	rawSizes := make([]int64, len(files))
-	for _, columns := range c.passes {
-		found, err := c.scan(ctx, files, columns)
+	for i, columns := range c.passes {
+		pass := &scanPass{columnScan: c, columns: columns}
+		if i == 0 {
+			pass.sampler = c.samplerOf(update)
+		}
+		found, err := pass.scan(ctx, files)
 		if err != nil {
 			return err
 		}
@@ -113,22 +117,17 @@ func (c *columnScan) scanPasses(ctx context.Context, files []*pending, update *U
 	return nil
 }
 
-// scan reads some columns of files on all cores, and returns their summaries by path.
-func (c *columnScan) scan(ctx context.Context, files []*pending, columns []int) (map[string]*Summary, error) {
-	spec := scanSpec(c.env, c.Table, slices.Concat(columns, []int{meta.FileNameColumn}))
-	pass := &scanPass{columnScan: c, columns: columns, found: map[string]*Summary{}, rows: map[string]int64{}}
-	for _, file := range files {
-		spec.Files = append(spec.Files, file.File)
-		pass.found[file.Path] = NewCollector(c.Table, columns, 0, nil).Finish()
-		pass.rows[file.Path] = file.summary.Rows
+// samplerOf returns the update's sampler, or nil if no rows are to be sampled.
+func (c *columnScan) samplerOf(update *Update) *sampler {
+	if len(c.sample.indexes) == 0 {
+		return nil
 	}
-	scan, err := c.env.Snapshot.Scan(ctx, spec)
-	if err != nil {
-		return nil, err
+	if len(update.samplers) == 0 {
+		drawn := newSampler(c.Table, c.sample.indexes)
+		drawn.replaces = c.sample.replaces
+		update.samplers = []*sampler{drawn}
 	}
-	defer scan.Close()
-	pass.morselBytes = totalSize(spec.Files) / int64(max(scan.Morsels(), 1)*len(c.passes))
-	return pass.found, pass.run(ctx, scan, spec.Threads)
+	return update.samplers[0]
 }
 
 // scanSpec reads the columns with the given indexes, whose ids count from 1. The caller adds the files.
@@ -145,13 +144,60 @@ func scanSpec(env *access.Env, table *meta.Table, indexes []int) meta.ScanSpec {
 	return spec
 }
 
-// scanPass is one reading of some columns of some files.
+// scanPass is one reading of some columns of some files. A batch has those columns, the file's name, and any others
+// that the sampler needs.
 type scanPass struct {
 	*columnScan
 	columns     []int
+	sampler     *sampler            // may be nil
+	sampledAt   []int               // the place of each of its columns in a batch
+	numbers     map[string]int      // by path, the files' numbers in it
 	found       map[string]*Summary // by path; the mutex guards the summaries
 	rows        map[string]int64    // by path, if a footer has said
 	morselBytes int64
+}
+
+// scan reads files on all cores, and returns their summaries by path.
+func (p *scanPass) scan(ctx context.Context, files []*pending) (map[string]*Summary, error) {
+	indexes := slices.Concat(p.columns, []int{meta.FileNameColumn})
+	if p.sampler != nil {
+		indexes = p.prepareSampler(files, indexes)
+	}
+	spec := scanSpec(p.env, p.Table, indexes)
+	p.found = map[string]*Summary{}
+	p.rows = map[string]int64{}
+	for _, file := range files {
+		spec.Files = append(spec.Files, file.File)
+		p.found[file.Path] = NewCollector(p.Table, p.columns, 0, nil).Finish()
+		p.rows[file.Path] = file.summary.Rows
+	}
+	scan, err := p.env.Snapshot.Scan(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	defer scan.Close()
+	p.morselBytes = totalSize(spec.Files) / int64(max(scan.Morsels(), 1)*len(p.passes))
+	return p.found, p.run(ctx, scan, spec.Threads)
+}
+
+// prepareSampler tells the sampler of the files, and returns indexes with the further columns that it needs.
+func (p *scanPass) prepareSampler(files []*pending, indexes []int) []int {
+	p.numbers = map[string]int{}
+	var knownRows int64
+	for _, file := range files {
+		p.numbers[file.Path] = p.sampler.addFile(file.File)
+		if file.summary.Exact {
+			knownRows += file.summary.Rows
+		}
+	}
+	p.sampler.rows.Expect(knownRows, newRandom(p.Table, -1))
+	for _, index := range p.sampler.indexes {
+		if !slices.Contains(indexes, index) {
+			indexes = append(indexes, index)
+		}
+		p.sampledAt = append(p.sampledAt, slices.Index(indexes, index))
+	}
+	return indexes
 }
 
 func (p *scanPass) run(ctx context.Context, scan access.Scan, threads int) error {
@@ -185,6 +231,7 @@ type scanWorker struct {
 
 func (w *scanWorker) read(ctx context.Context, morsel int) error {
 	first := true
+	random := newRandom(w.Table, w.files<<32|morsel)
 	defer w.reportProgress()
 	return w.reader.Read(ctx, morsel, func(batch *vec.Batch) error {
 		if first {
@@ -192,6 +239,9 @@ func (w *scanWorker) read(ctx context.Context, morsel int) error {
 			w.startFile(batch.Cols[len(w.columns)].Value(0).Str)
 		}
 		w.collector.Add(batch, nil)
+		if w.sampler != nil {
+			w.sampler.draw(batch, nil, w.sampledAt, w.numbers[w.path], random)
+		}
 		return resource.Yield(ctx)
 	})
 }

@@ -39,14 +39,22 @@ func (s *Service) view(ctx context.Context, table *meta.Table, filter meta.Parti
 	if err != nil {
 		return nil, listing, err
 	}
+	store, err := s.store(ctx, table)
+	if err != nil {
+		return nil, listing, err
+	}
+	return store.View(listing.Files), listing, nil
+}
+
+func (s *Service) store(ctx context.Context, table *meta.Table) (*Store, error) {
 	if s.stores[table] == nil {
 		place, err := s.env.Snapshot.StatsPlace(ctx, table, false)
 		if err != nil {
-			return nil, listing, err
+			return nil, err
 		}
 		s.stores[table] = Open(table, place)
 	}
-	return s.stores[table].View(listing.Files), listing, nil
+	return s.stores[table], nil
 }
 
 // Describe implements access.Statistics.
@@ -69,7 +77,7 @@ func (s *Service) Exact(ctx context.Context, table *meta.Table, filter meta.Part
 
 // Analyze implements access.Statistics.
 func (s *Service) Analyze(ctx context.Context, analysis meta.Analysis) (int, error) {
-	store, scanned, err := (&Task{analysis}).run(ctx, s.env)
+	store, scanned, err := (&Task{Analysis: analysis}).run(ctx, s.env)
 	if err == nil {
 		s.stores[analysis.Table] = store
 	}

@@ -16,8 +16,11 @@ import (
 
 // The files of a store. Its segments, which hold the summaries of files and never change, are named by their ids.
 const (
-	indexFile  = "index"  // the fingerprints, where their summaries lie, and the merged figures that planning reads
-	mergedFile = "merged" // the sketches of all files merged, so that adding a file need not read the others
+	indexFile   = "index"   // the fingerprints, where their summaries lie, and the merged figures that planning reads
+	mergedFile  = "merged"  // the sketches of all files merged, so that adding a file need not read the others
+	sampleFile  = "sample"  // whole rows, drawn from all files
+	lookupFile  = "lookups" // the rows that other tables' samples refer to
+	runtimeFile = "runtime" // the actual rows of operators in past runs
 )
 
 // Store is the summaries of one table's files. It needs no lock and no sync: every figure is tied to the fingerprint of
@@ -34,6 +37,8 @@ type Store struct {
 	surplus int64
 
 	footers map[string]meta.Footer // that planning has read, by path
+	// The row records that planning has opened.
+	sample, lookedUp *rowRecord
 }
 
 // entry is what the index says of a file.

@@ -25,8 +25,9 @@ type Update struct {
 	segment []byte
 	entries map[string]*entry // by path
 	// The totals of the entries are the merge of merged and all of encoded.
-	merged  []*sketch.Column
-	encoded []parts
+	merged   []*sketch.Column
+	encoded  []parts
+	samplers []*sampler // the rows drawn from the files
 	// thorough asks for totals without any surplus, whatever that costs.
 	thorough bool
 }
@@ -96,7 +97,11 @@ func (s *Store) Apply(ctx context.Context, u *Update, gone func(path string) boo
 		return err
 	}
 	s.addEntries(u, rand.Uint64())
-	if err := s.write(u.segment, totals); err != nil {
+	err = s.write(u.segment, totals)
+	if err == nil {
+		err = s.updateSample(u.samplers)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot store the statistics of %s: %w", s.table.FullName(), err)
 	}
 	live := s.segments()
@@ -246,7 +251,7 @@ func (s *Store) write(segment []byte, totals parts) error {
 }
 
 func (s *Store) replace(name string, data []byte) error {
-	draft := s.segmentPath(s.generation) + "." + name
+	draft := s.segmentPath(rand.Uint64()) + "." + name
 	err := os.WriteFile(draft, data, 0o666)
 	if err == nil {
 		err = os.Rename(draft, filepath.Join(s.dir, name))
@@ -256,6 +261,8 @@ func (s *Store) replace(name string, data []byte) error {
 	}
 	return nil
 }
+
+func (s *Store) remove(name string) error { return os.RemoveAll(filepath.Join(s.dir, name)) }
 
 // Combine makes one update of several for the same table, which must not be used again.
 func Combine(table *meta.Table, updates []*Update) *Update {
@@ -269,6 +276,7 @@ func Combine(table *meta.Table, updates []*Update) *Update {
 			all.entries[path] = e
 		}
 		all.segment = append(all.segment, u.segment...)
+		all.samplers = append(all.samplers, u.samplers...)
 		mergeColumns(all.merged, u.merged)
 	}
 	return all

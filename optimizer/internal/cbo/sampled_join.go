@@ -1,0 +1,255 @@
+package cbo
+
+import (
+	"slices"
+
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/optimizer/internal/sample"
+)
+
+// Samples correct the formula for a join in steps, each of which revises the one before as far as its evidence goes:
+//
+//	1. the whole tables that give the keys, which shows skew;
+//	2. those tables after their own filters, which shows how filters and keys go together;
+//	3. the inputs themselves, which shows correlation across earlier joins.
+//
+// A later step has fewer tuples. An earlier one is skipped if the later one is precise.
+
+// keyedPair is two inputs and the keys between them.
+type keyedPair struct {
+	inputs  [2]*profile
+	on      []ir.JoinKey
+	columns []keyPair
+	chance  float64 // that a row of each agree on all keys, by the formula
+}
+
+func newKeyedPair(left, right *profile, on []ir.JoinKey) keyedPair {
+	pair := keyedPair{inputs: [2]*profile{left, right}, on: on, columns: make([]keyPair, len(on))}
+	for k, key := range on {
+		for side, in := range pair.inputs {
+			c := &pair.columns[k][side]
+			*c = in.derive(key.Sides[side])
+			if key.NullSafe {
+				c.nulls = 0
+			}
+			if key.Sides[side].Op != expr.OpColumn {
+				c.sign(signExpr(key.Sides[side], in))
+			}
+		}
+	}
+	pair.chance = matchChance(pair.columns)
+	return pair
+}
+
+// keyLeaf returns the leaf that gives one side of a key, or nil unless there is just one.
+func (p *keyedPair) keyLeaf(k, side int) *leaf {
+	e := p.on[k].Sides[side]
+	if e.Op == expr.OpColumn {
+		return p.columns[k][side].leaf
+	}
+	var only *leaf
+	for _, id := range expr.Columns(e).List() {
+		c := p.inputs[side].column(id)
+		if c == nil || c.leaf == nil || only != nil && c.leaf != only {
+			return nil
+		}
+		only = c.leaf
+	}
+	return only
+}
+
+// isParent reports whether one side is a table with a unique key.
+func (p *keyedPair) isParent(side int) bool {
+	return len(p.on) == 1 && p.inputs[side].leaf != nil && p.columns[0][side].isKey()
+}
+
+// findsEveryKey reports whether one side is a whole table that has a row for each key of the other. Skew then changes nothing.
+func (p *keyedPair) findsEveryKey() bool {
+	const tolerance = 1.02
+	for side, in := range p.inputs {
+		if !p.isParent(side) || in.leaf.unfiltered != nil {
+			continue
+		}
+		parent, child := &p.columns[0][side], &p.columns[0][1-side]
+		inRange := !parent.bounded || !child.bounded || parent.low <= child.low && child.high <= parent.high
+		if inRange && child.distinct <= tolerance*parent.distinct {
+			return true
+		}
+	}
+	return false
+}
+
+// joinSamples returns nil unless both inputs have samples, and those can compute the keys.
+func (e *estimator) joinSamples(p *keyedPair) *sample.Join {
+	if len(p.on) == 0 || p.inputs[0].sample == nil || p.inputs[1].sample == nil {
+		return nil
+	}
+	var sides [2]sample.Side
+	for side, in := range p.inputs {
+		sides[side] = sample.Side{Sample: in.sample, Unique: p.isParent(side), Rows: max(in.rows, 1)}
+		for _, key := range p.on {
+			bound, ok := bind(key.Sides[side], in)
+			if !ok || key.NullSafe {
+				return nil
+			}
+			sides[side].Keys = append(sides[side].Keys, bound)
+		}
+	}
+	return e.evidence.joiner.Join(sides[0], sides[1])
+}
+
+// observeChance revises the chance that a row of each input agree on the keys. joined may be nil.
+func (e *estimator) observeChance(p *keyedPair, joined *sample.Join) float64 {
+	if p.findsEveryKey() {
+		return p.chance
+	}
+	var observed sample.Observation
+	if joined != nil {
+		observed = joined.Chance()
+	}
+	expected := p.chance
+	if !observed.IsPrecise() {
+		expected = min(expected*e.coarserCorrection(p), 1)
+	}
+	return observed.Revise(expected)
+}
+
+// coarserCorrection is the factor by which the step before corrects the formula.
+func (e *estimator) coarserCorrection(p *keyedPair) float64 {
+	if p.inputs[0].leaf != nil && p.inputs[1].leaf != nil {
+		return e.unfilteredCorrection(p)
+	}
+	correction := 1.0
+	var done [][2]*leaf
+	for k := range p.on {
+		leaves := [2]*leaf{p.keyLeaf(k, 0), p.keyLeaf(k, 1)}
+		if leaves[0] == nil || leaves[1] == nil || slices.Contains(done, leaves) {
+			continue
+		}
+		done = append(done, leaves)
+		var keys []ir.JoinKey
+		for other := k; other < len(p.on); other++ {
+			if leaves == [2]*leaf{p.keyLeaf(other, 0), p.keyLeaf(other, 1)} {
+				keys = append(keys, p.on[other])
+			}
+		}
+		correction *= e.leafCorrection(p, leaves, keys)
+	}
+	return correction
+}
+
+// unfilteredCorrection goes back to the whole tables. A parent keeps its filter, which is all that it adds to the join,
+// and so does a table whose filter picks keys.
+func (e *estimator) unfilteredCorrection(p *keyedPair) float64 {
+	filtered := [2]*leaf{p.inputs[0].leaf, p.inputs[1].leaf}
+	leaves := filtered
+	for side, l := range filtered {
+		if l.unfiltered != nil && !p.isParent(side) && !p.picksKeys(side) {
+			leaves[side] = l.unfiltered
+		}
+	}
+	if leaves == filtered {
+		return 1
+	}
+	return e.leafCorrection(p, leaves, p.on)
+}
+
+func (p *keyedPair) picksKeys(side int) bool {
+	return slices.ContainsFunc(p.columns, func(k keyPair) bool { return k[side].domainLeft() < 1 })
+}
+
+// leafCorrection is the factor by which samples correct the formula for a join of two leaves by some of p's keys.
+func (e *estimator) leafCorrection(p *keyedPair, leaves [2]*leaf, keys []ir.JoinKey) float64 {
+	var signature uint64
+	for side, l := range leaves {
+		sideSignature := l.profile.signature
+		for _, key := range keys {
+			sideSignature = vec.Mix(sideSignature, signExpr(key.Sides[side], p.inputs[side]))
+		}
+		signature += sideSignature
+	}
+	if correction, found := e.evidence.corrections[signature]; found {
+		return correction
+	}
+	var inputs [2]*profile
+	for side, l := range leaves {
+		inputs[side] = &profile{rows: l.profile.rows, lineage: l.profile.lineage}
+		for _, key := range keys {
+			for _, id := range expr.Columns(key.Sides[side]).List() {
+				c := p.inputs[side].column(id)
+				if c == nil || c.leaf == nil {
+					return 1
+				}
+				inputs[side].add(id, *l.column(c.index))
+			}
+		}
+	}
+	pair := newKeyedPair(inputs[0], inputs[1], keys)
+	correction := 1.0
+	if pair.chance > 0 {
+		// As with rows, a zero would hide every other difference between plans.
+		chance := max(e.observeChance(&pair, e.joinSamples(&pair)), 1/max(inputs[0].rows*inputs[1].rows, 1))
+		correction = chance / pair.chance
+	}
+	e.evidence.corrections[signature] = correction
+	return correction
+}
+
+// hasSampledKey reports whether samples have anything to say about the join.
+func (p *keyedPair) hasSampledKey() bool {
+	for k := range p.on {
+		if p.keyLeaf(k, 0) != nil && p.keyLeaf(k, 1) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// observe revises the chance of the keys and the share that passes the residual. Unless deep is set, it goes by the leaves alone.
+func (e *estimator) observe(j *joinEstimate, joined *sample.Join, deep bool) {
+	if !deep && (j.inputs[0].leaf == nil || j.inputs[1].leaf == nil) {
+		joined = nil
+	}
+	j.chance = e.observeChance(&j.keyedPair, joined)
+	if joined == nil {
+		return
+	}
+	if j.kind != ir.InnerJoin && !j.findsEveryKey() {
+		j.seen = [2]float64{joined.Matched(0), joined.Matched(1)}
+	}
+	if j.passed != nil && j.passed != joined.Sample {
+		j.rest = j.passed.ShareOf(joined.Sample).Revise(j.rest)
+	}
+}
+
+// joinAndTest joins the inputs' samples, and sets j.passed if they can test the whole condition.
+func (e *estimator) joinAndTest(j *joinEstimate, residual []*expr.Expr) *sample.Join {
+	joined := e.joinSamples(&j.keyedPair)
+	if joined == nil {
+		return nil
+	}
+	j.passed = joined.Sample
+	bound, _, others := bindSome(residual, j.inputs[0], j.inputs[1])
+	if len(bound) > 0 && len(others) == 0 {
+		j.passed = joined.Sample.Filter(bound)
+	}
+	return joined
+}
+
+// resultSample stands for the join's rows. Where the inputs' samples cannot be joined, the side that gives most rows its
+// character is taken to keep it.
+func (j *joinEstimate) resultSample() *sample.Sample {
+	left, right := j.inputs[0], j.inputs[1]
+	switch {
+	case j.passed != nil && (j.kind == ir.InnerJoin || j.kind == ir.SemiJoin && j.isParent(1)):
+		return j.passed
+	case j.kind == ir.FullJoin || j.kind == ir.AntiJoin:
+		return nil
+	case j.kind == ir.RightJoin || j.kind == ir.InnerJoin && right.rows > left.rows:
+		return right.sample.Joined()
+	default:
+		return left.sample.Joined()
+	}
+}

@@ -1,0 +1,123 @@
+package cbo_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/storage"
+)
+
+// numbers is a table of the numbers i below n.
+func numbers(n int) string {
+	return fmt.Sprintf("(SELECT posexplode(split(space(%d), ' ')) AS (i, blank)) numbers", n-1)
+}
+
+// newSkewedFixture has users, of whom the first are "gold" and make most of the visits and the posts.
+// All three tables are too large to be sampled whole.
+func newSkewedFixture(t *testing.T) fixture {
+	f := newFixture(t, storage.Options{})
+	f.run("SET minihive.runtime.filters=false")
+	f.run(`CREATE TABLE users STORED AS PARQUET AS
+		SELECT concat('user number ', i) AS name, if(i < 100, 'gold', 'basic') AS tier, i %% 50 AS city, i %% 50 DIV 10 AS country
+		FROM %s`, numbers(100_000))
+	f.run("CREATE TABLE visits (name STRING, city INT) PARTITIONED BY (day INT) STORED AS PARQUET")
+	f.run(`INSERT INTO visits PARTITION (day)
+		SELECT concat('user number ', who), who %% 50, i %% 4
+		FROM (SELECT i, cast(100000 * pow(i / 60000, 6) AS INT) AS who FROM %s) v`, numbers(60_000))
+	f.run(`CREATE TABLE posts STORED AS PARQUET AS
+		SELECT concat('user number ', cast(100000 * pow(i / 20000, 2) AS INT)) AS name, i %% 7 AS topic FROM %s`, numbers(20_000))
+	for _, table := range []string{"users", "visits", "posts"} {
+		f.run("ANALYZE TABLE %s COMPUTE STATISTICS FOR COLUMNS", table)
+	}
+	return f
+}
+
+// top runs a query, and returns its last filter or join.
+func (f fixture) top(from string) *ir.Op {
+	f.Helper()
+	_, plan := f.run("EXPLAIN ANALYZE SELECT 1 FROM %s", from)
+	var top *ir.Op
+	for op := range plan.Graph.BottomUp() {
+		if op.Kind() == ir.FIL || op.Kind() == ir.JOIN {
+			top = op
+		}
+	}
+	return top
+}
+
+func qError(op *ir.Op) float64 {
+	ratio := max(op.Est.Rows, 1) / float64(max(op.Actual.Rows.Load(), 1))
+	return max(ratio, 1/ratio)
+}
+
+func TestSamplesSeeWhatFormulasMiss(t *testing.T) {
+	f := newSkewedFixture(t)
+	for _, from := range []string{
+		"users WHERE city = 12 AND country = 1",
+		"visits v, users u WHERE v.name = u.name AND u.tier = 'gold'",
+		"visits v, users u WHERE v.name = u.name AND u.tier = 'gold' AND v.day = 2",
+		"visits v, users u WHERE v.name = u.name AND v.city + 1 > u.city + 0 AND v.city < u.city + 1",
+		"visits v LEFT SEMI JOIN users u ON v.name = u.name AND u.tier = 'gold'",
+		"visits v LEFT ANTI JOIN users u ON v.name = u.name AND u.city > 0",
+		"visits v, posts p WHERE v.name = p.name",
+		"visits v, posts p, users u WHERE v.name = u.name AND p.name = u.name AND u.city < 20",
+		"visits a, visits b WHERE a.name = b.name AND a.day = 0 AND b.day = 1 AND a.city > 0",
+	} {
+		f.run("SET minihive.stats.sampling=false")
+		byFormula := f.top(from)
+		f.run("SET minihive.stats.sampling=true")
+		sampled := f.top(from)
+		if qError(sampled) > 1.5 || qError(byFormula) < 2 {
+			t.Errorf("%s: %d rows, but %.0f by samples and %.0f by formulas", from, sampled.Actual.Rows.Load(), sampled.Est.Rows, byFormula.Est.Rows)
+		}
+	}
+}
+
+func TestTheSampleFollowsTheFiles(t *testing.T) {
+	f := newSkewedFixture(t)
+	const gold = "visits v, users u WHERE v.name = u.name AND u.tier = 'gold'"
+	for _, change := range []string{
+		"INSERT INTO visits PARTITION (day=9) SELECT 'user number 77', 27 FROM " + numbers(90_000),
+		"ALTER TABLE visits DROP PARTITION (day=9)",
+		"INSERT OVERWRITE TABLE users SELECT name, if(tier = 'gold', 'basic', 'gold'), city, country FROM users",
+	} {
+		f.run("%s", change)
+		if join := f.top(gold); qError(join) > 1.2 {
+			t.Errorf("after %s: %d rows, but %.0f were expected", change, join.Actual.Rows.Load(), join.Est.Rows)
+		}
+	}
+}
+
+func TestActualRowsServeTheNextRun(t *testing.T) {
+	f := newFixture(t, storage.Options{})
+	f.run("CREATE TABLE t STORED AS PARQUET AS SELECT i, i %% 10 AS a, cast(sqrt(i) AS INT) AS b FROM %s", numbers(1000))
+	f.run("SET minihive.stats.sampling=false")
+	f.run("SET hive.query.reexecution.stats.persist.scope=metastore")
+	const where = " WHERE x.b = y.a AND y.b = z.b AND x.i * x.i < 900 AND z.a = z.b"
+	estimates := func(tables string) (join *ir.Op) {
+		_, plan := f.run("EXPLAIN SELECT 1 FROM %s", tables+where)
+		for op := range plan.Graph.BottomUp() {
+			if op.Kind() == ir.JOIN {
+				join = op
+			}
+		}
+		return join
+	}
+
+	f.run("SELECT 1 FROM t x, t y, t z%s LIMIT 1", where)
+	if join := estimates("t x, t y, t z"); join.Est.Basis == "runTimeNumRows" {
+		t.Errorf("a run that a limit cut short left %.0f rows", join.Est.Rows)
+	}
+	rows, _ := f.run("SELECT 1 FROM t x, t y, t z%s", where)
+	for _, tables := range []string{"t x, t y, t z", "t z, t x, t y"} {
+		if join := estimates(tables); join.Est.Rows != float64(len(rows)) || join.Est.Basis != "runTimeNumRows" {
+			t.Errorf("%s: %d rows, but %.0f by %s", tables, len(rows), join.Est.Rows, join.Est.Basis)
+		}
+	}
+	f.run("INSERT INTO t SELECT i, 0, 0 FROM %s", numbers(5000))
+	if join := estimates("t x, t y, t z"); strings.Contains(join.Est.Basis, "runTime") {
+		t.Error("the counts outlived the growth of the table")
+	}
+}

@@ -1,0 +1,169 @@
+package sample
+
+import (
+	"math/bits"
+
+	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/eval"
+	"github.com/minihive/minihive/internal/lang/expr"
+	"github.com/minihive/minihive/internal/model/meta"
+)
+
+// Keys are compared by their 64-bit hashes. nullKey is that of a key with a NULL in it, which matches nothing.
+const nullKey = 0
+
+// rowSet is some rows of a table, and what has been worked out of their columns.
+type rowSet struct {
+	rows    meta.Sample
+	columns map[int]*vec.Vector
+	hashes  map[int][]uint64
+	counts  map[int]*keyCounts
+	// weights is set for rows that were looked up: how many rows each stands for.
+	weights []float32
+}
+
+func newRowSet(rows meta.Sample) *rowSet {
+	return &rowSet{rows: rows, columns: map[int]*vec.Vector{}, hashes: map[int][]uint64{}, counts: map[int]*keyCounts{}}
+}
+
+func (s *rowSet) column(index int) *vec.Vector {
+	column, read := s.columns[index]
+	if !read {
+		column = s.rows.Column(index)
+		s.columns[index] = column
+	}
+	return column
+}
+
+// hashesOf needs a column that is there.
+func (s *rowSet) hashesOf(index int) []uint64 {
+	if s.hashes[index] == nil {
+		s.hashes[index] = hashKeys([]*vec.Vector{s.column(index)}, s.rows.Len())
+	}
+	return s.hashes[index]
+}
+
+func hashKeys(columns []*vec.Vector, rows int) []uint64 {
+	hashes := vec.Hash(nil, columns, rows)
+	for _, column := range columns {
+		if !column.MayHaveNulls() {
+			continue
+		}
+		for row := range hashes {
+			if column.IsNull(row) {
+				hashes[row] = nullKey
+			}
+		}
+	}
+	return hashes
+}
+
+// plainColumn returns the column that keys amount to, if they are just one, perhaps cast to a type that is stored alike.
+func plainColumn(keys []Expr) (Column, bool) {
+	e := keys[0].Expr
+	for e.Op == expr.OpCast && types.Alike(e.Type, e.Args[0].Type) {
+		e = e.Args[0]
+	}
+	return keys[0].columns[0], len(keys) == 1 && e.Op == expr.OpColumn
+}
+
+// keyHashes hashes the keys of each tuple. It returns nil if they cannot be computed.
+func (t *tuples) keyHashes(keys []Expr) []uint64 {
+	if column, isPlain := plainColumn(keys); isPlain {
+		p := t.part(column.Scan)
+		if p == nil || p.set.column(column.Index) == nil {
+			return nil
+		}
+		all := p.set.hashesOf(column.Index)
+		if len(t.parts) == 1 && t.len() == len(all) {
+			return all
+		}
+		hashes := make([]uint64, t.len())
+		vec.Take(hashes, all, p.rows)
+		return hashes
+	}
+	batch, layout := t.batch(keys)
+	if batch == nil {
+		return nil
+	}
+	plain := unbind(keys)
+	projection := eval.NewProjection(plain, layout)
+	defer projection.Close()
+	values, err := projection.Eval(plain[0].Planning(), batch)
+	if err != nil {
+		return nil
+	}
+	return hashKeys(values.Cols, t.len())
+}
+
+// keyTable numbers different hashes from 0, in the order of their arrival.
+type keyTable struct {
+	slots  []int32 // open addressing; one more than a number, or 0
+	hashes []uint64
+	shift  int
+}
+
+// reset empties the table, and makes room for so many hashes.
+func (t *keyTable) reset(room int) {
+	size := bits.Len(uint(3 * room))
+	t.slots = vec.Resize(t.slots, 1<<size)
+	clear(t.slots)
+	t.hashes = vec.Resize(t.hashes, room)[:0]
+	t.shift = 64 - size
+}
+
+func (t *keyTable) slot(hash uint64) *int32 {
+	const scatter = 0x9e3779b97f4a7c15
+	for i := int(hash * scatter >> t.shift); ; i = (i + 1) & (len(t.slots) - 1) {
+		if slot := &t.slots[i]; *slot == 0 || t.hashes[*slot-1] == hash {
+			return slot
+		}
+	}
+}
+
+// find returns -1 for a hash that is not there.
+func (t *keyTable) find(hash uint64) int32 { return *t.slot(hash) - 1 }
+
+func (t *keyTable) add(hash uint64) int32 {
+	slot := t.slot(hash)
+	if *slot == 0 {
+		t.hashes = append(t.hashes, hash)
+		*slot = int32(len(t.hashes))
+	}
+	return *slot - 1
+}
+
+// keyCounts is the different values of a column in a rowSet.
+type keyCounts struct {
+	rows   []int32 // the first that has each
+	counts []int32
+	// collision is the chance that two draws from the rows give the same value.
+	collision float64
+}
+
+func (j *Joiner) countKeys(set *rowSet, index int) *keyCounts {
+	if known := set.counts[index]; known != nil {
+		return known
+	}
+	hashes := set.hashesOf(index)
+	c := &keyCounts{rows: make([]int32, 0, len(hashes)), counts: make([]int32, 0, len(hashes))}
+	j.table.reset(len(hashes))
+	for row, hash := range hashes {
+		if hash == nullKey {
+			continue
+		}
+		key := j.table.add(hash)
+		if int(key) == len(c.rows) {
+			c.rows = append(c.rows, int32(row))
+			c.counts = append(c.counts, 0)
+		}
+		c.counts[key]++
+	}
+	for _, count := range c.counts {
+		share := float64(count) / float64(len(hashes))
+		c.collision += share * share
+	}
+	set.counts[index] = c
+	return c
+}
