@@ -19,6 +19,8 @@ type Statistics interface {
 
 	// Sample returns the stored sample of those partitions' rows, or nil.
 	Sample(ctx context.Context, table *meta.Table, filter meta.PartitionFilter) meta.Sample
+	// SamplePages reads a sample from the files themselves, and keeps nothing. It may return nil.
+	SamplePages(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, request meta.PageRequest) meta.Sample
 	// Lookup follows Sample. It returns the rows in which a unique column has one of keys, or nil if that would cost too much.
 	Lookup(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, column int, keys *vec.Vector) meta.Sample
 	// RowCounts returns what KeepRowCounts has stored with a table.

@@ -106,6 +106,16 @@ type Sample interface {
 	Column(index int) *vec.Vector
 }
 
+// PageRequest asks for a Sample of a table that has none stored, from a few places in its files.
+type PageRequest struct {
+	Columns []int
+	Places  int   // at least 2
+	Rows    int64 // of the table, as estimated
+}
+
+// PageRows is about how many rows are read in each place of a PageRequest.
+const PageRows = 1 << 17
+
 // RowCount is the rows that an operator yielded in some run.
 type RowCount struct {
 	Signature uint64 // what the operator computes

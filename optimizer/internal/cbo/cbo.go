@@ -18,6 +18,9 @@ func Optimize(ctx context.Context, statement *ir.Statement, evidence *Evidence, 
 		return nil
 	}
 	best, err := search(ctx, statement, evidence)
+	if err == nil && evidence.allowPages(best.cost) {
+		best, err = search(ctx, statement, evidence)
+	}
 	if err != nil {
 		return err
 	}

@@ -26,8 +26,10 @@ type column struct {
 	extreme float64
 
 	origin
-	signature uint64
-	class     uint64 // the sum of the signatures of the columns that joins have made equal to it, and its own
+	bunchesLost float64 // the share of the rows that joins have dropped in whole bunches
+	foreignKey  origin  // that its table was joined to by a unique key
+	signature   uint64
+	class       uint64 // the sum of the signatures of the columns that joins have made equal to it, and its own
 
 	source *source // nil if the column is computed
 	tuples float64 // how many different rows of the source table are left

@@ -24,6 +24,9 @@ type estimator struct {
 
 	shared   map[*ir.Op]bool
 	carried  expr.ColSet // the columns that something other than a join or a filter reads
+	tested   expr.ColSet // those that a join or a filter reads
+	counting expr.ColSet // those whose distinct values may decide the rows of an operator
+	joinKeys expr.ColSet // those that a join reads
 	profiles map[*ir.Op]*profile
 	builds   map[*ir.Op]int
 	err      error
@@ -39,6 +42,7 @@ func newEstimator(ctx context.Context, statement *ir.Statement, evidence *Eviden
 	if evidence.rows == nil {
 		evidence.rows = map[uint64]observedRows{}
 		evidence.corrections = map[uint64]float64{}
+		evidence.pages = map[uint64]meta.Sample{}
 	}
 	e.evidence = evidence
 	// Without a choice to make, estimates are only for show.
@@ -54,14 +58,20 @@ func newEstimator(ctx context.Context, statement *ir.Statement, evidence *Eviden
 				e.shared[input] = true
 			}
 		}
-		e.noteCarried(op)
+		e.noteColumns(op)
 	}
+	e.noteCounting()
 	return e
 }
 
-func (e *estimator) noteCarried(op *ir.Op) {
+func (e *estimator) noteColumns(op *ir.Op) {
 	switch desc := op.Desc.(type) {
-	case *ir.Join, *ir.Filter:
+	case *ir.Join:
+		columns := expr.Columns(op.Exprs()...).List()
+		e.joinKeys.Add(columns...)
+		e.tested.Add(columns...)
+	case *ir.Filter:
+		e.tested.Add(expr.Columns(op.Exprs()...).List()...)
 	case *ir.Select:
 		for _, output := range desc.Outputs {
 			if output.Expr.Col != output.ID {

@@ -15,13 +15,13 @@ const knownTail, guessedTail = 1e-4, 1e-2
 func (e *estimator) groupBy(op *ir.Op, in *profile, group *ir.GroupBy) *profile {
 	keys := ir.OutputExprs(group.Keys)
 	p := project(in, group.Keys)
-	p.basis, p.rows = "distinct counts of the keys", in.groups(keys)
+	p.basis, p.rows = "distinct counts of the keys", e.groups(in, keys)
 	passes := 1.0
 	if len(group.Sets) > 0 {
 		p.block()
 		p.rows, passes = 0, float64(len(group.Sets))
 		for _, set := range group.Sets {
-			p.rows += in.groups(keysOfSet(keys, set))
+			p.rows += e.groups(in, keysOfSet(keys, set))
 		}
 	}
 	e.signNewRows(op, p, keys, int64(len(group.Sets)))
@@ -68,19 +68,23 @@ func keysOfSet(keys []*expr.Expr, set uint64) []*expr.Expr {
 
 // groups is the number of different combinations of keys. Those that come from one table have no more combinations than
 // it has rows left; beyond that, rows fall among the combinations at random.
-func (p *profile) groups(keys []*expr.Expr) float64 {
+func (e *estimator) groups(p *profile, keys []*expr.Expr) float64 {
 	type part struct {
 		scan           *scanned
 		values, tuples float64
 	}
+	columns := make([]column, len(keys))
+	for k, key := range keys {
+		columns[k] = p.derive(key)
+	}
+	keyValues := e.evidence.keyValues(columns)
 	var parts []part
-	for _, key := range keys {
-		c := p.derive(key)
-		origin := &c
+	for k, key := range keys {
+		origin := &columns[k]
 		if only := p.onlyColumn(key); only != nil {
 			origin = only
 		}
-		values := c.distinct + math.Ceil(c.nulls)*min(1, c.distinct-c.nulls)
+		values := keyValues[k]
 		if i := slices.IndexFunc(parts, func(other part) bool { return other.scan == origin.scan() }); i >= 0 && origin.source != nil {
 			parts[i].values = max(min(parts[i].values*values, parts[i].tuples), parts[i].values, values)
 		} else {

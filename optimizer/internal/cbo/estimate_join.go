@@ -17,12 +17,13 @@ type joinEstimate struct {
 	joinShape
 	keyedPair
 	lineage
-	mark    expr.ColID
-	basis   string
-	passed  *sample.Sample // of the pairs that pass the condition, if samples can tell
-	seen    [2]float64     // the share of each side's rows that samples have shown to have a match
-	rest    float64        // the share of the pairs that pass the conjuncts that are not keys
-	matched [2]float64     // the share of each side's rows that have a match
+	estimator *estimator
+	mark      expr.ColID
+	basis     string
+	passed    *sample.Sample // of the pairs that pass the condition, if samples can tell
+	seen      [2]float64     // the share of each side's rows that samples have shown to have a match
+	rest      float64        // the share of the pairs that pass the conjuncts that are not keys
+	matched   [2]float64     // the share of each side's rows that have a match
 }
 
 // condition is the condition of a join, sorted into its keys and the rest.
@@ -38,7 +39,7 @@ func splitCondition(join *ir.Join, left, right *profile) condition {
 
 // pairUp estimates a join. With deep, it may join the samples of inputs that are joins themselves.
 func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, deep bool) *joinEstimate {
-	j := &joinEstimate{keyedPair: newKeyedPair(left, right, on.keys), mark: join.Mark, rest: 1}
+	j := &joinEstimate{keyedPair: newKeyedPair(left, right, on.keys), mark: join.Mark, rest: 1, estimator: e}
 	j.kind, j.keys, j.residual, j.hasIn = join.Type, len(j.on), len(on.residual), len(join.In) > 0
 	j.basis = j.formulaBasis()
 	j.sign(on.residual)
@@ -47,7 +48,6 @@ func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, de
 		j.rest = residualShare(on.residual, left.only(tested), right.only(tested))
 	}
 	joined := e.joinAndTest(j, on.residual)
-	j.sample = j.resultSample()
 
 	known, isKnown := e.evidence.rows[j.signature]
 	if known.sampled {
@@ -78,6 +78,7 @@ func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, de
 	} else if observed {
 		e.evidence.rows[j.signature] = observedRows{j.rows, true}
 	}
+	j.sample = j.resultSample()
 	return j
 }
 
@@ -223,9 +224,13 @@ func (j *joinEstimate) appendSide(columns []column, side int, price joinPrice) [
 	if preserves(j.kind, 1-side) {
 		padded = min(j.inputs[1-side].rows*(1-j.matched[1-side])/max(j.rows, 1), 1)
 	}
+	hasUniqueKey := j.kind == ir.InnerJoin && len(j.columns) == 1 && j.columns[0][side].isKey() && j.columns[0][side].isUniqueIn(in)
 	for i := first; i < len(columns); i++ {
 		c := &columns[i]
-		c.thin(in.rows, share)
+		j.thinColumn(c, side, share)
+		if hasUniqueKey {
+			c.foreignKey = j.columns[0][1-side].origin
+		}
 		c.nulls += (1 - c.nulls) * padded
 		if preserves(j.kind, 1-side) {
 			c.origin = origin{} // its sample knows nothing of the padding
@@ -240,6 +245,21 @@ func (j *joinEstimate) appendSide(columns []column, side int, price joinPrice) [
 		}
 	}
 	return columns
+}
+
+// thinColumn keeps a share of one side's rows. Fewer values are left if rows pass or fail in bunches.
+func (j *joinEstimate) thinColumn(c *column, side int, share float64) {
+	const nearlyAll = 0.9
+	rows := j.inputs[side].rows
+	bunch := 1.0
+	if len(j.columns) == 1 && share < nearlyAll && j.estimator.counting.Has(c.id) && c.origin != j.columns[0][side].origin {
+		bunch = j.estimator.evidence.bunchSize(c, j.columns[0][side].origin)
+	}
+	if bunch > 1 {
+		c.bunchesLost += (1 - c.bunchesLost) * (1 - share)
+	}
+	c.distinct = survivors(c.distinct, rows/bunch, share)
+	c.tuples = survivors(c.tuples, rows, share)
 }
 
 // probeLeft is the cost below the probe side that would shrink further with the build side.
@@ -261,6 +281,9 @@ func (j *joinEstimate) equateKeys(p *profile) {
 		}
 		for _, side := range key.Sides {
 			if c := p.column(side.Col); c != nil {
+				if merged.bounded {
+					j.estimator.narrowAlong(p, c, merged.low, merged.high)
+				}
 				c.distinct, c.domain, c.nulls, c.guessed = merged.distinct, merged.domain, 0, merged.guessed
 				c.bounded, c.low, c.high, c.reducible = merged.bounded, merged.low, merged.high, reducible
 			}

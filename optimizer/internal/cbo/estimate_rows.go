@@ -106,7 +106,7 @@ func (c *column) unite(other *column, share float64) {
 func (e *estimator) window(in *profile, window *ir.Window) *profile {
 	p := in.next("")
 	p.block()
-	partitions := in.groups(window.Partition)
+	partitions := e.groups(in, window.Partition)
 	size := max(in.rows/partitions, 1)
 	for _, call := range window.Calls {
 		c := unknown(e.graph.Column(call.ID).Type, in.rows)

@@ -60,7 +60,7 @@ func (r *region) search() *group {
 	pairs := m.connectedPairs(affordable)
 	if slices.ContainsFunc(m.nodes, func(n node) bool { return r.profile(n.op).sample != nil }) {
 		m.orderForSamples(pairs)
-		m.deepSize = deepSize(pairs)
+		m.deepSize = m.affordableDeepSize(pairs)
 	}
 	for _, pair := range pairs {
 		m.consider(m.groups[pair[0]], m.groups[pair[1]])
@@ -93,8 +93,7 @@ func (m *memo) consider(a, b *group) *group {
 		g.profile = nil
 	}
 	if !known {
-		g.rows = choice.rows()
-		g.sample = choice.estimate.sample
+		g.rows, g.sample = choice.outcome()
 	}
 	return g
 }
@@ -115,17 +114,19 @@ func (m *memo) newAlternative(a, b *group) alternative {
 	return choice
 }
 
-func (a *alternative) rows() float64 {
+// outcome is the rows of the alternative, and their sample.
+func (a *alternative) outcome() (float64, *sample.Sample) {
 	if len(a.above) == 0 {
-		return min(a.estimate.rows, maxRows)
+		return min(a.estimate.rows, maxRows), a.estimate.sample
 	}
-	return a.describe().rows
+	p := a.describe()
+	return p.rows, p.sample
 }
 
 func (a *alternative) describe() *profile {
 	p := a.estimate.profile(a.price)
 	p.signature += signAll(a.above, p)
-	p.filter(a.above)
+	p.filterUnseen(a.above)
 	return p
 }
 

@@ -40,6 +40,11 @@ type Evidence struct {
 	// Both maps are by signature.
 	rows        map[uint64]observedRows
 	corrections map[uint64]float64 // to the formula for a join of two leaves
+
+	lacksSample bool // some table has none stored
+	pageBudget  float64
+	places      int
+	pages       map[uint64]meta.Sample // by the signature of the scan; nil if it got none
 }
 
 // observedRows is an estimate, and whether a sample had a say in it.
@@ -56,13 +61,19 @@ func (e *estimator) attachSample(p *profile, scan *ir.TableScan) {
 		return
 	}
 	rows := e.loader.Sample(e.ctx, scan.Table, scan.Partitions)
-	if rows == nil || rows.Len() == 0 {
+	if rows == nil {
+		rows = e.samplePages(p, scan)
+	}
+	if rows == nil {
 		return
 	}
 	lookup := func(index int, keys *vec.Vector) meta.Sample {
 		return e.loader.Lookup(e.ctx, scan.Table, scan.Partitions, index, keys)
 	}
 	sampled := sample.NewScan(scan.Table.Location, rows, lookup)
+	if sampled == nil {
+		return
+	}
 	p.sample = sampled.All()
 	p.leaf = &leaf{scan: sampled, profile: p}
 	for i, c := range scan.Columns {
@@ -99,6 +110,7 @@ func bindSome(conjuncts []*expr.Expr, inputs ...*profile) (bound []sample.Expr, 
 // applyFilter applies conjuncts to p, which is still being made from in. A sample revises what the formulas say.
 func (e *estimator) applyFilter(p, in *profile, conjuncts []*expr.Expr) {
 	p.signature += signAll(conjuncts, in)
+	conjuncts = slices.DeleteFunc(slices.Clone(conjuncts), in.knowsNotNull)
 	others := conjuncts
 	keepsAll := true
 	if in.sample != nil {
@@ -109,14 +121,40 @@ func (e *estimator) applyFilter(p, in *profile, conjuncts []*expr.Expr) {
 			keepsAll = e.filterSample(p, in, bound, testable)
 		}
 	}
-	keepsAll = p.filter(others) == 1 && keepsAll
+	keepsAll = p.filterUnseen(others) == 1 && keepsAll
 	if rows, known := e.runtimeRows(p.lineage); known {
 		p.resize(in, rows)
 		p.basis = fromLastRun
 	}
+	for i, c := range slices.Clone(p.columns) {
+		if c.bounded {
+			e.narrowAlong(p, &in.columns[i], c.low, c.high)
+		}
+	}
 	if in.leaf != nil {
 		p.startLeaf(keepsAll)
 	}
+}
+
+// leastKept is the least share of its rows that a sample may lose unseen, and still stand for the rest.
+const leastKept = 0.1
+
+// filterUnseen applies conjuncts that are not run on p's sample.
+func (p *profile) filterUnseen(conjuncts []*expr.Expr) float64 {
+	share := p.filter(conjuncts)
+	if share < leastKept {
+		p.sample = nil
+	}
+	return share
+}
+
+// knowsNotNull reports whether conjunct only asks that a sampled column without NULLs have none.
+func (p *profile) knowsNotNull(conjunct *expr.Expr) bool {
+	if conjunct.Op != expr.OpIsNotNull {
+		return false
+	}
+	c := p.column(conjunct.Args[0].Col)
+	return c != nil && c.leaf != nil && c.nulls == 0 && !c.guessed
 }
 
 // filterSample reports whether all rows are sure to pass.

@@ -22,7 +22,8 @@ type keyedPair struct {
 	inputs  [2]*profile
 	on      []ir.JoinKey
 	columns []keyPair
-	chance  float64 // that a row of each agree on all keys, by the formula
+	// The chance that a row of each agree on all keys: by the formula, and as samples have revised it.
+	formula, chance float64
 }
 
 func newKeyedPair(left, right *profile, on []ir.JoinKey) keyedPair {
@@ -39,7 +40,8 @@ func newKeyedPair(left, right *profile, on []ir.JoinKey) keyedPair {
 			}
 		}
 	}
-	pair.chance = matchChance(pair.columns)
+	pair.formula = matchChance(pair.columns)
+	pair.chance = pair.formula
 	return pair
 }
 
@@ -81,34 +83,26 @@ func (p *keyedPair) findsEveryKey() bool {
 	return false
 }
 
-// joinSamples returns nil unless both inputs have samples, and those can compute the keys.
-func (e *estimator) joinSamples(p *keyedPair) *sample.Join {
+// sampleSides reports false unless both inputs have samples, and those can compute the keys.
+func (p *keyedPair) sampleSides() (sides [2]sample.Side, ok bool) {
 	if len(p.on) == 0 || p.inputs[0].sample == nil || p.inputs[1].sample == nil {
-		return nil
+		return sides, false
 	}
-	var sides [2]sample.Side
 	for side, in := range p.inputs {
 		sides[side] = sample.Side{Sample: in.sample, Unique: p.isParent(side), Rows: max(in.rows, 1)}
 		for _, key := range p.on {
-			bound, ok := bind(key.Sides[side], in)
-			if !ok || key.NullSafe {
-				return nil
+			bound, isBound := bind(key.Sides[side], in)
+			if !isBound || key.NullSafe {
+				return sides, false
 			}
 			sides[side].Keys = append(sides[side].Keys, bound)
 		}
 	}
-	return e.evidence.joiner.Join(sides[0], sides[1])
+	return sides, true
 }
 
-// observeChance revises the chance that a row of each input agree on the keys. joined may be nil.
-func (e *estimator) observeChance(p *keyedPair, joined *sample.Join) float64 {
-	if p.findsEveryKey() {
-		return p.chance
-	}
-	var observed sample.Observation
-	if joined != nil {
-		observed = joined.Chance()
-	}
+// revise is the chance that a row of each input agree on the keys, given what their samples showed.
+func (e *estimator) revise(p *keyedPair, observed sample.Observation) float64 {
 	expected := p.chance
 	if !observed.IsPrecise() {
 		expected = min(expected*e.coarserCorrection(p), 1)
@@ -144,32 +138,53 @@ func (e *estimator) coarserCorrection(p *keyedPair) float64 {
 // and so does a table whose filter picks keys.
 func (e *estimator) unfilteredCorrection(p *keyedPair) float64 {
 	filtered := [2]*leaf{p.inputs[0].leaf, p.inputs[1].leaf}
-	leaves := filtered
+	whole := filtered
 	for side, l := range filtered {
 		if l.unfiltered != nil && !p.isParent(side) && !p.picksKeys(side) {
-			leaves[side] = l.unfiltered
+			whole[side] = l.unfiltered
 		}
 	}
-	if leaves == filtered {
+	if whole == filtered {
 		return 1
 	}
-	return e.leafCorrection(p, leaves, p.on)
+	correction := e.leafCorrection(p, whole, p.on)
+	if whole[0] == filtered[0] || whole[1] == filtered[1] {
+		return correction
+	}
+	// Each filter is taken to have the effect that it has alone.
+	left := e.leafCorrection(p, [2]*leaf{filtered[0], whole[1]}, p.on)
+	right := e.leafCorrection(p, [2]*leaf{whole[0], filtered[1]}, p.on)
+	return left * right / correction
 }
 
 func (p *keyedPair) picksKeys(side int) bool {
 	return slices.ContainsFunc(p.columns, func(k keyPair) bool { return k[side].domainLeft() < 1 })
 }
 
+// leafSignature identifies a join of two leaves by some of p's keys.
+func (p *keyedPair) leafSignature(leaves [2]*leaf, keys []ir.JoinKey) uint64 {
+	var sum uint64
+	for side, l := range leaves {
+		signature := l.profile.signature
+		for _, key := range keys {
+			signature = vec.Mix(signature, signExpr(key.Sides[side], p.inputs[side]))
+		}
+		sum += signature
+	}
+	return sum
+}
+
+// correction is the factor by which the chance has been revised. As with rows, it allows no zero.
+func (p *keyedPair) correction() float64 {
+	if p.formula == 0 {
+		return 1
+	}
+	return max(p.chance, 1/max(p.inputs[0].rows*p.inputs[1].rows, 1)) / p.formula
+}
+
 // leafCorrection is the factor by which samples correct the formula for a join of two leaves by some of p's keys.
 func (e *estimator) leafCorrection(p *keyedPair, leaves [2]*leaf, keys []ir.JoinKey) float64 {
-	var signature uint64
-	for side, l := range leaves {
-		sideSignature := l.profile.signature
-		for _, key := range keys {
-			sideSignature = vec.Mix(sideSignature, signExpr(key.Sides[side], p.inputs[side]))
-		}
-		signature += sideSignature
-	}
+	signature := p.leafSignature(leaves, keys)
 	if correction, found := e.evidence.corrections[signature]; found {
 		return correction
 	}
@@ -187,14 +202,15 @@ func (e *estimator) leafCorrection(p *keyedPair, leaves [2]*leaf, keys []ir.Join
 		}
 	}
 	pair := newKeyedPair(inputs[0], inputs[1], keys)
-	correction := 1.0
-	if pair.chance > 0 {
-		// As with rows, a zero would hide every other difference between plans.
-		chance := max(e.observeChance(&pair, e.joinSamples(&pair)), 1/max(inputs[0].rows*inputs[1].rows, 1))
-		correction = chance / pair.chance
+	if !pair.findsEveryKey() {
+		var observed sample.Observation
+		if sides, ok := pair.sampleSides(); ok {
+			observed = e.evidence.joiner.Chance(sides[0], sides[1])
+		}
+		pair.chance = e.revise(&pair, observed)
 	}
-	e.evidence.corrections[signature] = correction
-	return correction
+	e.evidence.corrections[signature] = pair.correction()
+	return pair.correction()
 }
 
 // hasSampledKey reports whether samples have anything to say about the join.
@@ -212,12 +228,19 @@ func (e *estimator) observe(j *joinEstimate, joined *sample.Join, deep bool) {
 	if !deep && (j.inputs[0].leaf == nil || j.inputs[1].leaf == nil) {
 		joined = nil
 	}
-	j.chance = e.observeChance(&j.keyedPair, joined)
+	if !j.findsEveryKey() {
+		var observed sample.Observation
+		if joined != nil {
+			observed = joined.Chance()
+			j.seen = [2]float64{joined.Matched(0), joined.Matched(1)}
+		}
+		j.chance = e.revise(&j.keyedPair, observed)
+		if j.inputs[0].leaf != nil && j.inputs[1].leaf != nil {
+			e.evidence.corrections[j.leafSignature([2]*leaf{j.inputs[0].leaf, j.inputs[1].leaf}, j.on)] = j.correction()
+		}
+	}
 	if joined == nil {
 		return
-	}
-	if j.kind != ir.InnerJoin && !j.findsEveryKey() {
-		j.seen = [2]float64{joined.Matched(0), joined.Matched(1)}
 	}
 	if j.passed != nil && j.passed != joined.Sample {
 		j.rest = j.passed.ShareOf(joined.Sample).Revise(j.rest)
@@ -226,10 +249,11 @@ func (e *estimator) observe(j *joinEstimate, joined *sample.Join, deep bool) {
 
 // joinAndTest joins the inputs' samples, and sets j.passed if they can test the whole condition.
 func (e *estimator) joinAndTest(j *joinEstimate, residual []*expr.Expr) *sample.Join {
-	joined := e.joinSamples(&j.keyedPair)
-	if joined == nil {
+	sides, ok := j.sampleSides()
+	if !ok {
 		return nil
 	}
+	joined := e.evidence.joiner.Join(sides[0], sides[1])
 	j.passed = joined.Sample
 	bound, _, others := bindSome(residual, j.inputs[0], j.inputs[1])
 	if len(bound) > 0 && len(others) == 0 {
@@ -238,18 +262,18 @@ func (e *estimator) joinAndTest(j *joinEstimate, residual []*expr.Expr) *sample.
 	return joined
 }
 
-// resultSample stands for the join's rows. Where the inputs' samples cannot be joined, the side that gives most rows its
-// character is taken to keep it.
+// resultSample stands for the join's rows. Where the inputs' samples cannot be joined, the side that gives most rows
+// their character is taken to keep it, unless the join may be picking a few of its rows.
 func (j *joinEstimate) resultSample() *sample.Sample {
-	left, right := j.inputs[0], j.inputs[1]
-	switch {
-	case j.passed != nil && (j.kind == ir.InnerJoin || j.kind == ir.SemiJoin && j.isParent(1)):
+	if j.passed != nil && (j.kind == ir.InnerJoin || j.kind == ir.SemiJoin && j.isParent(1)) {
 		return j.passed
-	case j.kind == ir.FullJoin || j.kind == ir.AntiJoin:
-		return nil
-	case j.kind == ir.RightJoin || j.kind == ir.InnerJoin && right.rows > left.rows:
-		return right.sample.Joined()
-	default:
-		return left.sample.Joined()
 	}
+	main := j.inputs[0]
+	if j.kind == ir.RightJoin || j.kind == ir.InnerJoin && j.inputs[1].rows > main.rows {
+		main = j.inputs[1]
+	}
+	if j.kind == ir.FullJoin || j.kind == ir.AntiJoin || j.rows < leastKept*main.rows {
+		return nil
+	}
+	return main.sample.Joined()
 }

@@ -14,8 +14,12 @@ const (
 	joinsBuriedParent // which has been joined already, by its own sample
 )
 
-// maxDeepGroups is how many groups of a region may have the samples of all their relations joined. Smaller groups go first.
-const maxDeepGroups = 48
+// The samples of all a group's relations are joined for only so many groups of a region, more for a dearer one.
+// Smaller groups go first.
+const (
+	minDeepGroups, maxDeepGroups = 16, 128
+	costPerDeepGroup             = 20e6
+)
 
 // orderForSamples sorts pairs by their groups, from small to large, and each group's from best to worst.
 func (m *memo) orderForSamples(pairs [][2]set) {
@@ -63,8 +67,9 @@ func (m *memo) kindOfPair(pair [2]set, parents []set, whole set) int {
 	return kind
 }
 
-// deepSize is the size of the largest groups whose samples are joined, given the sorted pairs.
-func deepSize(pairs [][2]set) int {
+// affordableDeepSize is the size of the largest groups whose samples are joined, given the sorted pairs.
+func (m *memo) affordableDeepSize(pairs [][2]set) int {
+	affordable := int(min(max(m.leafCost/costPerDeepGroup, minDeepGroups), maxDeepGroups))
 	groups := 0
 	var last set
 	for _, pair := range pairs {
@@ -72,7 +77,7 @@ func deepSize(pairs [][2]set) int {
 			groups++
 			last = group
 		}
-		if groups > maxDeepGroups {
+		if groups > affordable {
 			return last.size() - 1
 		}
 	}

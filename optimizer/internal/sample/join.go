@@ -7,18 +7,21 @@ import (
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
-const (
-	// maxJoined is about how many tuples a join's sample keeps.
-	maxJoined = 4096
-	// maxWork is how many tuples the joins of one statement may read, which bounds the time of planning.
-	maxWork = 1 << 20
-)
+// maxWork is how many tuples the joins of one statement may read, which bounds the time of planning.
+const maxWork = 1 << 20
 
 // Joiner joins the samples of one statement.
 type Joiner struct {
-	work  int
-	table keyTable
-	sums  [][2]keySum
+	work int
+
+	// Planning is short, so fresh memory is most of its cost. These serve one join after another.
+	table  keyTable
+	counts keyCounts
+	hashes [2][]uint64
+	hits   [2][]hit
+	sums   [][2]keySum
+	places [2][]int32
+	pairs  pairs
 }
 
 // Side is an input of a join.
@@ -32,81 +35,85 @@ type Side struct {
 // Join is an inner join of two samples on equal keys.
 type Join struct {
 	// Sample stands for the joined rows.
-	Sample  *Sample
-	matches func() *matches
+	Sample *Sample
+	result func() *matches
 }
 
 // Join prepares to join two samples.
 func (j *Joiner) Join(left, right Side) *Join {
-	matched := sync.OnceValue(func() *matches { return j.match([2]Side{left, right}) })
-	return &Join{matches: matched, Sample: &Sample{tuples: sync.OnceValue(func() *tuples { return matched().joined() })}}
+	result := sync.OnceValue(func() *matches {
+		m := j.match([2]Side{left, right})
+		if m.chance.made {
+			m.joined = j.pairUp(m)
+		}
+		return m
+	})
+	return &Join{result: result, Sample: &Sample{tuples: func() *tuples { return result().joined }}}
 }
+
+// Chance is Join.Chance, without the work of making the joined sample.
+func (j *Joiner) Chance(left, right Side) Observation { return j.match([2]Side{left, right}).chance }
 
 // Chance observes the chance that a row of each side have equal keys.
-func (j *Join) Chance() Observation {
-	if m := j.matches(); m != nil {
-		return m.chance
-	}
-	return Observation{}
-}
+func (j *Join) Chance() Observation { return j.result().chance }
 
 // Matched is the share of one side's rows that were seen to have a match. More may have one among the rows not sampled.
-func (j *Join) Matched(side int) float64 {
-	if m := j.matches(); m != nil {
-		return min(m.matched[side], 1)
-	}
-	return 0
-}
+func (j *Join) Matched(side int) float64 { return min(j.result().matched[side], 1) }
 
-// matches is the tuples of both sides of a join, and the numbers of their keys.
+// matches is the outcome of a join. The zero value is that of one which could not be made.
 type matches struct {
-	sides [2]*tuples
-	keys  [2][]int32 // for each tuple; -1 if it has no match for certain
-	count int        // of the keys
-
+	sides   [2]*tuples
 	chance  Observation
 	matched [2]float64
+	joined  *tuples
 }
+
+// hit is a tuple that may have a match, and the number of its key.
+type hit struct{ place, key uint16 }
 
 // keySum adds up the tuples of one side that have one key.
 type keySum struct {
-	weight   float32
-	variance float32 // of weight, as an estimate of the key's rows
+	tuples, end uint16 // how many they are, and where they end once they are sorted by key
+	weight      float32
+	variance    float32 // of weight, as an estimate of the key's rows
 }
 
 func (j *Joiner) match(sides [2]Side) *matches {
 	if j.work > maxWork {
-		return nil
+		return &matches{}
 	}
 	m := &matches{}
-	lookedUp := -1
 	for _, parent := range [2]int{1, 0} {
-		if m.sides[parent] = j.parentTuples(sides[parent], sides[1-parent]); m.sides[parent] != nil {
-			lookedUp = parent
+		m.sides[parent] = j.parentTuples(sides[parent], sides[1-parent])
+		if m.sides[parent] != nil {
 			break
 		}
 	}
+	isDrawn := [2]bool{m.sides[0] == nil, m.sides[1] == nil}
 	for i, side := range sides {
-		if i != lookedUp {
-			m.sides[i] = side.Sample.tuples()
+		if !isDrawn[i] {
+			continue
 		}
-		if m.sides[i] == nil || m.sides[i].len() == 0 && i != lookedUp {
-			return nil
+		m.sides[i] = side.Sample.tuples()
+		if m.sides[i] == nil || m.sides[i].len() == 0 {
+			return &matches{}
 		}
 	}
 	selfMatches, independent := m.separate(sides)
-	if !independent || !j.numberKeys(m, sides) {
-		return nil
+	if !independent || !j.hashKeys(m, sides) {
+		return &matches{}
+	}
+
+	// A key that is common on one side would have added much, had the other side's sample drawn it.
+	var unluckyGrain float64
+	for i, t := range m.sides {
+		if isDrawn[i] && t.noise() > 0 {
+			unluckyGrain = max(unluckyGrain, t.noise()*j.collision(m.sides[1-i], sides[1-i]))
+		}
 	}
 	j.observe(m)
 	m.chance.share += selfMatches
-
-	// A key that is common on one side would have added much, had the other side's sample drawn it.
-	for i, t := range m.sides {
-		if i != lookedUp && m.sides[1-i].len() > 0 {
-			m.chance.grain = max(m.chance.grain, t.noise()*j.collision(m.sides[1-i], sides[1-i]))
-		}
-	}
+	m.chance.grain = max(m.chance.grain, unluckyGrain)
 	return m
 }
 
@@ -132,7 +139,7 @@ func (m *matches) separate(sides [2]Side) (selfMatches float64, ok bool) {
 		return 0, false
 	}
 	for i, t := range m.sides {
-		half := slices.DeleteFunc(vec.Sequence(nil, 0, t.len()), func(place int32) bool { return int(t.parts[0].rows[place])%2 == i })
+		half := slices.DeleteFunc(vec.Sequence(nil, 0, t.len()), func(place int32) bool { return int(t.parts[0].row(place))%2 == i })
 		if len(half) == 0 {
 			return 0, false
 		}
@@ -145,14 +152,15 @@ func (m *matches) separate(sides [2]Side) (selfMatches float64, ok bool) {
 	return selfMatches, true
 }
 
-// numberKeys fills m.keys, by a table of the side with fewer tuples. It reports false if the keys cannot be computed.
-func (j *Joiner) numberKeys(m *matches, sides [2]Side) bool {
+// hashKeys fills j.hits, by a table of the side with fewer tuples. It reports false if the keys cannot be computed.
+func (j *Joiner) hashKeys(m *matches, sides [2]Side) bool {
 	var hashes [2][]uint64
 	for i, t := range m.sides {
+		j.hits[i] = vec.Resize(j.hits[i], t.len())[:0]
 		if t.len() == 0 {
 			continue
 		}
-		hashes[i] = t.keyHashes(sides[i].Keys)
+		hashes[i] = t.keyHashes(sides[i].Keys, &j.hashes[i])
 		if hashes[i] == nil {
 			return false
 		}
@@ -160,33 +168,30 @@ func (j *Joiner) numberKeys(m *matches, sides [2]Side) bool {
 	}
 	build := vec.Bit(len(hashes[1]) < len(hashes[0]))
 	j.table.reset(max(len(hashes[build]), 1))
-	m.keys[build] = make([]int32, len(hashes[build]))
 	for place, hash := range hashes[build] {
-		if hash == nullKey {
-			m.keys[build][place] = -1
-		} else {
-			m.keys[build][place] = j.table.add(hash)
+		if hash != nullKey {
+			j.hits[build] = append(j.hits[build], hit{uint16(place), uint16(j.table.add(hash))})
 		}
 	}
-	m.keys[1-build] = make([]int32, len(hashes[1-build]))
 	for place, hash := range hashes[1-build] {
-		m.keys[1-build][place] = j.table.find(hash)
+		if key := j.table.find(hash); key >= 0 {
+			j.hits[1-build] = append(j.hits[1-build], hit{uint16(place), uint16(key)})
+		}
 	}
-	m.count = len(j.table.hashes)
+	j.sums = vec.Resize(j.sums, len(j.table.hashes))
 	return true
 }
 
 // observe sums the products of both sides' weights over the keys, and the variance of that by Horvitz and Thompson.
 func (j *Joiner) observe(m *matches) {
-	j.sums = vec.Resize(j.sums, m.count)
 	clear(j.sums)
 	for i, t := range m.sides {
-		for place, key := range m.keys[i] {
-			if key >= 0 {
-				weight := t.weights[place]
-				j.sums[key][i].weight += weight
-				j.sums[key][i].variance += weight * max(weight-1, 0)
-			}
+		for _, h := range j.hits[i] {
+			sum := &j.sums[h.key][i]
+			weight := t.weights[h.place]
+			sum.tuples++
+			sum.weight += weight
+			sum.variance += weight * (weight - 1)
 		}
 	}
 	var pairs, variance float64
@@ -198,13 +203,15 @@ func (j *Joiner) observe(m *matches) {
 		aVariance, bVariance := float64(sum[0].variance), float64(sum[1].variance)
 		pairs += a * b
 		variance += a*a*bVariance + b*b*aVariance - aVariance*bVariance
-		m.matched[0] += a / m.sides[0].total
-		m.matched[1] += b / m.sides[1].total
+		m.matched[0] += a
+		m.matched[1] += b
 	}
+	m.matched[0] /= m.sides[0].total
+	m.matched[1] /= m.sides[1].total
 	all := m.sides[0].total * m.sides[1].total
 	m.chance = Observation{made: true, share: pairs / all}
 	if pairs > 0 {
-		m.chance.grain = variance / pairs / all
+		m.chance.grain = max(variance, 0) / pairs / all
 	} else if m.sides[0].len() == 0 || m.sides[1].len() == 0 { // no row that was looked up has passed its filter
 		child := vec.Bit(m.sides[0].len() == 0)
 		m.chance.grain = max(m.sides[child].noise(), 1.0/lookupKeys) / m.sides[1-child].total
@@ -213,88 +220,11 @@ func (j *Joiner) observe(m *matches) {
 
 // collision is the share of a side's rows that have the key of a random one of them.
 func (j *Joiner) collision(t *tuples, side Side) float64 {
-	sum, squares := t.moments()
-	collision := squares / sum / t.total
-	if column, isPlain := plainColumn(side.Keys); isPlain && !side.Unique {
+	collision := t.typical / t.total
+	if column, isPlain := plainColumn(side.Keys); isPlain && !side.Unique && t.len() > 0 {
 		if set := t.part(column.Scan).set; set.weights == nil {
-			collision = max(collision, j.countKeys(set, column.Index).collision)
+			collision = max(collision, j.keyCollision(set, column.Index))
 		}
 	}
 	return collision
-}
-
-// joined pairs up the tuples of each key. It does not make every pair: the side with fewer tuples is gone through
-// again and again, until each of the other has a partner.
-func (m *matches) joined() *tuples {
-	if m == nil {
-		return nil
-	}
-	leftPlaces, leftStarts := groupByKey(m.keys[0], m.count)
-	rightPlaces, rightStarts := groupByKey(m.keys[1], m.count)
-	most := len(leftPlaces) + len(rightPlaces)
-	lefts, rights, weights := make([]int32, 0, most), make([]int32, 0, most), make([]float32, 0, most)
-	for key := range m.count {
-		a := leftPlaces[leftStarts[key]:leftStarts[key+1]]
-		b := rightPlaces[rightStarts[key]:rightStarts[key+1]]
-		fewer := min(len(a), len(b))
-		if fewer == 0 {
-			continue
-		}
-		for i := range max(len(a), len(b)) {
-			left, right := a[i%len(a)], b[i%len(b)]
-			lefts = append(lefts, left)
-			rights = append(rights, right)
-			weights = append(weights, m.sides[0].weights[left]*m.sides[1].weights[right]*float32(fewer))
-		}
-	}
-	n := thin(weights, lefts, rights)
-	return newTuples(weights[:n], slices.Concat(m.sides[0].pickParts(lefts[:n]), m.sides[1].pickParts(rights[:n])))
-}
-
-// groupByKey sorts places by their keys. Those of a key start at starts[key].
-func groupByKey(keys []int32, count int) (places, starts []int32) {
-	starts = make([]int32, count+2)
-	for _, key := range keys {
-		if key >= 0 {
-			starts[key+2]++
-		}
-	}
-	for key := range count {
-		starts[key+2] += starts[key+1]
-	}
-	places = make([]int32, starts[count+1])
-	for place, key := range keys {
-		if key >= 0 {
-			places[starts[key+1]] = int32(place)
-			starts[key+1]++
-		}
-	}
-	return places, starts
-}
-
-// thin moves at most about maxJoined pairs to the front, and returns their number. The heavy ones all stay, and each light
-// one that stays takes on the weight of those that go.
-func thin(weights []float32, lefts, rights []int32) int {
-	if len(weights) <= maxJoined {
-		return len(weights)
-	}
-	var total float64
-	for _, weight := range weights {
-		total += float64(weight)
-	}
-	step := float32(total / maxJoined)
-	owed := step / 2
-	n := 0
-	for i, weight := range weights {
-		if weight < step {
-			owed += weight
-			if owed < step {
-				continue
-			}
-			owed -= step
-		}
-		weights[n], lefts[n], rights[n] = max(weight, step), lefts[i], rights[i]
-		n++
-	}
-	return n
 }

@@ -18,13 +18,18 @@ type rowSet struct {
 	rows    meta.Sample
 	columns map[int]*vec.Vector
 	hashes  map[int][]uint64
-	counts  map[int]*keyCounts
+	// collisions has, for a column, the chance that two draws from the rows give the same value.
+	collisions map[int]float64
+	twins      map[int][][2]int32
 	// weights is set for rows that were looked up: how many rows each stands for.
 	weights []float32
 }
 
 func newRowSet(rows meta.Sample) *rowSet {
-	return &rowSet{rows: rows, columns: map[int]*vec.Vector{}, hashes: map[int][]uint64{}, counts: map[int]*keyCounts{}}
+	return &rowSet{
+		rows: rows, columns: map[int]*vec.Vector{}, hashes: map[int][]uint64{},
+		collisions: map[int]float64{}, twins: map[int][][2]int32{},
+	}
 }
 
 func (s *rowSet) column(index int) *vec.Vector {
@@ -68,20 +73,20 @@ func plainColumn(keys []Expr) (Column, bool) {
 	return keys[0].columns[0], len(keys) == 1 && e.Op == expr.OpColumn
 }
 
-// keyHashes hashes the keys of each tuple. It returns nil if they cannot be computed.
-func (t *tuples) keyHashes(keys []Expr) []uint64 {
+// keyHashes hashes the keys of each tuple, in scratch if need be. It returns nil if they cannot be computed.
+func (t *tuples) keyHashes(keys []Expr, scratch *[]uint64) []uint64 {
 	if column, isPlain := plainColumn(keys); isPlain {
 		p := t.part(column.Scan)
 		if p == nil || p.set.column(column.Index) == nil {
 			return nil
 		}
 		all := p.set.hashesOf(column.Index)
-		if len(t.parts) == 1 && t.len() == len(all) {
+		if p.rows == nil {
 			return all
 		}
-		hashes := make([]uint64, t.len())
-		vec.Take(hashes, all, p.rows)
-		return hashes
+		*scratch = vec.Resize(*scratch, t.len())
+		vec.Take(*scratch, all, p.rows)
+		return *scratch
 	}
 	batch, layout := t.batch(keys)
 	if batch == nil {
@@ -97,23 +102,23 @@ func (t *tuples) keyHashes(keys []Expr) []uint64 {
 	return hashKeys(values.Cols, t.len())
 }
 
-// keyTable numbers different hashes from 0, in the order of their arrival.
+// keyTable numbers different hashes from 0, in the order of their arrival. No sample has more than it can hold.
 type keyTable struct {
-	slots  []int32 // open addressing; one more than a number, or 0
+	slots  []uint16 // open addressing; one more than a number, or 0
 	hashes []uint64
 	shift  int
 }
 
 // reset empties the table, and makes room for so many hashes.
 func (t *keyTable) reset(room int) {
-	size := bits.Len(uint(3 * room))
+	size := bits.Len(uint(4 * room))
 	t.slots = vec.Resize(t.slots, 1<<size)
 	clear(t.slots)
 	t.hashes = vec.Resize(t.hashes, room)[:0]
 	t.shift = 64 - size
 }
 
-func (t *keyTable) slot(hash uint64) *int32 {
+func (t *keyTable) slot(hash uint64) *uint16 {
 	const scatter = 0x9e3779b97f4a7c15
 	for i := int(hash * scatter >> t.shift); ; i = (i + 1) & (len(t.slots) - 1) {
 		if slot := &t.slots[i]; *slot == 0 || t.hashes[*slot-1] == hash {
@@ -123,32 +128,36 @@ func (t *keyTable) slot(hash uint64) *int32 {
 }
 
 // find returns -1 for a hash that is not there.
-func (t *keyTable) find(hash uint64) int32 { return *t.slot(hash) - 1 }
+func (t *keyTable) find(hash uint64) int32 { return int32(*t.slot(hash)) - 1 }
 
 func (t *keyTable) add(hash uint64) int32 {
 	slot := t.slot(hash)
 	if *slot == 0 {
 		t.hashes = append(t.hashes, hash)
-		*slot = int32(len(t.hashes))
+		*slot = uint16(len(t.hashes))
 	}
-	return *slot - 1
+	return int32(*slot) - 1
 }
 
-// keyCounts is the different values of a column in a rowSet.
+// keyCounts is the different values of one column of a rowSet.
 type keyCounts struct {
+	set    *rowSet
+	index  int
 	rows   []int32 // the first that has each
 	counts []int32
-	// collision is the chance that two draws from the rows give the same value.
-	collision float64
 }
 
+// countKeys lends its result until the next call. It also fills in the collisions and twins of set.
 func (j *Joiner) countKeys(set *rowSet, index int) *keyCounts {
-	if known := set.counts[index]; known != nil {
-		return known
+	c := &j.counts
+	if c.set == set && c.index == index {
+		return c
 	}
 	hashes := set.hashesOf(index)
-	c := &keyCounts{rows: make([]int32, 0, len(hashes)), counts: make([]int32, 0, len(hashes))}
+	*c = keyCounts{set: set, index: index, rows: vec.Resize(c.rows, len(hashes))[:0], counts: vec.Resize(c.counts, len(hashes))[:0]}
 	j.table.reset(len(hashes))
+	var twins [][2]int32
+	squares := 0
 	for row, hash := range hashes {
 		if hash == nullKey {
 			continue
@@ -158,12 +167,22 @@ func (j *Joiner) countKeys(set *rowSet, index int) *keyCounts {
 			c.rows = append(c.rows, int32(row))
 			c.counts = append(c.counts, 0)
 		}
+		if c.counts[key] == 1 && len(twins) < maxTwins {
+			twins = append(twins, [2]int32{c.rows[key], int32(row)})
+		}
+		squares += 2*int(c.counts[key]) + 1
 		c.counts[key]++
 	}
-	for _, count := range c.counts {
-		share := float64(count) / float64(len(hashes))
-		c.collision += share * share
-	}
-	set.counts[index] = c
+	rows := float64(max(len(hashes), 1))
+	set.collisions[index] = float64(squares) / rows / rows
+	set.twins[index] = twins
 	return c
+}
+
+// keyCollision is the chance that two draws from a rowSet give the same value of a column.
+func (j *Joiner) keyCollision(set *rowSet, index int) float64 {
+	if _, counted := set.collisions[index]; !counted {
+		j.countKeys(set, index)
+	}
+	return set.collisions[index]
 }

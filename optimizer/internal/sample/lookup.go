@@ -8,8 +8,8 @@ import (
 // A foreign key's commonest values decide a join, and the parent's own sample seldom has their rows. So the parent's side
 // is made of the rows that the child's sample refers to: those of all its common keys, and of a random part of the others.
 
-// lookupKeys is about how many keys are looked up for one foreign key.
-const lookupKeys = 2048
+// All keys are looked up if there are no more than fewKeys, as with some years of days, and else about lookupKeys.
+const fewKeys, lookupKeys = 2200, 1500
 
 // lookupKey identifies the rows of a scan that a column of other rows refers to.
 type lookupKey struct {
@@ -34,21 +34,20 @@ func (j *Joiner) parentTuples(parent, child Side) *tuples {
 	if p == nil || p.set.column(foreignKey.Index) == nil {
 		return nil
 	}
-	counts := j.countKeys(p.set, foreignKey.Index)
-	samplesMeet := p.set.weights == nil && scan.drawn.rows.Rate() >= preciseHits*counts.collision
-	if samplesMeet || len(counts.rows) == 0 || !types.Alike(parent.Keys[0].Type, p.set.column(foreignKey.Index).Type) {
+	samplesMeet := p.set.weights == nil && scan.drawn.rows.Rate() >= preciseHits*j.keyCollision(p.set, foreignKey.Index)
+	if samplesMeet || !types.Alike(parent.Keys[0].Type, p.set.column(foreignKey.Index).Type) {
 		return nil
 	}
 	id := lookupKey{p.set, foreignKey.Index, key.Index}
 	set, tried := scan.lookedUp[id]
 	if !tried {
-		set = j.lookUp(scan, id, counts)
+		set = j.lookUp(scan, id)
 		scan.lookedUp[id] = set
 	}
 	if set == nil {
 		return nil
 	}
-	found := newTuples(set.weights, []part{{scan, set, vec.Sequence(nil, 0, len(set.weights))}}).filter(parent.Sample.filters)
+	found := newTuples(set.weights, []part{{scan: scan, set: set}}).filter(parent.Sample.filters)
 	if found != nil {
 		found.total = parent.Rows
 	}
@@ -57,15 +56,20 @@ func (j *Joiner) parentTuples(parent, child Side) *tuples {
 
 // lookUp picks each key with a chance that is proportional to its count, and weights its row by the inverse.
 // The key's hash stands in for chance, so that every plan picks the same keys.
-func (j *Joiner) lookUp(scan *Scan, id lookupKey, counts *keyCounts) *rowSet {
+func (j *Joiner) lookUp(scan *Scan, id lookupKey) *rowSet {
+	counts := j.countKeys(id.child, id.foreignKey)
+	if len(counts.rows) == 0 {
+		return nil
+	}
 	hashes := id.child.hashesOf(id.foreignKey)
 	threshold := certainCount(counts.counts)
-	var rows []int32
-	var weights []float32
+	rows := make([]int32, 0, fewKeys)
+	weights := make([]float32, 0, fewKeys)
 	j.table.reset(len(counts.rows))
 	for key, row := range counts.rows {
 		chance := min(float64(counts.counts[key])/threshold, 1)
-		if luck := float64(vec.Mix(hashes[row], 1)>>11) / (1 << 53); luck < chance {
+		luck := float64(vec.Mix(hashes[row], 1)>>11) / (1 << 53)
+		if luck < chance {
 			j.table.add(hashes[row])
 			rows = append(rows, row)
 			weights = append(weights, float32(1/chance))
@@ -88,7 +92,7 @@ func (j *Joiner) lookUp(scan *Scan, id lookupKey, counts *keyCounts) *rowSet {
 
 // certainCount is the count from which a key is picked for certain, such that about lookupKeys are picked in all.
 func certainCount(counts []int32) float64 {
-	if len(counts) <= lookupKeys {
+	if len(counts) <= fewKeys {
 		return 1
 	}
 	threshold := float64(1 << 30)

@@ -15,6 +15,9 @@ import (
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
+// maxRows keeps the place of a tuple within 16 bits.
+const maxRows = 1 << 15
+
 // Scan is one reading of a table.
 type Scan struct {
 	table  string
@@ -22,6 +25,7 @@ type Scan struct {
 	lookup func(index int, keys *vec.Vector) meta.Sample
 	// lookedUp holds the rows that the keys of other tables refer to; nil where they cannot be had.
 	lookedUp map[lookupKey]*rowSet
+	ranges   map[rangeKey]Range
 }
 
 // Column is a column of a scan, by its index in the table.
@@ -31,8 +35,12 @@ type Column struct {
 }
 
 // NewScan describes the scan of a table, given its sample and a way to find rows by a unique key, which may return nil.
+// It returns nil if the sample is of no use.
 func NewScan(table string, rows meta.Sample, lookup func(index int, keys *vec.Vector) meta.Sample) *Scan {
-	return &Scan{table: table, drawn: newRowSet(rows), lookup: lookup, lookedUp: map[lookupKey]*rowSet{}}
+	if rows.Len() == 0 || rows.Len() > maxRows {
+		return nil
+	}
+	return &Scan{table: table, drawn: newRowSet(rows), lookup: lookup, lookedUp: map[lookupKey]*rowSet{}, ranges: map[rangeKey]Range{}}
 }
 
 // IsWhole reports whether the sample is all rows of the table.
@@ -80,7 +88,7 @@ type Sample struct {
 func (s *Scan) All() *Sample {
 	return &Sample{scan: s, tuples: sync.OnceValue(func() *tuples {
 		weights := slices.Repeat([]float32{float32(1 / s.drawn.rows.Rate())}, s.drawn.rows.Len())
-		return newTuples(weights, []part{{s, s.drawn, vec.Sequence(nil, 0, len(weights))}})
+		return newTuples(weights, []part{{scan: s, set: s.drawn}})
 	})}
 }
 
@@ -119,6 +127,7 @@ func (s *Sample) ShareOf(whole *Sample) Observation {
 type tuples struct {
 	weights []float32 // how many rows each stands for
 	total   float64   // how many rows they all stand for
+	typical float64   // the weight of the tuple that stands for a random one of those rows
 	parts   []part
 }
 
@@ -126,36 +135,33 @@ type tuples struct {
 type part struct {
 	scan *Scan
 	set  *rowSet
-	rows []int32 // for each tuple
+	rows []int32 // for each tuple; nil if the tuples are all the rows of set, in order
+}
+
+func (p *part) row(place int32) int32 {
+	if p.rows == nil {
+		return place
+	}
+	return p.rows[place]
 }
 
 func newTuples(weights []float32, parts []part) *tuples {
-	t := &tuples{weights: weights, parts: parts}
+	var sum, squares float64
 	for _, weight := range weights {
-		t.total += float64(weight)
+		sum += float64(weight)
+		squares += float64(weight) * float64(weight)
+	}
+	t := &tuples{weights: weights, parts: parts, total: sum}
+	if sum > 0 {
+		t.typical = squares / sum
 	}
 	return t
 }
 
 func (t *tuples) len() int { return len(t.weights) }
 
-// moments returns the sum of the weights, and of their squares.
-func (t *tuples) moments() (sum, squares float64) {
-	for _, weight := range t.weights {
-		sum += float64(weight)
-		squares += float64(weight) * float64(weight)
-	}
-	return sum, squares
-}
-
 // noise is the share of the total by which the luck of one draw moves it. It is 0 if every row is there.
-func (t *tuples) noise() float64 {
-	sum, squares := t.moments()
-	if sum == 0 {
-		return 0
-	}
-	return max(squares/sum-1, 0) / t.total
-}
+func (t *tuples) noise() float64 { return max(t.typical-1, 0) / max(t.total, 1) }
 
 func (t *tuples) part(scan *Scan) *part {
 	for i := range t.parts {
@@ -171,7 +177,11 @@ func (t *tuples) pickParts(places []int32) []part {
 	parts := slices.Clone(t.parts)
 	for i := range parts {
 		parts[i].rows = make([]int32, len(places))
-		vec.Take(parts[i].rows, t.parts[i].rows, places)
+		if t.parts[i].rows == nil {
+			copy(parts[i].rows, places)
+		} else {
+			vec.Take(parts[i].rows, t.parts[i].rows, places)
+		}
 	}
 	return parts
 }
@@ -208,7 +218,7 @@ func (t *tuples) vector(c Column) *vec.Vector {
 		return nil
 	}
 	column := p.set.column(c.Index)
-	if column == nil || len(t.parts) == 1 && t.len() == column.Len() {
+	if column == nil || p.rows == nil {
 		return column
 	}
 	gathered := vec.New(column.Type)
@@ -231,6 +241,9 @@ func (t *tuples) filter(conjuncts []Expr) *tuples {
 	passed, err := filter.Select(expr.And(plain...).Planning(), batch)
 	if err != nil {
 		return nil
+	}
+	if len(passed) == t.len() {
+		return new(*t)
 	}
 	return t.pick(passed)
 }

@@ -167,13 +167,13 @@ func (s *Store) readFooters(ctx context.Context, snapshot access.Snapshot, files
 	return footers, nil
 }
 
-func evenlySpaced(files []meta.File, most int) []meta.File {
-	if len(files) <= most {
-		return files
+func evenlySpaced[T any](all []T, most int) []T {
+	if len(all) <= most {
+		return all
 	}
-	picked := make([]meta.File, most)
+	picked := make([]T, most)
 	for i := range picked {
-		picked[i] = files[i*(len(files)-1)/(most-1)]
+		picked[i] = all[i*(len(all)-1)/(most-1)]
 	}
 	return picked
 }

@@ -110,16 +110,17 @@ func (l *lookup) match(record *rowRecord) (rows, missing []int32) {
 		places[hash] = int32(place)
 	}
 	known := make([]bool, len(hashes))
-	rows = []int32{}
+	rows = make([]int32, 0, len(hashes))
 	if record != nil {
-		for row, hash := range slices.Concat(l.hashes(record.column(l.index)), record.absent) {
-			place, wanted := places[hash]
-			if !wanted {
-				continue
-			}
-			known[place] = true
-			if row < record.length {
+		for row, hash := range l.hashes(record.column(l.index)) {
+			if place, wanted := places[hash]; wanted {
+				known[place] = true
 				rows = append(rows, int32(row))
+			}
+		}
+		for _, hash := range record.absent {
+			if place, wanted := places[hash]; wanted {
+				known[place] = true
 			}
 		}
 	}

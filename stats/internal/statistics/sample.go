@@ -88,7 +88,7 @@ func (v *rowView) Column(index int) *vec.Vector {
 		return v.partitionKey(key)
 	}
 	column := v.record.column(index)
-	if column == nil || v.rows == nil {
+	if column == nil || v.Len() == column.Len() {
 		return column
 	}
 	picked := vec.New(column.Type)

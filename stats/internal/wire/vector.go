@@ -10,8 +10,8 @@ import (
 	"github.com/minihive/minihive/internal/data/vec"
 )
 
-// Ints writes integers as their distances from the least, each in as many bytes as the greatest needs. It does not write their number.
-func (w *Writer) Ints(values []int64) {
+// ints writes integers as their distances from the least, each in as many bytes as the greatest needs. It does not write their number.
+func (w *Writer) ints(values []int64) {
 	if len(values) == 0 {
 		return
 	}
@@ -26,24 +26,33 @@ func (w *Writer) Ints(values []int64) {
 	w.Word(0) // so that a reader can load a whole word at each value
 }
 
-// Ints fills values.
-func (r *Reader) Ints(values []int64) {
-	if len(values) == 0 {
-		return
+// packed is integers as Writer.ints wrote them.
+type packed struct {
+	least int64
+	width int
+	mask  uint64
+	data  []byte
+}
+
+func (p *packed) at(i int) int64 {
+	return p.least + int64(binary.LittleEndian.Uint64(p.data[i*p.width:])&p.mask)
+}
+
+func (r *Reader) ints(n int) *packed {
+	zeros := &packed{data: make([]byte, 8)}
+	if n == 0 {
+		return zeros
 	}
 	least := r.Int()
 	width := r.Len()
-	size := width*len(values) + 8
+	size := width*n + 8
 	if width > 8 || size > len(r.rest) {
 		r.Fail()
-		clear(values)
-		return
+		return zeros
 	}
-	mask := uint64(1)<<(8*width) - 1
-	for i := range values {
-		values[i] = least + int64(binary.LittleEndian.Uint64(r.rest[i*width:])&mask)
-	}
+	data := r.rest[:size]
 	r.rest = r.rest[size:]
+	return &packed{least: least, width: width, mask: 1<<(8*width) - 1, data: data}
 }
 
 // Vector writes a vector that is not nested, but neither its type nor its length.
@@ -56,7 +65,7 @@ func (w *Writer) Vector(v *vec.Vector) {
 				numbers[row] = number(row)
 			}
 		}
-		w.Ints(numbers)
+		w.ints(numbers)
 	}
 	w.Bool(v.NullCount() > 0)
 	if v.NullCount() > 0 {
@@ -86,48 +95,45 @@ func (w *Writer) Vector(v *vec.Vector) {
 // Vector reads so many rows of type t. Their strings share the reader's data.
 func (r *Reader) Vector(t types.Type, rows int) *vec.Vector {
 	v := vec.New(t)
-	v.Reset(rows)
-	var numbers []int64
-	column := func() []int64 {
-		numbers = vec.Resize(numbers, rows)
-		r.Ints(numbers)
-		return numbers
-	}
+	v.ResetDirty(rows)
 	if r.Bool() {
-		for row, present := range column() {
-			if present == 0 {
+		present := r.ints(rows)
+		for row := range rows {
+			if present.at(row) == 0 {
 				v.SetNull(row)
 			}
 		}
 	}
+	numbers := r.ints(rows)
 	switch v.Layout() {
 	case types.Bools:
-		fill(v.Bools(), column(), func(slot *bool, x int64) { *slot = x != 0 })
+		fill(v.Bools(), func(row int) bool { return numbers.at(row) != 0 })
 	case types.Int64s:
-		r.Ints(v.Int64s())
+		fill(v.Int64s(), func(row int) int64 { return numbers.at(row) })
 	case types.Float64s:
-		fill(v.Float64s(), column(), func(slot *float64, x int64) { *slot = math.Float64frombits(uint64(x)) })
+		fill(v.Float64s(), func(row int) float64 { return math.Float64frombits(uint64(numbers.at(row))) })
 	case types.Int128s:
-		fill(v.Int128s(), column(), func(slot *types.Int128, x int64) { slot.Hi = x })
-		fill(v.Int128s(), column(), func(slot *types.Int128, x int64) { slot.Lo = uint64(x) })
+		lows := r.ints(rows)
+		fill(v.Int128s(), func(row int) types.Int128 { return types.Int128{Hi: numbers.at(row), Lo: uint64(lows.at(row))} })
 	case types.Views:
-		r.strings(v, column())
+		r.strings(v, numbers)
 	}
 	return v
 }
 
-func fill[T any](slots []T, numbers []int64, set func(*T, int64)) {
-	for i, x := range numbers {
-		set(&slots[i], x)
+func fill[T any](slots []T, value func(row int) T) {
+	for row := range slots {
+		slots[row] = value(row)
 	}
 }
 
-func (r *Reader) strings(v *vec.Vector, lengths []int64) {
+func (r *Reader) strings(v *vec.Vector, lengths *packed) {
 	joined := r.Bytes()
 	buffer := v.AddBuffer(joined)
 	views := vec.Values[vec.View](v)
 	offset := 0
-	for row, length := range lengths {
+	for row := range views {
+		length := lengths.at(row)
 		if length < 0 || length > int64(len(joined)-offset) {
 			r.Fail()
 			return
