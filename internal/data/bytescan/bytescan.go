@@ -33,14 +33,14 @@ func Find(places []int32, text []byte, span Span, set Set) []int32 {
 	for from := span.From; from < span.To; from += chunkBytes {
 		chunk := text[from : from+min(chunkBytes, span.To-from)]
 		places = slices.Grow(places, len(chunk)+blockBytes)
-		n := find(places[len(places):cap(places)], chunk, from, set)
+		n := find(places[len(places):cap(places)], chunk, from, &set)
 		places = places[:len(places)+n]
 	}
 	return places
 }
 
 // findPortable writes the offsets in text, plus base, to the start of places, and returns how many there are.
-func findPortable(places []int32, text []byte, base int32, set Set) int {
+func findPortable(places []int32, text []byte, base int32, set *Set) int {
 	const wordBytes, everyByte = 8, 0x0101010101010101
 	a, b, c := uint64(set[0])*everyByte, uint64(set[1])*everyByte, uint64(set[2])*everyByte
 	n, at := 0, 0

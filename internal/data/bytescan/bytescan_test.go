@@ -29,7 +29,7 @@ func TestFindAgreesWithAPlainLoop(t *testing.T) {
 			t.Fatalf("%v in %v of %v: got %v, want %v", set, span, text, got, want)
 		}
 		portable := make([]int32, span.Len())
-		n := findPortable(portable, span.In(text), span.From, set)
+		n := findPortable(portable, span.In(text), span.From, &set)
 		if !slices.Equal(portable[:n], want[1:]) {
 			t.Fatalf("%v in %v of %v: the portable code gives %v", set, span, text, portable[:n])
 		}

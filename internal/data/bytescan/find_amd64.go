@@ -14,10 +14,10 @@ func findInBlocks(places *int32, text *byte, length int, base int32, set *Set) i
 //go:noescape
 func findInWideBlocks(places *int32, text *byte, length int, base int32, set *Set) int
 
-func find(places []int32, text []byte, base int32, set Set) int {
+func find(places []int32, text []byte, base int32, set *Set) int {
 	switch {
 	case cpu.X86.HasAVX512VBMI2 && cpu.X86.HasAVX512BW && cpu.X86.HasBMI2:
-		return findInWideBlocks(&places[0], &text[0], len(text), base, &set)
+		return findInWideBlocks(&places[0], &text[0], len(text), base, set)
 	case cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2:
 		return findWithAVX2(places, text, base, set)
 	default:
@@ -25,14 +25,14 @@ func find(places []int32, text []byte, base int32, set Set) int {
 	}
 }
 
-func findWithAVX2(places []int32, text []byte, base int32, set Set) int {
+func findWithAVX2(places []int32, text []byte, base int32, set *Set) int {
 	if cap(text)-len(text) >= blockBytes {
-		return findInBlocks(&places[0], &text[0], len(text), base, &set)
+		return findInBlocks(&places[0], &text[0], len(text), base, set)
 	}
 	// The last block would reach past the memory of text, so it is searched in a copy.
 	whole := len(text) / blockBytes * blockBytes
 	var last [blockBytes]byte
 	rest := copy(last[:], text[whole:])
-	n := findInBlocks(&places[0], &text[0], whole, base, &set)
-	return n + findInBlocks(&places[n], &last[0], rest, base+int32(whole), &set)
+	n := findInBlocks(&places[0], &text[0], whole, base, set)
+	return n + findInBlocks(&places[n], &last[0], rest, base+int32(whole), set)
 }

@@ -2,6 +2,6 @@
 
 package bytescan
 
-func find(places []int32, text []byte, base int32, set Set) int {
+func find(places []int32, text []byte, base int32, set *Set) int {
 	return findPortable(places, text, base, set)
 }

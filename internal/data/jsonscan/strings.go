@@ -2,7 +2,6 @@ package jsonscan
 
 import (
 	"bytes"
-	"encoding/hex"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -61,9 +60,17 @@ func codeUnit(text []byte) (unit rune, valid bool) {
 	if len(text) < unitDigits {
 		return 0, false
 	}
-	var halves [2]byte
-	_, err := hex.Decode(halves[:], text[:unitDigits])
-	return rune(halves[0])<<8 | rune(halves[1]), err == nil
+	for _, c := range text[:unitDigits] {
+		switch {
+		case c-'0' <= 9:
+			unit = unit<<4 | rune(c-'0')
+		case lower(c)-'a' <= 'f'-'a':
+			unit = unit<<4 | rune(lower(c)-'a'+10)
+		default:
+			return 0, false
+		}
+	}
+	return unit, true
 }
 
 // AppendQuoted writes text as a JSON string, with the escapes that Hive's library uses.

@@ -53,7 +53,7 @@ func (s *snapshot) PathTable(ctx context.Context, format meta.Format, path strin
 	}
 	if len(columns) == 0 {
 		return nil, diag.InFile(path, "holds no %s file to take the columns from", table.Traits().Title).
-			Hint("names that start with _ or . do not count")
+			Hint("empty files, and names that start with _ or ., do not count")
 	}
 	// Where a file has a column named like a folder's key, the folder wins.
 	table.Columns = slices.DeleteFunc(columns, func(column meta.Column) bool {

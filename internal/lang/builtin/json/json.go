@@ -30,25 +30,38 @@ func Functions() []*fn.Function {
 }
 
 func bindGetObject(call fn.Call) (*fn.Scalar, error) {
-	bound, err := call.Gives(types.String, fn.EachRowWith(func() func(*fn.Row) {
-		var d document
-		paths := fn.NewPatternCache(func(source string) (*path, error) { return new(compilePath(source)), nil })
-		return func(r *fn.Row) {
-			p, _ := paths.Get(r.Text(1)) // any text is a path
-			d.Split(r.Bytes(0))
-			d.setFound(r.Out.Vector, r.Index, p)
-		}
-	}))
 	source := call.Args[1].Constant
-	if err != nil || source == nil || !source.Valid {
-		return bound, err
+	if source == nil || !source.Valid {
+		return call.Gives(types.String, fn.EachRowWith(searchByColumn))
 	}
 	if key, found := unreachableKey(source.Str); found {
 		call.Warnf("cannot reach the key %q: as in Hive, a key of a path has only ASCII letters, digits, spaces, _, - and :; "+
 			"use json_tuple", key)
 	}
+	p := compilePath(source.Str)
+	bound, err := call.Gives(types.String, fn.EachRowWith(func() func(*fn.Row) {
+		var d document
+		return func(r *fn.Row) {
+			d.Split(r.Bytes(0))
+			d.setFound(r.Out.Vector, r.Index, &p)
+		}
+	}))
+	if err != nil {
+		return nil, err
+	}
 	bound.Part = &fn.Part{Name: source.Str, BindAll: bindPaths}
 	return bound, nil
+}
+
+// searchByColumn is get_json_object with a path that may differ from row to row.
+func searchByColumn() func(*fn.Row) {
+	var d document
+	paths := fn.NewPatternCache(func(source string) (*path, error) { return new(compilePath(source)), nil })
+	return func(r *fn.Row) {
+		p, _ := paths.Get(r.Text(1)) // any text is a path
+		d.Split(r.Bytes(0))
+		d.setFound(r.Out.Vector, r.Index, p)
+	}
 }
 
 // bindPaths binds the search for several paths in one pass over the text.

@@ -150,6 +150,7 @@ func (c *cursor) Next(limit int) (int, error) {
 			return 0, err
 		}
 		c.inspectOpening()
+		c.inspectEnding()
 		ctx := c.window.first.file.Context()
 		c.rows = c.decoder.Split(ctx, lines)
 		if err := ctx.Err(); err != nil {

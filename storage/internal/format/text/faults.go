@@ -49,6 +49,8 @@ const (
 	wrongSeparator
 	wrongEncoding
 	wrongDelimiter
+	wrongSpacing
+	wrongFooter
 	faultKinds
 )
 

@@ -29,6 +29,8 @@ type csvHeader struct {
 	lines     int    // up to and including the header
 	title     []byte // the first line above it that is not blank
 	isData    bool   // the header looks like a row
+	isSpaced  bool   // a space follows each of its separators
+	hasMore   bool   // the next line looks like more of the header
 }
 
 // headerCache remembers the headers that one statement has read, by path.
@@ -59,8 +61,10 @@ func (c *headerCache) describe(table *meta.Table, env format.Env) (*tableLayout,
 }
 
 func (h *csvHeader) layout(table *meta.Table) fileLayout {
+	dialect := serde.StandardCSV(h.separator)
+	dialect.IsSpaced = h.isSpaced
 	return fileLayout{
-		serde:  serde.NewHeadedCSV(table, serde.StandardCSV(h.separator), h.names),
+		serde:  serde.NewHeadedCSV(table, dialect, h.names),
 		ends:   lineEnds{quotedAfter: h.separator},
 		header: h.lines,
 	}
@@ -80,6 +84,10 @@ func (c *headerCache) header(file *format.File, charset characterSet, warn func(
 	if header.isData {
 		warn(fmt.Sprintf("line %d of %s is taken for its header, but looks like a row; if the file has no header, declare a table",
 			header.lines, file.Path))
+	}
+	if header.hasMore {
+		warn(fmt.Sprintf("line %d of %s is taken for a row, but looks like units or more of the header; "+
+			"if so, declare a table, and %s", header.lines+1, file.Path, skipAdvice(header.lines+1)))
 	}
 	c.known.Store(file.Path, header)
 	return header, nil
@@ -194,6 +202,8 @@ func (t *separatorTrial) header() *csvHeader {
 		if 2*filled(fields) > widest {
 			header.names = columnNames(fields)
 			header.isData = looksLikeRow(fields)
+			header.isSpaced = isSpaced(fields)
+			header.hasMore = startsWithLabels(t.lines[header.lines:])
 			break
 		}
 		isHint := len(fields) <= 2 && string(fields[0]) == "sep=" // which tells Excel the separator
@@ -227,11 +237,36 @@ func columnNames(fields [][]byte) []string {
 func looksLikeRow(fields [][]byte) bool {
 	var typed []int
 	for i, field := range fields {
-		var column infer.Column
-		column.AddCell(field)
-		if column.Type() != types.String {
+		if isTyped(field) {
 			typed = append(typed, i)
 		}
 	}
 	return len(typed) > 0 && (typed[0] == 0 || 2*len(typed) > len(fields))
+}
+
+// isTyped reports whether a field is something other than text, such as a number or a date.
+func isTyped(field []byte) bool {
+	var column infer.Column
+	column.AddCell(field)
+	return column.Type() != types.String
+}
+
+// startsWithLabels reports whether the first of some rows has only text, and that alone keeps a column from being typed.
+func startsWithLabels(rows [][][]byte) bool {
+	const fewestRows = 3
+	if len(rows) < fewestRows || slices.ContainsFunc(rows[0], isTyped) {
+		return false
+	}
+	for i, label := range rows[0] {
+		var below infer.Column
+		for _, fields := range rows[1:] {
+			if i < len(fields) {
+				below.AddCell(fields[i])
+			}
+		}
+		if len(bytes.TrimSpace(label)) > 0 && below.Type() != types.String {
+			return true
+		}
+	}
+	return false
 }

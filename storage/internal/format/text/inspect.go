@@ -13,7 +13,7 @@ import (
 	"github.com/minihive/minihive/storage/internal/format/text/serde"
 )
 
-// The inspections look at the first lines of a file, for the mistakes that no cell would show if the columns are all text.
+// The inspections look at the first and last lines of a file, for the mistakes that no cell would show if the columns are all text.
 
 // openingLines is how many of a file's first rows are inspected.
 const openingLines = 20
@@ -74,6 +74,7 @@ func (c *cursor) inspectOpening() {
 		line := c.window.lines.At(i)
 		if c.opening.rows == 0 {
 			c.inspectDelimiter(line)
+			c.inspectSpacing(line)
 		}
 		c.inspectEncoding(i, line)
 		c.inspectForHeader(i, c.fieldsOf(line))
@@ -88,6 +89,36 @@ func (c *cursor) inspectDelimiter(line []byte) {
 	if delimiter != "" && hasNone && bytes.Contains(bytes.TrimSpace(line), []byte("\n")) {
 		c.noteFile(wrongDelimiter, 0, fmt.Sprintf("it has line breaks but no %q, which %s names, and so is one row",
 			delimiter, conf.RecordDelimiter.Key))
+	}
+}
+
+func (c *cursor) inspectSpacing(line []byte) {
+	const fewestFields = 3 // one space may be chance
+	if fields := c.fieldsOf(line); len(fields) >= fewestFields && isSpaced(fields) && !bytes.Contains(line, []byte(` "`)) {
+		c.noteFile(wrongSpacing, 0, "a space follows each separator, and is part of the value as in Hive; remove it with trim")
+	}
+}
+
+// isSpaced reports whether each field but the first, and there is one, starts with a space.
+func isSpaced(fields [][]byte) bool {
+	lacksSpace := func(field []byte) bool { return !bytes.HasPrefix(field, []byte(" ")) }
+	return len(fields) > 1 && lacksSpace(fields[0]) && !slices.ContainsFunc(fields[1:], lacksSpace)
+}
+
+// inspectEnding looks for what spreadsheets leave under the rows, if the window has the file's last line.
+func (c *cursor) inspectEnding() {
+	const longestTotal = 4 << 10
+	separated, isSeparated := c.file.serde.(serde.Separated)
+	last := len(c.window.lines.Spans) - 1
+	if !isSeparated || !c.window.reader.isExhausted() || c.file.footer > 0 || c.window.lines.Spans[last].Len() > longestTotal {
+		return
+	}
+	fields := separated.Fields(c.window.lines.At(last))
+	label := strings.ToLower(string(bytes.Trim(fields[0], `": `)))
+	hasBlank := slices.ContainsFunc(fields, func(field []byte) bool { return len(bytes.Trim(field, `" `)) == 0 })
+	if hasBlank && slices.Contains([]string{"total", "totals", "grand total", "sum", "合计", "总计"}, label) {
+		c.noteFile(wrongFooter, last, "it looks like a total, and counts as a row; "+
+			"if so, filter it out, or declare the table with TBLPROPERTIES ('skip.footer.line.count'='1')")
 	}
 }
 

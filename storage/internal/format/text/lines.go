@@ -91,6 +91,9 @@ func (r *lineReader) reset(in *source, ends lineEnds, end int64) {
 // offset is where the next line starts in the source.
 func (r *lineReader) offset() int64 { return r.start + int64(r.at) }
 
+// isExhausted reports whether the source is known to have no more lines.
+func (r *lineReader) isExhausted() bool { return r.atEOF && int(r.at) == len(r.text) }
+
 // skipPartialLine moves to the first line of a range, given a source that starts one byte before the range.
 func (r *lineReader) skipPartialLine() error {
 	for !r.done {

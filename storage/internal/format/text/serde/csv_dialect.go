@@ -11,10 +11,14 @@ type Dialect struct {
 	quote     byte
 	// escape is the same as quote where there is no other. A doubled quote is always understood.
 	escape byte
+	// IsSpaced is set if a space follows each separator, and is no part of the field.
+	IsSpaced bool
 }
 
 // StandardCSV is that of RFC 4180, with any separator.
-func StandardCSV(separator byte) Dialect { return Dialect{[]byte{separator}, '"', '"'} }
+func StandardCSV(separator byte) Dialect {
+	return Dialect{separator: []byte{separator}, quote: '"', escape: '"'}
+}
 
 func (d Dialect) isStandard() bool { return d.escape == d.quote }
 

@@ -1,6 +1,7 @@
 package serde
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/minihive/minihive/internal/data/bytescan"
@@ -175,7 +176,10 @@ func (s *csvSplitter) findCells(cells []bytescan.Span, index int, lines []int32)
 			s.unescape(field)
 		}
 		cells[i] = field.Span
-		if emptyIsNull && field.Len() == 0 && !field.quoted {
+		if s.IsSpaced && !field.quoted && bytes.HasPrefix(field.In(s.lines.Text), []byte(" ")) {
+			cells[i].From++
+		}
+		if emptyIsNull && cells[i].Len() == 0 && !field.quoted {
 			cells[i] = delimited.Absent
 		}
 	}

@@ -27,7 +27,7 @@ func randomCSVLine(random *rand.Rand) string {
 // The splitter steps between special bytes, where Fields looks at every byte.
 func TestSplitterAgreesWithFields(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, dialect := range []Dialect{StandardCSV(','), {[]byte(","), '"', '\\'}} {
+	for _, dialect := range []Dialect{StandardCSV(','), {separator: []byte(","), quote: '"', escape: '\\'}} {
 		splitter := csvSplitter{Dialect: dialect, report: func(Fault) {}}
 		for range 10_000 {
 			var lines delimited.Lines

@@ -3,6 +3,8 @@ package serde
 import (
 	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -203,10 +205,26 @@ func (p *jsonLineParser) checkOddLine(line int, root jsonscan.Node, rest []byte)
 		return root, true
 	case p.tape.Kind(root) == jsonscan.Array || bytes.HasPrefix(rest, []byte("[")):
 		p.reportMalformed(line, "is not one JSON object, but starts an array")
+	case root == jsonscan.None && !p.ignoreMalformed:
+		p.reportMalformed(line, "is not one JSON object"+firstMistake(rest))
 	default:
 		p.reportMalformed(line, "is not one JSON object")
 	}
 	return jsonscan.None, true
+}
+
+// firstMistake says where a line stops being JSON. The quick parser does not keep that.
+func firstMistake(line []byte) string {
+	var value json.RawMessage
+	mistake, found := errors.AsType[*json.SyntaxError](json.Unmarshal(line, &value))
+	if !found || int(mistake.Offset) >= len(line) {
+		return ""
+	}
+	rest := line[max(mistake.Offset-1, 0):]
+	if bytes.HasPrefix(rest, []byte("NaN")) || bytes.HasPrefix(rest, []byte("Infinity")) {
+		return ", since JSON has no NaN or Infinity outside quotes"
+	}
+	return ", since it goes wrong at " + Excerpt(rest)
 }
 
 func (p *jsonLineParser) reportMalformed(line int, problem string) {
