@@ -34,7 +34,7 @@ func (r *renderer) whyMisread(table *meta.Table, filter meta.PartitionFilter) st
 	switch {
 	case table.Unsupported() != "":
 		return "has " + table.Unsupported()
-	case strings.EqualFold(table.Properties["transactional"], "true"):
+	case table.HiveACID:
 		return "is transactional"
 	case !r.shared(table) && dataSource(table) == "":
 		return "is stored as " + string(table.Format) + " and is in no metastore"
@@ -72,6 +72,9 @@ func (r *renderer) partitions(table *meta.Table, filter meta.PartitionFilter) []
 func (r *renderer) declare(table *meta.Table) string {
 	listing, err := r.env.Snapshot.Files(r.ctx, table, meta.PartitionFilter{})
 	r.fail(err)
+	if slices.ContainsFunc(listing.Files, func(file meta.File) bool { return file.ACID != nil }) {
+		return r.refuse("a query of %s, which has the folders of a transactional table", table.FullName())
+	}
 	if len(listing.Files) == 0 {
 		return ""
 	}

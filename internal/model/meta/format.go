@@ -43,6 +43,8 @@ type Traits struct {
 	Members bool
 	// MachineZone is set if the timestamps of some files are shown in the machine's time zone.
 	MachineZone bool
+	// ACIDEvents is set if a file in an ACIDFolder may update and delete the rows of others, and the format applies that.
+	ACIDEvents bool
 	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
 	TextRows bool
 	// Settings are the keys that change what is read from a file. Statistics are kept apart for each of their values.

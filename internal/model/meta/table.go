@@ -57,6 +57,8 @@ type Table struct {
 	Properties map[string]string
 	// ReadOnly, if set, says why other engines would misread rows that minihive added. It completes "the table …".
 	ReadOnly string
+	// HiveACID is set if a metastore keeps track of the table's writes, as it does for Hive's transactional tables.
+	HiveACID bool
 	ViewText string
 	// ViewExpandedText is ViewText as Hive needs it: with qualified tables and fixed columns. Only a metastore keeps it.
 	ViewExpandedText string
@@ -175,6 +177,7 @@ type File struct {
 	ModTime   int64      // nanoseconds since 1970
 	ETag      string     // if its file system has them
 	Partition *Partition // nil if the table has no keys
+	ACID      *ACIDFile  // nil unless it lies in the folders of one of Hive's transactional tables
 }
 
 // FileOf describes a file that has been listed.

@@ -149,11 +149,14 @@ func (s *Store) current(file meta.File) *entry {
 	return nil
 }
 
-// stamp changes when a file is written, and when its partition gets a format of its own.
+// stamp changes when a file is written, when others delete rows of it, and when its partition gets a format of its own.
 func stamp(file meta.File) int64 {
 	version := file.ModTime
 	if file.ETag != "" {
 		version = int64(xxh3.HashString(file.ETag))
+	}
+	if file.ACID != nil {
+		version ^= int64(file.ACID.Folder.Version)
 	}
 	if file.Partition != nil && file.Partition.Storage != nil {
 		version ^= int64(xxh3.HashString(fmt.Sprint(*file.Partition.Storage)))

@@ -63,6 +63,9 @@ func (f *File) Another() *File {
 	return NewFile(context.WithoutCancel(f.ctx), f.files, f.File)
 }
 
+// Sibling prepares to read another file of the same statement. It must be closed too.
+func (f *File) Sibling(listed meta.File) *File { return NewFile(f.ctx, f.files, listed) }
+
 // Close releases the file, if it has been opened.
 func (f *File) Close() {
 	if f.handle != nil {

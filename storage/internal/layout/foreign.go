@@ -42,6 +42,10 @@ var logFolders = []struct{ name, kind string }{{"_delta_log", deltaLake}, {".hoo
 
 func (f *Foreign) unreadable(path string) error {
 	const advice = "its files alone would give wrong rows, so export it as plain Parquet"
+	if f.Kind == acid {
+		return diag.InFile(path, "belongs to %s table at %s, whose files alone would give wrong rows", f.Kind, f.Root).
+			Hint("query that whole folder")
+	}
 	if path == f.Root {
 		return diag.InFile(path, "holds %s table, which minihive cannot read", f.Kind).Hint(advice)
 	}

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,11 +14,22 @@ import (
 type Lister struct {
 	files    vfs.FS
 	resolver *vfs.Resolver
-	logs     sync.Map // by folder, a func that says which table format keeps its log there
+	logs     *sync.Map // by folder, a func that says which table format keeps its log there
+	// writeIDs is nil if ACID folders are refused, like those of other table formats.
+	writeIDs *meta.WriteIDs
 }
 
 // NewLister makes a lister that remembers what it learns of the folders above those that it lists.
-func NewLister(files vfs.FS) *Lister { return &Lister{files: files, resolver: vfs.NewResolver(files)} }
+func NewLister(files vfs.FS) *Lister {
+	return &Lister{files: files, resolver: vfs.NewResolver(files), logs: &sync.Map{}}
+}
+
+// WithACID returns a lister that finds, in an ACID folder, the files of the given writes. They are only for reading.
+func (l *Lister) WithACID(ids meta.WriteIDs) *Lister {
+	reading := *l
+	reading.writeIDs = &ids
+	return &reading
+}
 
 // Hidden reports whether a file or folder is a marker or the leavings of a job, and no part of a table.
 func Hidden(entry vfs.Info) bool {
@@ -38,8 +50,15 @@ func (l *Lister) List(ctx context.Context, path string) ([]meta.File, error) {
 }
 
 func (l *Lister) appendFiles(ctx context.Context, files []meta.File, path string) ([]meta.File, error) {
-	entries, err := l.listPlain(ctx, path)
+	entries, err := l.files.List(ctx, path)
 	if err != nil {
+		return nil, err
+	}
+	if l.writeIDs != nil && slices.ContainsFunc(entries, isACIDEntry) {
+		found, err := l.acidFiles(ctx, path, entries)
+		return append(files, found...), err
+	}
+	if err := l.refuseIfForeign(ctx, path, entries); err != nil {
 		return nil, err
 	}
 	for _, entry := range entries {
@@ -75,12 +94,13 @@ func (l *Lister) listPlain(ctx context.Context, folder string) ([]vfs.Info, erro
 	if err != nil {
 		return nil, err
 	}
+	return entries, l.refuseIfForeign(ctx, folder, entries)
+}
+
+func (l *Lister) refuseIfForeign(ctx context.Context, folder string, entries []vfs.Info) error {
 	foreign, err := l.foreignAmong(ctx, folder, entries)
-	if err != nil {
-		return nil, err
-	}
 	if foreign != nil && !foreign.Readable {
-		return nil, foreign.unreadable(folder)
+		return foreign.unreadable(folder)
 	}
-	return entries, nil
+	return err
 }

@@ -112,6 +112,9 @@ func (c *changes) makePartitionFolders(table *meta.Table, partitions []*meta.Par
 
 // checkOwnFormat refuses to touch the files of a table that the catalog says another engine keeps track of.
 func checkOwnFormat(table *meta.Table) error {
+	if table.HiveACID {
+		return diag.Errorf("refusing to change the files of %s, which %s", table.FullName(), table.ReadOnly).Hint("change it with Hive")
+	}
 	if table.Traits().Name != "" {
 		return nil
 	}

@@ -41,8 +41,14 @@ func (s *snapshot) Files(ctx context.Context, table *meta.Table, filter meta.Par
 		})
 		listing.Files = slices.Concat(lists...)
 	}
-	return listing, err
+	if err != nil {
+		return meta.Listing{}, err
+	}
+	return listing, s.checkACIDFiles(table, listing.Files)
 }
+
+// listingKey is a location, and the transactional table whose writes decide which of its files count.
+type listingKey struct{ location, acidTable string }
 
 // filesOf returns, in a new slice, the files of a partition, or of the table if that is nil.
 func (s *snapshot) filesOf(ctx context.Context, table *meta.Table, partition *meta.Partition) ([]meta.File, error) {
@@ -50,12 +56,16 @@ func (s *snapshot) filesOf(ctx context.Context, table *meta.Table, partition *me
 	if partition != nil {
 		location = partition.Location
 	}
-	listed, err := s.listings.get(location, func() ([]meta.File, error) {
+	key := listingKey{location: location}
+	if table.HiveACID {
+		key.acidTable = table.FullName()
+	}
+	listed, err := s.listings.get(key, func() ([]meta.File, error) {
 		path, err := s.resolve(location)
 		if err != nil {
 			return nil, err
 		}
-		files, err := s.lister.List(ctx, path)
+		files, err := s.listForReading(ctx, table, path)
 		if !errors.Is(err, fs.ErrNotExist) {
 			return files, err
 		}

@@ -23,7 +23,7 @@ func (s *snapshot) pathTable(ctx context.Context, pattern string) (*pathTable, e
 		if err != nil {
 			return nil, err
 		}
-		expansion, err := s.lister.Expand(ctx, path)
+		expansion, err := s.lister.WithACID(meta.AllWrites()).Expand(ctx, path)
 		if err != nil {
 			return nil, err
 		}

@@ -20,8 +20,9 @@ type snapshot struct {
 	formats *formats.Set
 	lister  *layout.Lister
 
-	listings cache[string, []meta.File] // by location
-	paths    cache[string, *pathTable]  // by the path as written
+	listings cache[listingKey, []meta.File]
+	paths    cache[string, *pathTable]    // by the path as written
+	writeIDs cache[string, meta.WriteIDs] // by the table's full name
 
 	writesLasting  bool         // a table that is not temporary is locked for writing
 	missingFolders atomic.Int32 // how many were not found

@@ -35,9 +35,6 @@ const (
 // noBuckets is the number of buckets of a table that has none.
 const noBuckets = -1
 
-// acidFormat marks Hive's transactional tables.
-const acidFormat meta.Format = "ACID"
-
 func decodeDatabase(raw *api.Database) *meta.Database {
 	return &meta.Database{Name: raw.Name, Comment: raw.Description, Location: fromURI(raw.LocationUri), Properties: raw.Parameters}
 }
@@ -57,6 +54,7 @@ func decodeTable(raw *api.Table) (table *meta.Table, err error) {
 		Buckets:    decodeBuckets(raw.Sd),
 		Properties: maps.Clone(raw.Parameters),
 		ReadOnly:   whyReadOnly(raw),
+		HiveACID:   isACID(raw.Parameters),
 	}
 	table.Comment = take(table.Properties, commentKey)
 	delete(table.Properties, accurateKey)
@@ -140,8 +138,6 @@ func tableLocation(raw *api.Table) string {
 func tableFormat(parameters map[string]string) meta.Format {
 	provider := strings.ToUpper(parameters[sparkProviderKey])
 	switch {
-	case isTrue(parameters["transactional"]), strings.EqualFold(parameters["transactional_properties"], "insert_only"):
-		return acidFormat
 	case parameters["table_type"] != "":
 		return meta.Format(strings.ToUpper(parameters["table_type"]))
 	case parameters["storage_handler"] != "":
@@ -157,9 +153,15 @@ func tableFormat(parameters map[string]string) meta.Format {
 	}
 }
 
+func isACID(parameters map[string]string) bool {
+	return isTrue(parameters["transactional"]) || strings.EqualFold(parameters["transactional_properties"], "insert_only")
+}
+
 // whyReadOnly tells why other engines would misread files that we added to a table which we can read.
 func whyReadOnly(raw *api.Table) string {
 	switch {
+	case isACID(raw.Parameters):
+		return "is one of Hive's transactional (ACID) tables"
 	case raw.Parameters[sparkBucketsKey] != "":
 		return "is bucketed in Spark's way"
 	case raw.TableType == materializedViewType:

@@ -65,7 +65,9 @@ func (m *client) writeIDs(ctx context.Context, table *meta.Table) (meta.WriteIDs
 		return meta.WriteIDs{}, fmt.Errorf("the metastore at %s gave no write ids for %s", m.address, table.FullName())
 	}
 	writes := response.TblValidWriteIds[0]
-	return decodeIDs(writes.WriteIdHighWaterMark, writes.InvalidWriteIds, writes.AbortedBits), nil
+	ids := decodeIDs(writes.WriteIdHighWaterMark, writes.InvalidWriteIds, writes.AbortedBits)
+	ids.Transactions = &transactions
+	return ids, nil
 }
 
 // decodeIDs splits the ids that are not committed by a Java BitSet, whose bit i is set if the i-th was aborted.

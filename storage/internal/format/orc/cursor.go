@@ -26,6 +26,8 @@ type cursor struct {
 	data     *format.File
 	bindings []*binding
 	firstRow int64 // the number in the file of the stripe's first
+	// acid is nil unless some rows of the file may not count. The columns that tell follow the request's.
+	acid *acidFilter
 
 	split   format.Split
 	stripe  stripe
@@ -35,7 +37,9 @@ type cursor struct {
 	start, end, last int64 // the window's rows, and the end of the range
 }
 
-func (s *tableScan) NewCursor() format.Cursor {
+func (s *tableScan) NewCursor() format.Cursor { return s.newCursor() }
+
+func (s *tableScan) newCursor() *cursor {
 	c := &cursor{tableScan: s, memory: s.request.Budget.Reserve(), stripe: stripe{options: s.options}}
 	for i := range s.request.Columns {
 		c.out = append(c.out, vec.New(s.request.Type(i)))
@@ -85,12 +89,20 @@ func (c *cursor) openFile(data *format.File) error {
 	if err != nil {
 		return err
 	}
+	if err := c.prepareACID(file, data); err != nil {
+		return err
+	}
+	c.attach(file, data)
+	return nil
+}
+
+// attach turns to a file whose columns have been bound.
+func (c *cursor) attach(file *file, data *format.File) {
 	c.data = data
 	c.stripe.file = file
 	c.stripe.source.File = data
 	c.stripe.source.Compression = file.compression
 	c.stripe.source.Sizes = c.readSizes()
-	return nil
 }
 
 // readSizes shares the worker's memory among the streams that it reads side by side.
@@ -119,21 +131,38 @@ func (c *cursor) Limit(from, to int64) {
 }
 
 func (c *cursor) Next(limit int) (int, error) {
+	for {
+		rows, err := c.advance(limit)
+		if rows > 0 && c.acid != nil {
+			rows, err = c.keepLiveRows(rows)
+			if rows == 0 && err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			return 0, nameFile(c.data.Path, err)
+		}
+		return rows, nil
+	}
+}
+
+// advance moves to the next window of stored rows.
+func (c *cursor) advance(limit int) (int, error) {
 	if c.end > c.start {
 		c.account()
 	}
 	c.start = c.end
 	rows, err := c.limiter.fit(c.start, int(min(int64(limit), c.last-c.start)), c.last)
-	if err != nil {
-		return 0, nameFile(c.data.Path, err)
-	}
 	c.end += int64(rows)
-	return rows, nil
+	return rows, err
 }
 
 func (c *cursor) RowNumber() int64 { return c.firstRow + c.start }
 
 func (c *cursor) Column(i int, rows []int32) (*vec.Vector, error) {
+	if c.acid != nil {
+		rows = c.acid.storedRows(rows)
+	}
 	if err := c.read(i, rows); err != nil {
 		return nil, nameFile(c.data.Path, err)
 	}
@@ -249,7 +278,7 @@ func (c *cursor) leaveSplit() {
 	share := float64(c.split.To-c.split.From) / float64(c.stripe.Rows)
 	counts.Bytes.Skipped.Add(max(0, int64(share*float64(c.stripe.dataSize()))-bytesRead))
 	groups := c.stripe.file.groupCount(c.split.To) - c.stripe.file.groupCount(c.split.From)
-	for _, t := range c.trees {
+	for _, t := range c.trees[:len(c.request.Columns)] {
 		read := min(t.groupsRead(), groups)
 		counts.Pages.Read.Add(read)
 		counts.Pages.Skipped.Add(groups - read)

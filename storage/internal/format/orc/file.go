@@ -85,8 +85,12 @@ func (t *tail) extendTo(offset int64, from io.ReaderAt) error {
 }
 
 func readTail(data *format.File) (*file, error) {
-	end := &tail{offset: data.Size}
-	if err := end.extendTo(max(data.Size-tailGuess, 0), data); err != nil {
+	length := data.Size
+	if data.ACID != nil {
+		length = data.ACID.Length
+	}
+	end := &tail{offset: length}
+	if err := end.extendTo(max(length-tailGuess, 0), data); err != nil {
 		return nil, err
 	}
 	postscript, size, found := findPostscript(end.data)
@@ -98,7 +102,7 @@ func readTail(data *format.File) (*file, error) {
 		return nil, err
 	}
 
-	footer := stream.Extent{From: data.Size - size - postscript.FooterSize, To: data.Size - size}
+	footer := stream.Extent{From: length - size - postscript.FooterSize, To: length - size}
 	f.stripeStatistics = stream.Extent{From: footer.From - postscript.StatisticsSize, To: footer.From}
 	if f.stripeStatistics.From < 0 {
 		return nil, errors.New("its footer claims to be longer than the file")

@@ -34,6 +34,7 @@ var Definition = format.Definition{
 		NamedColumns:      true,
 		PositionalColumns: true,
 		Members:           true,
+		ACIDEvents:        true,
 		Settings: []string{
 			conf.OrcPositional.Key, conf.OrcPositionalLevels.Key, conf.OrcCaseSensitive.Key, conf.OrcProlepticDefault.Key,
 			conf.TimeZone.Key,
@@ -53,7 +54,7 @@ func (f *Format) open(data *format.File) (*file, error) {
 	f.mutex.Lock()
 	known := f.files[data.Path]
 	f.mutex.Unlock()
-	if known != nil && known.Info() == data.Info() {
+	if known != nil && known.Info() == data.Info() && known.ACID == data.ACID {
 		return known, nil
 	}
 	parsed, err := readTail(data)
@@ -72,7 +73,7 @@ func (f *Format) Schema(data *format.File) (types.Type, error) {
 	if err != nil {
 		return types.Void, err
 	}
-	return file.root.natural, nil
+	return file.rowStruct().natural, nil
 }
 
 // Summarize takes its figures from the statistics of the whole file.
@@ -82,7 +83,7 @@ func (f *Format) Summarize(table *meta.Table, data *format.File) (meta.Footer, e
 		return meta.Footer{}, err
 	}
 	options := newReadOptions(f.env, table)
-	footer := meta.Footer{Rows: file.Rows, Exact: true, Columns: make([]meta.FooterColumn, len(table.Columns))}
+	footer := meta.Footer{Rows: file.Rows, Exact: file.ACID == nil, Columns: make([]meta.FooterColumn, len(table.Columns))}
 	for place, stored := range options.matchColumns(file) {
 		footer.Columns[place] = options.summarize(file, stored, table.Columns[place].Type)
 		footer.RawSize += footer.Columns[place].RawSize

@@ -39,7 +39,8 @@ func (b *binding) walk(visit func(*node)) {
 
 // bindRequest binds each of a request's columns in a file.
 func (o *readOptions) bindRequest(file *file, request *format.Request) ([]*binding, error) {
-	if isEventStruct(file.root) && !slices.ContainsFunc(o.columns, func(c types.Field) bool { return isEventName(c.Name) }) {
+	asksForEvents := slices.ContainsFunc(o.columns, func(c types.Field) bool { return isEventName(c.Name) })
+	if file.ACID == nil && isEventStruct(file.root) && !asksForEvents {
 		return nil, diag.Errorf("holds the changes of a transactional Hive table, not plain rows").
 			Hint("read the table's own folder, which holds its base and delta folders")
 	}
@@ -49,6 +50,9 @@ func (o *readOptions) bindRequest(file *file, request *format.Request) ([]*bindi
 		bound, err := o.bindSelection(stored[place], o.columns[place].Type, request.Selection(i))
 		if err != nil {
 			return nil, err
+		}
+		if file.holdsEvents() {
+			bound.enclosing = slices.Insert(bound.enclosing, 0, file.rowStruct())
 		}
 		bindings[i] = bound
 	}
@@ -111,7 +115,9 @@ func mismatch(stored *node, to types.Type) error {
 }
 
 // matchColumns finds each of the table's columns in a file. Those that it lacks are nil.
-func (o *readOptions) matchColumns(file *file) []*node { return o.matchMembers(file.root, o.columns) }
+func (o *readOptions) matchColumns(file *file) []*node {
+	return o.matchMembers(file.rowStruct(), o.columns)
+}
 
 // matchMembers finds each of the wanted members in a struct.
 //
@@ -177,15 +183,4 @@ func hasPlaceholderNames(stored *node) bool {
 		}
 	}
 	return true
-}
-
-// eventNames are the columns of the files of Hive's transactional tables. The last is a struct of the table's own.
-var eventNames = [...]string{"operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"}
-
-func isEventName(name string) bool {
-	return slices.ContainsFunc(eventNames[:], func(known string) bool { return strings.EqualFold(known, name) })
-}
-
-func isEventStruct(root *node) bool {
-	return slices.EqualFunc(root.children, eventNames[:], func(n *node, name string) bool { return strings.EqualFold(n.name, name) })
 }

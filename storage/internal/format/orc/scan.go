@@ -1,6 +1,8 @@
 package orc
 
 import (
+	"sync"
+
 	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/message"
 )
@@ -10,6 +12,8 @@ type tableScan struct {
 	format  *Format
 	request *format.Request
 	options *readOptions
+	// changes has a func() (*changeSet, error) for each *meta.ACIDFolder that has been met.
+	changes sync.Map
 }
 
 // NewScan starts a scan whose cursors are format.Indexed and format.Numbered.
@@ -17,7 +21,13 @@ func (f *Format) NewScan(request *format.Request) (format.Scan, error) {
 	return &tableScan{format: f, request: request, options: newReadOptions(f.env, request.Table)}, nil
 }
 
-func (s *tableScan) Close() {}
+func (s *tableScan) Close() {
+	for _, load := range s.changes.Range {
+		if changes, err := load.(func() (*changeSet, error))(); err == nil {
+			changes.memory.Release()
+		}
+	}
+}
 
 // Split makes a split of each stripe.
 func (s *tableScan) Split(data *format.File) ([]format.Split, error) {

@@ -50,7 +50,7 @@ func buildSchema(footer *message.Footer) (*node, error) {
 	}
 	root.setLevel(0)
 	if isEventStruct(root) {
-		root.children[len(eventNames)-1].setLevel(0)
+		root.children[rowField].setLevel(0)
 	}
 	root.walk(func(n *node) {
 		if slices.Contains(footer.Encrypted, n.id) {
