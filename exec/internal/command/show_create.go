@@ -128,7 +128,7 @@ func typeText(t types.Type) string {
 		return t.String()
 	}
 	var members []string
-	for _, field := range t.Fields() {
+	for _, field := range t.Parameters() {
 		member := typeText(field.Type)
 		if t.Kind == types.KindStruct {
 			member = backtick(field.Name) + ":" + member

@@ -51,6 +51,9 @@ func (r *renderer) scanItems(scan *ir.TableScan) []string {
 
 // storedColumn cuts text to its type's length, and takes the padding off a CHAR, as our own readers do.
 func (r *renderer) storedColumn(c meta.Column) string {
+	if c.Type.Contains(types.KindUnion) {
+		return r.refuse("a query of column %s, which is of type %s", c.Name, c.Type)
+	}
 	if hasLength(c.Type) {
 		return r.cast(identifier(c.Name), c.Type, c.Type)
 	}

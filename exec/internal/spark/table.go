@@ -3,7 +3,6 @@ package spark
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/model/meta"

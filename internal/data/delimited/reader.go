@@ -77,6 +77,8 @@ func (r *Reader) parse(v *vec.Vector, cells []bytescan.Span, level int) {
 		r.parseArrays(v, cells, level)
 	case types.KindMap:
 		r.parseMaps(v, cells, level)
+	case types.KindUnion:
+		r.parseUnions(v, cells, level)
 	default:
 		r.parseStructs(v, cells, level)
 	}
@@ -95,6 +97,39 @@ func (r *Reader) parseStructs(v *vec.Vector, cells []bytescan.Span, level int) {
 		r.parse(v.Child(member), members, level+1)
 	}
 	r.returnCells(members)
+}
+
+// parseUnions reads a tag, and then the alternative that it numbers.
+func (r *Reader) parseUnions(v *vec.Vector, cells []bytescan.Span, level int) {
+	tags := v.Child(0).Int64s()
+	for i, cell := range cells {
+		var digits bytescan.Span
+		digits, cells[i] = r.cut(cell, r.separator(level))
+		tags[i] = -1
+		if cell == Absent {
+			continue
+		}
+		tag, ok := types.ParseInt(types.TinyInt, digits.In(r.lines.Text))
+		if ok && tag >= 0 && int(tag) < len(v.Type.Alternatives()) {
+			tags[i] = tag
+			continue
+		}
+		v.SetNull(i)
+		if r.Bad != nil {
+			r.Bad(cell, v.Type)
+		}
+	}
+	chosen := vec.Resize(r.borrowCells(), len(cells))
+	for tag := range v.Type.Alternatives() {
+		for i, cell := range cells {
+			chosen[i] = Absent
+			if int(tags[i]) == tag {
+				chosen[i] = cell
+			}
+		}
+		r.parse(v.Child(1+tag), chosen, level+1)
+	}
+	r.returnCells(chosen)
 }
 
 // appendItems cuts a cell into the elements of an array or the entries of a map. An empty one has none.

@@ -99,6 +99,8 @@ func (w *Writer) value(p *Printer, row, level int) {
 	switch p.Type.Kind {
 	case types.KindStruct:
 		w.members(p, row, level)
+	case types.KindUnion:
+		w.union(p, row, level)
 	case types.KindArray, types.KindMap:
 		w.items(p, row, level)
 	default:
@@ -133,6 +135,14 @@ func (w *Writer) members(p *Printer, row, level int) {
 		}
 		w.value(&p.Children[i], row, level+1)
 	}
+	w.deepest = max(w.deepest, level)
+}
+
+func (w *Writer) union(p *Printer, row, level int) {
+	tag, _ := p.Chosen(row)
+	w.value(&p.Children[0], row, level+1)
+	w.separate(level)
+	w.value(&p.Children[1+tag], row, level+1)
 	w.deepest = max(w.deepest, level)
 }
 

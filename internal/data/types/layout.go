@@ -18,7 +18,7 @@ const (
 	Views
 	// Spans holds ARRAY and MAP as ranges of child vectors.
 	Spans
-	// Members holds STRUCT as one child vector a member.
+	// Members holds STRUCT and UNIONTYPE as one child vector a field.
 	Members
 )
 
@@ -40,7 +40,7 @@ func (t Type) Layout() Layout {
 		return Views
 	case KindArray, KindMap:
 		return Spans
-	case KindStruct:
+	case KindStruct, KindUnion:
 		return Members
 	default:
 		return Int64s

@@ -75,7 +75,7 @@ func (p *typeParser) parseType() Type {
 		return Char(p.parseLength(MaxCharLength))
 	case KindVarchar:
 		return Varchar(p.parseLength(MaxVarcharLength))
-	case KindArray, KindMap, KindStruct:
+	case KindArray, KindMap, KindStruct, KindUnion:
 		return p.parseNested(kind)
 	default:
 		return Type{Kind: kind}
@@ -120,6 +120,12 @@ func (p *typeParser) parseNested(kind Kind) Type {
 		return Array(fields[0].Type)
 	case kind == KindMap && len(fields) == 2:
 		return Map(fields[0].Type, fields[1].Type)
+	case kind == KindUnion && len(fields) > 0 && len(fields) <= MaxAlternatives:
+		alternatives := make([]Type, len(fields))
+		for i, field := range fields {
+			alternatives[i] = field.Type
+		}
+		return Union(alternatives...)
 	}
 	p.require(kind == KindStruct)
 	return Struct(fields...)

@@ -61,6 +61,11 @@ func AppendJSON(dst []byte, t Type, v Value) []byte {
 	case t.Kind == KindArray:
 		dst = appendItems(append(dst, '['), t, v.Items)
 		return append(dst, ']')
+	case t.Kind == KindUnion:
+		tag := v.Items[0].Int()
+		dst = fmt.Appendf(dst, "{%d:", tag)
+		dst = AppendJSON(dst, t.Alternatives()[tag].Type, v.Items[1+tag])
+		return append(dst, '}')
 	default:
 		dst = appendItems(append(dst, '{'), t, v.Items)
 		return append(dst, '}')

@@ -4,6 +4,7 @@ package types
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -33,11 +34,12 @@ const (
 	KindArray
 	KindMap
 	KindStruct
+	KindUnion
 )
 
 var kindNames = [...]string{
 	"void", "boolean", "tinyint", "smallint", "int", "bigint", "decimal", "float", "double", "string", "varchar", "char",
-	"binary", "date", "timestamp", "interval_year_month", "interval_day_time", "array", "map", "struct",
+	"binary", "date", "timestamp", "interval_year_month", "interval_day_time", "array", "map", "struct", "uniontype",
 }
 
 func (k Kind) String() string { return kindNames[k] }
@@ -100,6 +102,38 @@ func Map(key, value Type) Type { return intern(KindMap, []Field{{"key", key}, {"
 // Struct is STRUCT<fields>.
 func Struct(fields ...Field) Type { return intern(KindStruct, append([]Field(nil), fields...)) }
 
+// MaxAlternatives is how many a union may have. Hive keeps the tag in a signed byte.
+const MaxAlternatives = 128
+
+// Union is UNIONTYPE<alternatives>. It is laid out as a struct of the tag and the alternatives, of which all but the
+// one that the tag numbers are NULL.
+func Union(alternatives ...Type) Type {
+	fields := []Field{{"tag", TinyInt}}
+	for tag, alternative := range alternatives {
+		fields = append(fields, Field{"tag_" + strconv.Itoa(tag), alternative})
+	}
+	return intern(KindUnion, fields)
+}
+
+// Alternatives lists those of a union, by their tags.
+func (t Type) Alternatives() []Field { return t.Fields()[1:] }
+
+// Parameters lists the Fields that stand between the angle brackets of the type's name.
+func (t Type) Parameters() []Field {
+	if t.Kind == KindUnion {
+		return t.Alternatives()
+	}
+	return t.Fields()
+}
+
+// WithFields is a nested type of the same kind that holds other types.
+func (t Type) WithFields(fields []Field) Type { return intern(t.Kind, slices.Clone(fields)) }
+
+// Contains reports whether t, or anything that it holds, is of a kind.
+func (t Type) Contains(kind Kind) bool {
+	return t.Kind == kind || slices.ContainsFunc(t.Fields(), func(field Field) bool { return field.Type.Contains(kind) })
+}
+
 var interned sync.Map
 
 // intern gives equal nested types one address, which is what makes == work on them.
@@ -113,7 +147,8 @@ func intern(kind Kind, fields []Field) Type {
 	return Type{Kind: kind, nested: shared.(*[]Field)}
 }
 
-// Fields lists what a nested type holds: an array's element, a map's key and value, or a struct's members.
+// Fields lists what a nested type holds: an array's element, a map's key and value, a struct's members,
+// or a union's tag and alternatives.
 func (t Type) Fields() []Field {
 	if t.nested == nil {
 		return nil
@@ -144,7 +179,7 @@ func (t Type) IsNumeric() bool { return t.Kind >= KindTinyInt && t.Kind <= KindD
 // IsText reports whether t is STRING, VARCHAR or CHAR.
 func (t Type) IsText() bool { return t.Kind >= KindString && t.Kind <= KindChar }
 
-// IsNested reports whether t is an array, a map or a struct.
+// IsNested reports whether t is an array, a map, a struct or a union.
 func (t Type) IsNested() bool { return t.Kind >= KindArray }
 
 // String spells t as Hive's DESCRIBE does.
@@ -154,9 +189,9 @@ func (t Type) String() string {
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
 	case KindChar, KindVarchar:
 		return fmt.Sprintf("%s(%d)", t.Kind, t.Length)
-	case KindArray, KindMap, KindStruct:
-		members := make([]string, len(t.Fields()))
-		for i, field := range t.Fields() {
+	case KindArray, KindMap, KindStruct, KindUnion:
+		members := make([]string, len(t.Parameters()))
+		for i, field := range t.Parameters() {
 			if t.Kind == KindStruct {
 				members[i] = field.Name + ":" + field.Type.String()
 			} else {

@@ -12,7 +12,7 @@ type Value struct {
 	Num   Int128  // the layouts Bools (0 or 1), Int64s and Int128s
 	Float float64 // Float64s
 	Str   string  // Views
-	Items []Value // an array's elements, a struct's members, or a map's keys and values in turn
+	Items []Value // an array's elements, the Fields of a struct or a union, or a map's keys and values in turn
 }
 
 // Null is the NULL of every type.

@@ -63,7 +63,7 @@ func arrowType(t types.Type) arrow.DataType {
 		return arrow.ListOf(arrowType(t.Element()))
 	case types.KindMap:
 		return arrow.MapOf(arrowType(t.Key()), arrowType(t.Element()))
-	case types.KindStruct:
+	case types.KindStruct, types.KindUnion:
 		return arrow.StructOf(arrowFields(t.Fields())...)
 	default:
 		return arrow.BinaryTypes.String

@@ -6,6 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
 )
 
 // Format is a file format, by its name after STORED AS. A table may name one that minihive lacks; reading it is then an error.
@@ -45,6 +48,8 @@ type Traits struct {
 	MachineZone bool
 	// ACIDEvents is set if a file in an ACIDFolder may update and delete the rows of others, and the format applies that.
 	ACIDEvents bool
+	// Unions is set if it can hold a UNIONTYPE. Of text rows, only delimited ones can.
+	Unions bool
 	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
 	TextRows bool
 	// Settings are the keys that change what is read from a file. Statistics are kept apart for each of their values.
@@ -135,6 +140,21 @@ func (s Storage) Unsupported() string {
 	default:
 		return ""
 	}
+}
+
+// CheckTypes refuses the columns that the table's files have no way to hold.
+func (t *Table) CheckTypes() error {
+	traits := t.Traits()
+	if traits.Unions && (!traits.TextRows || t.RowFormat() == DelimitedRows || t.RowFormat() == UnknownRows) {
+		return nil
+	}
+	for _, column := range t.Columns {
+		if column.Type.Contains(types.KindUnion) {
+			return diag.Errorf("column %s of %s has a UNIONTYPE, which its format cannot hold", column.Name, t.FullName()).
+				Hint("use STORED AS ORC, or turn it into a STRUCT with extract_union")
+		}
+	}
+	return nil
 }
 
 // Classes returns the Java classes with which Hive reads and writes the files.

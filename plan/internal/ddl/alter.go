@@ -58,6 +58,9 @@ func (c *command) alterTable(ctx context.Context, table *meta.Table, change *ast
 
 // alterDefinition changes a shallow copy of a table, and so replaces the slices and maps that it touches.
 func (c *command) alterDefinition(table *meta.Table, change *ast.Node) (err error) {
+	if table.HiveACID {
+		return diag.At(change.Pos, "%s %s, so minihive only reads it", table.FullName(), table.ReadOnly).Hint("alter it with Hive")
+	}
 	switch change.Kind {
 	case ast.As:
 		return c.defineView(table, change.Child(0), nil)

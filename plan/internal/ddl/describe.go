@@ -55,6 +55,8 @@ func describeColumn(table *meta.Table, path *ast.Node) (ir.Action, error) {
 // parts lists what a nested type holds, under the names that DESCRIBE takes.
 func parts(t types.Type) []meta.Column {
 	switch t.Kind {
+	case types.KindUnion:
+		return nil
 	case types.KindArray:
 		return []meta.Column{{Name: "$elem$", Type: t.Element()}}
 	case types.KindMap:

@@ -38,10 +38,7 @@ func applyProperties(table *meta.Table, node *ast.Node) error {
 		}
 		delete(table.Properties, "EXTERNAL")
 	}
-	if table.Format != "ACID" && strings.EqualFold(table.Properties["transactional"], "true") {
-		if table.Kind == meta.External {
-			return diag.At(node.Pos, "minihive cannot read the files of a transactional (ACID) table")
-		}
+	if strings.EqualFold(table.Properties["transactional"], "true") {
 		// The files will be plain ones, and must not be declared otherwise to an engine that shares the catalog.
 		delete(table.Properties, "transactional")
 		delete(table.Properties, "transactional_properties")

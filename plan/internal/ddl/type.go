@@ -21,7 +21,7 @@ func writtenType(node *ast.Node) (types.Type, error) {
 	case ast.TypeName:
 		return scalarType(node)
 	case ast.UnionType:
-		return types.Void, diag.At(node.Pos, "minihive does not have UNIONTYPE").Hint("use a STRUCT with a member for each alternative")
+		return unionType(node)
 	case ast.StructType:
 		return structType(node)
 	}
@@ -59,6 +59,21 @@ func scalarType(node *ast.Node) (types.Type, error) {
 		return t, fault.Hint("use TIMESTAMP")
 	}
 	return t, fault
+}
+
+func unionType(node *ast.Node) (types.Type, error) {
+	if len(node.Children) > types.MaxAlternatives {
+		return types.Void, diag.At(node.Pos, "a UNIONTYPE can have at most %d alternatives", types.MaxAlternatives)
+	}
+	var alternatives []types.Type
+	for _, child := range node.Children {
+		alternative, err := writtenType(child)
+		if err != nil {
+			return types.Void, err
+		}
+		alternatives = append(alternatives, alternative)
+	}
+	return types.Union(alternatives...), nil
 }
 
 func structType(node *ast.Node) (types.Type, error) {
@@ -119,15 +134,11 @@ func rebuild(t types.Type, rename func(string) string, void types.Type) types.Ty
 	for i, field := range fields {
 		fields[i] = types.Field{Name: rename(field.Name), Type: rebuild(field.Type, rename, void)}
 	}
-	switch t.Kind {
-	case types.KindVoid:
+	switch {
+	case t == types.Void:
 		return void
-	case types.KindArray:
-		return types.Array(fields[0].Type)
-	case types.KindMap:
-		return types.Map(fields[0].Type, fields[1].Type)
-	case types.KindStruct:
-		return types.Struct(fields...)
+	case t.IsNested():
+		return t.WithFields(fields)
 	default:
 		return t
 	}

@@ -36,7 +36,10 @@ func TestNothingChangesATableOfAnotherFormat(t *testing.T) {
 			c.wantError("INSERT OVERWRITE DIRECTORY '"+folder+"' SELECT 1", kind)
 			c.wantError("CREATE TABLE u LOCATION '"+folder+"' AS SELECT 1 AS id", kind)
 			c.run("CREATE TABLE t (id INT) STORED AS PARQUET LOCATION '" + folder + "'")
-			statements := []string{"INSERT OVERWRITE TABLE t SELECT 1", "TRUNCATE TABLE t", "DROP TABLE t", "SELECT * FROM t"}
+			statements := []string{"INSERT OVERWRITE TABLE t SELECT 1", "TRUNCATE TABLE t", "DROP TABLE t"}
+			if kind != "ACID" || strings.Contains(folder, "base_") {
+				statements = append(statements, "SELECT * FROM t")
+			}
 			if folder != "${dir}/lake" { // a new file beside the table's folder does it no harm
 				statements = append(statements, "INSERT INTO t SELECT 1", "LOAD DATA LOCAL INPATH '${dir}/in' INTO TABLE t")
 			}
@@ -48,7 +51,9 @@ func TestNothingChangesATableOfAnotherFormat(t *testing.T) {
 		keyed := strings.TrimSuffix(partition, "/dt=1")
 		c.run("CREATE EXTERNAL TABLE p (id INT) PARTITIONED BY (dt INT) STORED AS PARQUET LOCATION '" + keyed + "'")
 		c.wantError("INSERT INTO p VALUES (1, 2)", kind)
-		c.wantError("ALTER TABLE p ADD PARTITION (dt=1); SELECT * FROM p", kind)
+		if kind != "ACID" {
+			c.wantError("ALTER TABLE p ADD PARTITION (dt=1); SELECT * FROM p", kind)
+		}
 		c.wantError("SELECT * FROM parquet.`"+partition+"/*`", kind)
 		c.run("CREATE TABLE plain (id INT) STORED AS PARQUET LOCATION '${dir}/lake/t2'")
 		c.wantError("LOAD DATA INPATH '"+partition+"/rows' INTO TABLE plain", kind)

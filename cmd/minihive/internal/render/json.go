@@ -90,9 +90,19 @@ func appendJSON(dst []byte, t types.Type, v types.Value) []byte {
 		return appendArray(dst, t, v.Items)
 	case t.Kind == types.KindMap:
 		return appendMap(dst, t, v.Items)
+	case t.Kind == types.KindUnion:
+		return appendUnion(dst, t, v.Items)
 	default:
 		return appendStruct(dst, t, v.Items)
 	}
+}
+
+// appendUnion makes an object with the tag for its one key.
+func appendUnion(dst []byte, t types.Type, items []types.Value) []byte {
+	tag := items[0].Int()
+	dst = appendKey(append(dst, '{'), strconv.FormatInt(tag, 10))
+	dst = appendJSON(dst, t.Alternatives()[tag].Type, items[1+tag])
+	return append(dst, '}')
 }
 
 func appendArray(dst []byte, t types.Type, items []types.Value) []byte {

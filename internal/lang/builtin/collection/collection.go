@@ -11,7 +11,9 @@ import (
 )
 
 // Functions lists the family.
-func Functions() []*fn.Function { return slices.Concat(basicFunctions(), arrayFunctions()) }
+func Functions() []*fn.Function {
+	return slices.Concat(basicFunctions(), arrayFunctions(), unionFunctions())
+}
 
 func basicFunctions() []*fn.Function {
 	return []*fn.Function{{

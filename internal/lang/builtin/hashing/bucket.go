@@ -101,6 +101,15 @@ func (h *Hasher) nestedHash(v *vec.Vector, version Version) rowHash {
 			}
 			return hash
 		}
+	case types.KindUnion:
+		var alternatives []rowHash
+		for tag := range v.Type.Alternatives() {
+			alternatives = append(alternatives, h.rowHash(v.Child(1+tag), version))
+		}
+		return func(i int) int32 {
+			tag, _ := v.Chosen(i)
+			return alternatives[tag](i)
+		}
 	default:
 		var members []rowHash
 		for c := range v.Type.Fields() {

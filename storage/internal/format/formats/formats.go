@@ -75,7 +75,7 @@ func ReadSettings(table *meta.Table, settings conf.Settings) map[string]string {
 	return picked
 }
 
-// CheckSupported refuses a view, and a table in a format that minihive lacks.
+// CheckSupported refuses a view, a table in a format that minihive lacks, and one whose format cannot hold its columns.
 func CheckSupported(table *meta.Table) error {
 	if table.Kind == meta.View {
 		return diag.Errorf("%s is a view, not a table", table.FullName())
@@ -84,5 +84,5 @@ func CheckSupported(table *meta.Table) error {
 		return diag.Errorf("%s is stored with %s, which minihive does not have", table.FullName(), lacking).
 			Hint("convert it to Parquet or text")
 	}
-	return nil
+	return table.CheckTypes()
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/message"
 )
 
@@ -124,7 +125,7 @@ func (p *bloomProbe) hashes(value types.Value) []uint64 {
 	switch kind := p.stored.Kind; {
 	case kind == message.Byte && p.file.Writer == message.CPlusPlusWriter: // it hashes them after overwriting them
 		return nil
-	case p.stored.natural.IsInteger(), kind == message.Date && (!p.isHybrid || value.Int() >= firstGregorianDay):
+	case p.stored.natural.IsInteger(), kind == message.Date && (!p.isHybrid || value.Int() >= format.FirstGregorianDay):
 		return []uint64{hashInteger(value.Int())}
 	case p.stored.natural.IsFloating() && value.Float == 0:
 		return []uint64{hashDouble(0), hashDouble(math.Copysign(0, -1))}

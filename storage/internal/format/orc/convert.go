@@ -19,7 +19,7 @@ func converts(stored *node, to types.Type) bool {
 	isNumber := func(t types.Type) bool { return t.IsNumeric() || t == types.Boolean }
 	switch {
 	case from.IsNested() || to.IsNested():
-		return from.Kind == to.Kind && stored.Kind != message.Union
+		return from.Kind == to.Kind && (from.Kind != types.KindUnion || len(from.Fields()) <= len(to.Fields()))
 	case to == types.Void || to.IsInterval():
 		return false
 	case from == to, from.IsText(), to.IsText():

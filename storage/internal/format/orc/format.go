@@ -34,6 +34,7 @@ var Definition = format.Definition{
 		NamedColumns:      true,
 		PositionalColumns: true,
 		Members:           true,
+		Unions:            true,
 		ACIDEvents:        true,
 		Settings: []string{
 			conf.OrcPositional.Key, conf.OrcPositionalLevels.Key, conf.OrcCaseSensitive.Key, conf.OrcProlepticDefault.Key,

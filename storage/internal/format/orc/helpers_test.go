@@ -22,7 +22,7 @@ import (
 const everyType = "ok:boolean,tiny:tinyint,small:smallint,id:int,big:bigint,single:float,ratio:double,price:decimal(9,2)," +
 	"fine:decimal(18,6),wide:decimal(38,10),name:string,label:varchar(20),code:char(15),bytes:binary,day:date,moment:timestamp," +
 	"tags:array<string>,stock:map<int,array<timestamp>>,buyer:struct<name:string,place:struct<x:double,ok:boolean>>," +
-	"items:array<struct<sku:char(3),price:decimal(20,1)>>"
+	"items:array<struct<sku:char(3),price:decimal(20,1)>>,either:uniontype<int,string,array<double>>"
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -226,6 +226,13 @@ func valueAt(random *rand.Rand, t types.Type, n int64, nulls float64) types.Valu
 }
 
 func nestedAt(random *rand.Rand, t types.Type, n int64, nulls float64) types.Value {
+	if t.Kind == types.KindUnion {
+		tag := random.IntN(len(t.Alternatives()))
+		items := make([]types.Value, len(t.Fields()))
+		items[0] = types.IntValue(int64(tag))
+		items[1+tag] = valueAt(random, t.Alternatives()[tag].Type, n, nulls)
+		return types.NestedValue(items...)
+	}
 	count := 1
 	if t.Kind != types.KindStruct {
 		count = random.IntN(4)

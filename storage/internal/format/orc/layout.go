@@ -70,7 +70,7 @@ func (l *layout) add(path string, t types.Type, depth int) (*writtenNode, error)
 	stored := message.Type{Kind: kind, Length: int(t.Length), Precision: int(t.Precision), Scale: int(t.Scale)}
 	l.types = append(l.types, stored)
 	l.hasTimestamps = l.hasTimestamps || kind == message.Timestamp
-	for _, field := range t.Fields() {
+	for _, field := range t.Parameters() {
 		childPath := path
 		if kind == message.Struct {
 			childPath = strings.TrimPrefix(path+"."+field.Name, ".")
@@ -109,6 +109,7 @@ var kinds = [...]struct {
 	{types.KindArray, message.List},
 	{types.KindMap, message.Map},
 	{types.KindStruct, message.Struct},
+	{types.KindUnion, message.Union},
 }
 
 func kindOf(t types.Type) (kind message.Kind, found bool) {

@@ -193,6 +193,8 @@ func addSizes(reader columnReader, sizes []int64) error {
 		return r.addSizes(sizes)
 	case *listReader:
 		return r.addSizes(sizes)
+	case *unionReader:
+		return r.addSizes(sizes)
 	case *structReader:
 		return addSizesOfAll(r.members, sizes)
 	default:

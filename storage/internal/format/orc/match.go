@@ -92,8 +92,11 @@ func (o *readOptions) bind(stored *node, to types.Type, parts *meta.Parts) (*bin
 		return nil, mismatch(stored, to)
 	}
 	children := stored.children
-	if stored.Kind == message.Struct {
+	switch stored.Kind {
+	case message.Struct:
 		children = o.matchMembers(stored, to.Fields())
+	case message.Union: // whose tag is no column of the file
+		children = append([]*node{nil}, matchByPosition(stored, to.Alternatives())...)
 	}
 	for i, child := range children {
 		childParts, used := parts.Child(i)

@@ -8,9 +8,12 @@ import (
 )
 
 func (t *tree) newNestedReader(column *binding) (columnReader, error) {
-	var lengths *rle.IntReader
-	if column.stored.Kind != message.Struct {
+	var lengths, tags *rle.IntReader
+	switch column.stored.Kind {
+	case message.List, message.Map:
 		lengths = t.openUnsigned(column.stored, message.Length)
+	case message.Union:
+		tags = t.openEncoded(column.stored, message.Data, rle.Bytes, true)
 	}
 	var children []columnReader
 	for _, child := range column.children {
@@ -20,10 +23,14 @@ func (t *tree) newNestedReader(column *binding) (columnReader, error) {
 		}
 		children = append(children, reader)
 	}
-	if lengths == nil {
+	switch column.stored.Kind {
+	case message.Struct:
 		return &structReader{members: children}, nil
+	case message.Union:
+		return &unionReader{tags: tags, alternatives: children[1:]}, nil
+	default:
+		return &listReader{lengths: lengths, children: children, elementSize: max(childrenSize(column.to), 1)}, nil
 	}
-	return &listReader{lengths: lengths, children: children, elementSize: max(childrenSize(column.to), 1)}, nil
 }
 
 // slotSize is what a value takes in a vector, apart from long strings and the elements of lists.

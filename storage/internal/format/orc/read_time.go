@@ -5,6 +5,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/message"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/rle"
 )
@@ -20,8 +21,8 @@ func (r *dateReader) read(out *vec.Vector, n int, picked picks) error {
 	}
 	dates := out.Int64s()
 	for i, days := range dates {
-		if days < firstGregorianDay {
-			dates[i] = fromHybrid(days)
+		if days < format.FirstGregorianDay {
+			dates[i] = format.DateFromHybrid(days)
 		}
 	}
 	return nil
@@ -75,9 +76,8 @@ func (r *timestampReader) read(out *vec.Vector, n int, picked picks) error {
 			return errors.New("a timestamp's fraction is over a second")
 		}
 		seconds = r.clock.local(seconds)
-		if r.isHybrid && seconds < firstGregorianDay*types.SecondsPerDay {
-			days, timeOfDay := types.FloorDiv(seconds, types.SecondsPerDay)
-			seconds = fromHybrid(days)*types.SecondsPerDay + timeOfDay
+		if r.isHybrid && seconds < format.FirstGregorianDay*types.SecondsPerDay {
+			seconds = format.SecondsFromHybrid(seconds)
 		}
 		timestamps[i] = types.Int128{Hi: seconds, Lo: uint64(nanos)}
 	}

@@ -90,7 +90,6 @@ func (b *schemaBuilder) build(name string, depth int) (*node, error) {
 }
 
 func (n *node) check() error {
-	const maxAlternatives = 256
 	children := len(n.Children)
 	var isSound bool
 	switch n.Kind {
@@ -101,7 +100,7 @@ func (n *node) check() error {
 	case message.Struct:
 		isSound = children == len(n.Names)
 	case message.Union:
-		isSound = children > 0 && children <= maxAlternatives
+		isSound = children > 0 && children <= types.MaxAlternatives
 	case message.Decimal:
 		isSound = children == 0 && n.Precision <= types.MaxPrecision && (n.Scale <= n.Precision || n.Precision == 0)
 	default:
@@ -148,7 +147,13 @@ func (n *node) naturalType() types.Type {
 		return types.Array(n.children[0].natural)
 	case message.Map:
 		return types.Map(n.children[0].natural, n.children[1].natural)
-	case message.Struct, message.Union:
+	case message.Union:
+		alternatives := make([]types.Type, len(n.children))
+		for i, child := range n.children {
+			alternatives[i] = child.natural
+		}
+		return types.Union(alternatives...)
+	case message.Struct:
 		members := make([]types.Field, len(n.children))
 		for i, child := range n.children {
 			members[i] = types.Field{Name: strings.ToLower(child.name), Type: child.natural}

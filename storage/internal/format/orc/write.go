@@ -53,6 +53,8 @@ func (c *columnWriter) newValueWriter() valueWriter {
 		return &timestampWriter{c, c.addStream(message.Data, ofSigned), c.addStream(message.Secondary, ofUnsigned)}
 	case message.List, message.Map:
 		return &listWriter{column: c, lengths: c.addStream(message.Length, ofUnsigned)}
+	case message.Union:
+		return &unionWriter{column: c, tags: c.addStream(message.Data, ofBytes)}
 	case message.Struct:
 		return structWriter{c}
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/message"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/rle"
 )
@@ -47,7 +48,7 @@ type integerWriter struct {
 func (w *integerWriter) write(v *vec.Vector, rows []int32) error {
 	c := w.column
 	values := c.file.gatherNumbers(v.Int64s(), rows)
-	if c.kind == message.Date && slices.Min(values) < firstGregorianDay {
+	if c.kind == message.Date && slices.Min(values) < format.FirstGregorianDay {
 		if err := c.storeDays(values); err != nil {
 			return err
 		}

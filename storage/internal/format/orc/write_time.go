@@ -9,6 +9,7 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/message"
 )
 
@@ -24,14 +25,14 @@ func (c *columnWriter) storeDays(dates []int64) (err error) {
 }
 
 func (c *columnWriter) storeDay(days int64) (int64, error) {
-	if days >= firstGregorianDay {
+	if days >= format.FirstGregorianDay {
 		return days, nil
 	}
 	c.file.hasEarlyDays = true
 	if c.file.calendar != message.HybridCalendar {
 		return days, nil
 	}
-	hybrid, exists := toHybrid(days)
+	hybrid, exists := format.DateToHybrid(days)
 	if !exists {
 		return 0, diag.Errorf("%s holds %s, a day that the change from the Julian calendar skipped", c.path, types.AppendDate(nil, days)).
 			Hint("set %s=true", conf.OrcProleptic.Key)
@@ -86,7 +87,7 @@ func (w *timestampWriter) write(v *vec.Vector, rows []int32) error {
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, row := range rows {
 		value := values[row]
-		if value.Hi < firstGregorianDay*types.SecondsPerDay {
+		if value.Hi < format.FirstGregorianDay*types.SecondsPerDay {
 			days, timeOfDay := types.FloorDiv(value.Hi, types.SecondsPerDay)
 			stored, err := c.storeDay(days)
 			if err != nil {

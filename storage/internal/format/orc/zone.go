@@ -111,7 +111,7 @@ func boundsOf[T any](stored message.Range[T], convert func(T) types.Value) (low,
 
 func (b *bounder) dateBound(days int64) types.Value {
 	if b.isHybrid {
-		days = fromHybrid(days)
+		days = format.DateFromHybrid(days)
 	}
 	return types.IntValue(days)
 }
@@ -177,7 +177,7 @@ func (b *bounder) timestampBounds(millis message.Range[int64], scope scope) (low
 	}
 	margin := int64(0) // in seconds
 	switch {
-	case b.isHybrid && millis.Min.Value/1000 < (firstGregorianDay+1)*types.SecondsPerDay:
+	case b.isHybrid && millis.Min.Value/1000 < (format.FirstGregorianDay+1)*types.SecondsPerDay:
 		return types.Null, types.Null
 	case scope != ofRowGroupInUTC && b.stored.Kind == message.Timestamp:
 		margin = types.SecondsPerDay

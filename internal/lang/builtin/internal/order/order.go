@@ -28,7 +28,7 @@ func (o Order) Compare(a *vec.Vector, i int, b *vec.Vector, j int) int {
 		return o.compareArrays(a, a.Spans()[i], b, b.Spans()[j])
 	case types.KindMap:
 		return o.compareMaps(a, a.Spans()[i], b, b.Spans()[j])
-	case types.KindStruct:
+	case types.KindStruct, types.KindUnion:
 		return o.compareChildren(a, i, b, j)
 	default:
 		return vec.Compare(a, i, b, j)

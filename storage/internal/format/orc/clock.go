@@ -3,46 +3,7 @@ package orc
 import (
 	"math"
 	"time"
-
-	"github.com/minihive/minihive/internal/data/types"
 )
-
-const (
-	// firstGregorianDay is 15 October 1582. In the hybrid calendar the day before it is the Julian 4 October.
-	firstGregorianDay = -141427
-	// firstSkippedDay is the Gregorian 5 October 1582, the first of the ten dates that the hybrid calendar lacks.
-	firstSkippedDay = firstGregorianDay - 10
-
-	// The Julian calendar is simplest in years that start in March, since a leap day then ends a cycle of four.
-	julianMarchOfYear0 = -719470
-	daysPerJulianCycle = 4*365 + 1
-)
-
-// fromHybrid returns the DATE that has the year, month and day that the hybrid calendar gives to a day.
-// A Julian 29 February that the Gregorian calendar lacks becomes 1 March.
-func fromHybrid(days int64) int64 {
-	if days >= firstGregorianDay || days < math.MinInt32 {
-		return days
-	}
-	cycle, dayOfCycle := types.FloorDiv(days-julianMarchOfYear0, daysPerJulianCycle)
-	yearOfCycle := min(dayOfCycle/365, 3)
-	dayOfYear := dayOfCycle - 365*yearOfCycle
-	return types.DaysFromCivil(int(4*cycle+yearOfCycle), int(time.March), 1) + dayOfYear
-}
-
-// toHybrid is the inverse of fromHybrid. It reports whether the hybrid calendar has the date.
-func toHybrid(days int64) (hybrid int64, exists bool) {
-	if days >= firstSkippedDay {
-		return days, days >= firstGregorianDay
-	}
-	year, month, _ := types.CivilFromDays(days)
-	if month < int(time.March) {
-		year--
-	}
-	dayOfYear := days - types.DaysFromCivil(year, int(time.March), 1)
-	cycle, yearOfCycle := types.FloorDiv(int64(year), 4)
-	return julianMarchOfYear0 + cycle*daysPerJulianCycle + yearOfCycle*365 + dayOfYear, true
-}
 
 const (
 	// epochInUTC is 1 January 2015, from which timestamps count their seconds. It is midnight in the writer's zone.
