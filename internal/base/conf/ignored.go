@@ -48,7 +48,6 @@ var ignored = [...]Ignored{
 	{"hive.create.as.acid", "false", "a new table is a plain one"},
 	{"hive.create.as.external.legacy", "false", "a table is external only if it says EXTERNAL"},
 	{"hive.create.as.insert.only", "false", "a new table is a plain one"},
-	{"hive.default.rcfile.serde", "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe", "RCFile is refused"},
 	{"hive.default.storage.handler.class", "", "a table has a storage handler only if it says STORED BY"},
 	{"hive.external.table.purge.default", "false", "dropping an external table keeps its files"},
 	{"hive.metastore.disallow.incompatible.col.type.changes", "true", "a column can be changed to any type"},
@@ -89,11 +88,9 @@ var ignored = [...]Ignored{
 	{"parquet.encryption.uniform.key", "", "files are not encrypted"},
 
 	// ORC, Avro and RCFile.
-	{"hive.avro.proleptic.gregorian", "false", "it does not decide the calendar of Avro files"},
-	{"hive.avro.proleptic.gregorian.default", "false", "it does not decide the calendar of Avro files"},
-	{"hive.avro.timestamp.legacy.conversion.enabled", "true", "it does not shift the timestamps of Avro files"},
-	{"hive.avro.timestamp.skip.conversion", "false", "it does not shift the timestamps of Avro files"},
-	{"hive.avro.timestamp.write.legacy.conversion.enabled", "false", "it does not shift the timestamps of Avro files"},
+	{"hive.avro.proleptic.gregorian", "false", "Avro files are written in the Gregorian calendar, and say so"},
+	{"hive.avro.timestamp.legacy.conversion.enabled", "true", "the timestamps of Avro files are shifted by the full history of a zone"},
+	{"hive.avro.timestamp.write.legacy.conversion.enabled", "false", "the timestamps of Avro files are written as they are"},
 	{"hive.io.rcfile.tolerate.corruptions", "false", "a damaged file fails the statement"},
 	{"orc.skip.corrupt.data", "false", "a damaged file fails the statement"},
 	{"orc.tolerate.missing.schema", "true", "columns that an ORC file calls _col0, _col1 and so on are matched by position"},

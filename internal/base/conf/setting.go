@@ -29,6 +29,7 @@ var (
 	declarations = map[string]Declaration{}
 	// aliases maps other spellings to declared keys.
 	aliases = map[string]string{
+		"mapred.output.compression.type":       "mapreduce.output.fileoutputformat.compress.type",
 		"mapred.output.compression.codec":      "mapreduce.output.fileoutputformat.compress.codec",
 		"hive.ppd.recognizetransitivity":       "hive.ppd.recognizetransivity",
 		"hive.limit.query.max.table.partition": "hive.metastore.limit.partition.request",

@@ -108,7 +108,7 @@ var (
 	DropIgnoresMissing = declare("hive.exec.drop.ignorenonexistent", "true", boolean,
 		"Dropping a table, view or partition that does not exist is no error.")
 	CompressOutput = declare("hive.exec.compress.output", "false", boolean,
-		"Compress the text files that are written.")
+		"Compress the text, Avro, SequenceFile and RCFile files that are written.")
 	StrictText = declare("minihive.text.strict", "true", boolean,
 		"Refuse to write to a text table a value that would not read back, such as one with a line break. Off, it is only a warning.")
 	LockTimeout = declare("minihive.lock.timeout", "600", number,

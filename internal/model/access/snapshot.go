@@ -14,6 +14,8 @@ type Snapshot interface {
 	Catalog() meta.Reader
 	// PathTable describes the files at a path, as in parquet.`path`. If format is empty, the files tell it.
 	PathTable(ctx context.Context, format meta.Format, path string) (*meta.Table, error)
+	// DeclaredColumns returns those of the schema that a table's properties name, or nil if they name none.
+	DeclaredColumns(table *meta.Table) ([]meta.Column, error)
 	// Locate checks a path as the user wrote it, and returns it in the form that a catalog keeps.
 	Locate(path string) (string, error)
 	// DefaultLocation is where a table lies if it names no location.

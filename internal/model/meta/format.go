@@ -30,6 +30,8 @@ type Traits struct {
 	SerDe, InputFormat, OutputFormat string
 	// OtherInputFormats are classes that read the same files as InputFormat, without their packages.
 	OtherInputFormats []string
+	// OtherSerDes are the classes that a table may name in place of SerDe, besides those for TextRows.
+	OtherSerDes []string
 	// PathPrefix is the word before the dot in parquet.`path`, if its files can be read so.
 	PathPrefix string
 	// Magic is what each of its files starts with, if there is such a thing.
@@ -48,6 +50,8 @@ type Traits struct {
 	MachineZone bool
 	// ACIDEvents is set if a file in an ACIDFolder may update and delete the rows of others, and the format applies that.
 	ACIDEvents bool
+	// TableSchemas is set if a table's properties may name a schema, which then decides its columns.
+	TableSchemas bool
 	// Unions is set if it can hold a UNIONTYPE. Of text rows, only delimited ones can.
 	Unions bool
 	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
@@ -112,7 +116,7 @@ func FormatOfClass(class string) Format {
 	}
 	declared := findFormat(func(t Traits) bool {
 		isOther := slices.ContainsFunc(t.OtherInputFormats, func(other string) bool { return name == simpleName(other) })
-		return name == simpleName(t.InputFormat) || isOther || !t.TextRows && name == simpleName(t.SerDe)
+		return name == simpleName(t.InputFormat) || isOther || !t.TextRows && t.hasSerDe(class)
 	})
 	if declared.Name != "" {
 		return declared.Name
@@ -125,6 +129,17 @@ func FormatOfClass(class string) Format {
 	return ""
 }
 
+func (t Traits) hasSerDe(class string) bool {
+	isClass := Storage{SerDe: class}.HasSerDe
+	return isClass(t.SerDe) || slices.ContainsFunc(t.OtherSerDes, isClass)
+}
+
+// HasSerDe reports whether the storage names a class, in whichever package.
+func (s Storage) HasSerDe(class string) bool { return simpleName(s.SerDe) == simpleName(class) }
+
+// HasChoiceOfSerDe reports whether it matters which SerDe a table of the format names.
+func (t Traits) HasChoiceOfSerDe() bool { return t.TextRows || len(t.OtherSerDes) > 0 }
+
 func simpleName(class string) string {
 	return strings.ToUpper(class[strings.LastIndexByte(class, '.')+1:])
 }
@@ -135,10 +150,10 @@ func (s Storage) Unsupported() string {
 	switch {
 	case traits.Name == "":
 		return "the " + string(s.Format) + " format"
-	case traits.TextRows && s.RowFormat() == UnknownRows:
-		return "the SerDe " + s.SerDe
-	default:
+	case !traits.HasChoiceOfSerDe(), s.SerDe == "", traits.hasSerDe(s.SerDe), traits.TextRows && s.RowFormat() != UnknownRows:
 		return ""
+	default:
+		return "the SerDe " + s.SerDe
 	}
 }
 

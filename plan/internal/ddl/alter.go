@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"context"
+	"slices"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
@@ -51,9 +52,25 @@ func (c *command) alterTable(ctx context.Context, table *meta.Table, change *ast
 	if err := c.alterDefinition(&altered, change); err != nil {
 		return nil, err
 	}
+	if err := c.followSchema(&altered, change); err != nil {
+		return nil, err
+	}
 	kept, err := c.keepPartitionFormats(ctx, table, &altered)
 	alter := meta.Change{Kind: meta.AlterTable, Table: table, Altered: &altered}
 	return edit(append([]meta.Edit{alter}, partitionChanges(meta.PutPartitions, &altered, kept)...)...), err
+}
+
+// followSchema keeps the columns of a table those of the schema that it names, if it names one.
+func (c *command) followSchema(altered *meta.Table, change *ast.Node) error {
+	asked := altered.Columns
+	if err := takeDeclaredColumns(c.env, altered, change, false); err != nil {
+		return err
+	}
+	changesColumns := change.Is(ast.AddColumns) || change.Is(ast.ReplaceColumns) || change.Is(ast.ChangeColumn)
+	if changesColumns && !slices.Equal(asked, altered.Columns) {
+		return diag.At(change.Pos, "the columns of %s come from the schema in its properties", altered.FullName()).Hint("change that schema")
+	}
+	return nil
 }
 
 // alterDefinition changes a shallow copy of a table, and so replaces the slices and maps that it touches.

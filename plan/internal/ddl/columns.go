@@ -129,3 +129,16 @@ func checkColumns(table *meta.Table, node *ast.Node) error {
 	}
 	return checkDistinct(node, table.AllColumns())
 }
+
+// takeDeclaredColumns puts the columns of a schema that the table's properties name in the place of its own, as Hive does.
+func takeDeclaredColumns(env *access.Env, table *meta.Table, node *ast.Node, isFilledByQuery bool) error {
+	declared, err := env.Snapshot.DeclaredColumns(table)
+	if declared == nil {
+		return diag.Locate(err, node.Pos)
+	}
+	if isFilledByQuery && len(declared) != len(table.Columns) {
+		return diag.At(node.Pos, "the table's schema has %d columns, but the query has %d", len(declared), len(table.Columns))
+	}
+	table.Columns = declared
+	return nil
+}

@@ -61,6 +61,9 @@ func NewTable(ctx context.Context, env *access.Env, node *ast.Node, query []type
 	if err := defineFiles(ctx, env, table, node); err != nil {
 		return nil, nil, err
 	}
+	if err := takeDeclaredColumns(env, table, node, query != nil); err != nil {
+		return nil, nil, err
+	}
 	if err := checkColumns(table, node); err != nil {
 		return nil, nil, err
 	}
@@ -191,6 +194,9 @@ func defineFiles(ctx context.Context, env *access.Env, table *meta.Table, node *
 	}
 	if err := readStorage(&table.Storage, node); err != nil {
 		return err
+	}
+	if !node.Has(ast.LikeTable) {
+		chooseColumnarSerDe(env, &table.Storage)
 	}
 	if location := node.Find(ast.Location); location != nil {
 		table.Location, err = locate(env, location)

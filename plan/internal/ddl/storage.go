@@ -54,20 +54,36 @@ func readStorage(storage *meta.Storage, parent *ast.Node) (err error) {
 	serde, stored := parent.Find(ast.Serde), parent.Find(ast.FileFormat)
 	if serde != nil || parent.Has(ast.RowFormat) {
 		storage.SerDe = serde.Value()
-		storage.Format = cmp.Or(meta.FormatOfClass(serde.Value()), meta.TextFile)
+		storage.Format = cmp.Or(meta.FormatOfClass(serde.Value()), formatOfTextRows(*storage))
 	}
 	if class := stored.Child(0).Value(); class != "" {
 		storage.Format = cmp.Or(meta.FormatOfClass(class), meta.Format(class))
 	} else if stored != nil {
 		setFormat(storage, stored.Text)
 	}
-	// Only a text format has a choice of SerDe, and one that belongs to another format goes with that format.
+	// A SerDe that the statement does not name stays only if the format can use it.
 	traits := storage.Traits()
-	if traits.Name != "" && !traits.TextRows || serde == nil && meta.FormatOfClass(storage.SerDe) != "" {
+	if traits.Name != "" && (!traits.HasChoiceOfSerDe() || serde == nil && storage.Unsupported() != "" && stored != nil) {
 		storage.SerDe = ""
 	}
 	storage.SerDeProperties, err = serdeProperties(storage.SerDeProperties, parent)
 	return err
+}
+
+// formatOfTextRows is the format of a table that is given a row format: its own, if that can hold such rows.
+func formatOfTextRows(storage meta.Storage) meta.Format {
+	if storage.Traits().TextRows {
+		return storage.Format
+	}
+	return meta.TextFile
+}
+
+// chooseColumnarSerDe gives a new RCFile table that names no SerDe the one of the settings.
+func chooseColumnarSerDe(env *access.Env, storage *meta.Storage) {
+	class := conf.DefaultColumnarSerDe.Get(env.Settings)
+	if storage.SerDe == "" && meta.FormatOfClass(class) == storage.Format && class != storage.Traits().SerDe {
+		storage.SerDe = class
+	}
 }
 
 func setFormat(storage *meta.Storage, word string) {

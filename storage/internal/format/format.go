@@ -26,6 +26,8 @@ type Env struct {
 	Settings conf.Settings
 	// Warn is safe for concurrent use, and says each text only once.
 	Warn func(text string)
+	// ReadFile returns the text of a small file that a table's properties name. It reads each only once.
+	ReadFile func(location string) (string, error)
 }
 
 // Format reads and writes one kind of file. It is safe for concurrent use. Its errors name the file.
@@ -40,6 +42,13 @@ type Format interface {
 	NewScan(request *Request) (Scan, error)
 	// NewEncoding prepares to write the files of a table.
 	NewEncoding(table *meta.Table) (Encoding, error)
+}
+
+// Declarer is a Format whose traits have TableSchemas. Both methods return nothing for a table that names no schema.
+type Declarer interface {
+	Format
+	SchemaText(table *meta.Table) (string, error)
+	DeclaredColumns(table *meta.Table) ([]meta.Column, error)
 }
 
 // Sampler is a Format whose files do not state the types of their columns. It is asked for samples in place of schemas.

@@ -16,6 +16,8 @@ type catalogView struct {
 	shared      func() (meta.Catalog, error)
 	temporaries meta.Catalog
 	tables      cache[[2]string, *meta.Table]
+	// complete adds to a definition what its catalog does not keep.
+	complete func(*meta.Table) *meta.Table
 
 	mutex   sync.Mutex
 	fetched []fetchedPartitions
@@ -96,13 +98,17 @@ func fromBoth[T any](v *catalogView, list func(meta.Catalog) ([]T, error)) ([]T,
 func (v *catalogView) Table(ctx context.Context, database, name string) (*meta.Table, error) {
 	return v.tables.get([2]string{database, name}, func() (*meta.Table, error) {
 		if table, err := v.temporaries.Table(ctx, database, name); err == nil {
-			return table, nil
+			return v.complete(table), nil
 		}
 		shared, err := v.shared()
 		if err != nil {
 			return nil, err
 		}
-		return shared.Table(ctx, database, name)
+		table, err := shared.Table(ctx, database, name)
+		if err != nil {
+			return nil, err
+		}
+		return v.complete(table), nil
 	})
 }
 

@@ -63,8 +63,8 @@ func TestAPrunedPartitionIsNeitherListedNorOpened(t *testing.T) {
 		c.want("SELECT id FROM "+table+" WHERE dt = '1'", "1;")
 		c.wantError("SELECT id FROM "+table, "cut.parquet")
 	}
-	c.put("lake/dt=2/delta_0000001_0000001_0000/bucket_00000", "")
-	c.wantError("SELECT id FROM t WHERE dt = '2'", "ACID")
+	c.put("lake/dt=2/_delta_log/0.json", "")
+	c.wantError("SELECT id FROM t WHERE dt = '2'", "Delta")
 	c.want("SELECT id FROM t WHERE dt < '2'", "1;")
 }
 

@@ -22,6 +22,7 @@ type snapshot struct {
 
 	listings cache[listingKey, []meta.File]
 	paths    cache[string, *pathTable]    // by the path as written
+	schemas  cache[string, string]        // by location
 	writeIDs cache[string, meta.WriteIDs] // by the table's full name
 
 	writesLasting  bool         // a table that is not temporary is locked for writing
@@ -31,9 +32,11 @@ type snapshot struct {
 	committed atomic.Bool
 }
 
-func newSnapshot(statement *statement) *snapshot {
+func newSnapshot(ctx context.Context, statement *statement) *snapshot {
 	s := &snapshot{statement: statement, lister: layout.NewLister(statement.files)}
-	s.formats = formats.NewSet(format.Env{Settings: s.settings, Warn: s.warnOnce})
+	readFile := func(location string) (string, error) { return s.readSchemaFile(ctx, location) }
+	s.formats = formats.NewSet(format.Env{Settings: s.settings, Warn: s.warnOnce, ReadFile: readFile})
+	s.catalog.complete = s.withDeclaredColumns
 	return s
 }
 
@@ -91,6 +94,12 @@ func (s *snapshot) StatsPlace(ctx context.Context, table *meta.Table, create boo
 		return meta.StatsPlace{}, err
 	}
 	place := meta.StatsPlace{Root: root, Dir: s.warehouse.metadataOf(table).statsDir(root), Settings: formats.ReadSettings(table, s.settings)}
+	if declarer := s.declarerOf(table); declarer != nil {
+		place.Settings["schema"], err = declarer.SchemaText(table)
+		if err != nil {
+			return meta.StatsPlace{}, err
+		}
+	}
 	place.Catalog, err = s.catalog.statsCatalog(table)
 	if create && err == nil {
 		err = s.makeMetadata(ctx, table)

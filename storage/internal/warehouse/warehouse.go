@@ -49,7 +49,7 @@ func (w *Warehouse) Begin(ctx context.Context, settings conf.Settings, warn func
 		files = wrap(files)
 	}
 	s := newStatement(ctx, w, files, settings, warn)
-	reading := newSnapshot(s)
+	reading := newSnapshot(ctx, s)
 	if w.inMemory {
 		return reading, &definitionChanges{statement: s}
 	}

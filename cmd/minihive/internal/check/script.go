@@ -8,6 +8,7 @@ import (
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // scriptCheck is the check of one script.
@@ -97,7 +98,8 @@ func (c *scriptCheck) dropTemporaryTables() {
 // isForeignStorage is true of the clauses that Hive takes and minihive may not. With no data to read, they do not matter.
 func isForeignStorage(clause *ast.Node) bool {
 	if clause.Is(ast.FileFormat) {
-		return slices.Contains([]string{"", "orc", "orcfile", "rcfile", "sequencefile", "avro"}, clause.Text)
+		classes := meta.Storage{Format: meta.FormatOfClass(clause.Child(0).Value())}
+		return clause.Text == "" && classes.Unsupported() != ""
 	}
 	return clause.Is(ast.Serde) || clause.Is(ast.StorageHandler) || clause.Is(ast.Transactional)
 }

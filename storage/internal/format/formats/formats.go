@@ -9,6 +9,8 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/format"
+	"github.com/minihive/minihive/storage/internal/format/avro"
+	"github.com/minihive/minihive/storage/internal/format/hadoop"
 	"github.com/minihive/minihive/storage/internal/format/orc"
 	"github.com/minihive/minihive/storage/internal/format/parquet"
 	"github.com/minihive/minihive/storage/internal/format/text"
@@ -18,6 +20,9 @@ import (
 var All = []format.Definition{
 	parquet.Definition,
 	orc.Definition,
+	avro.Definition,
+	hadoop.SequenceFile,
+	hadoop.RCFile,
 	text.Definition,
 	text.LZO,
 	text.CSV,
