@@ -10,12 +10,12 @@ import (
 	"github.com/minihive/minihive/internal/lang/fn"
 )
 
-// soleIntegerInput returns the integer or date that e is a function of, if e is text and is NULL where that is.
+// soleIntegerInput returns the integer or date that e is a function of, if e is text.
 // For lpad(CAST(n AS STRING), 5, '0') it is n.
 func soleIntegerInput(e *expr.Expr) *expr.Expr {
 	isVariable := func(arg *expr.Expr) bool { return arg.Op != expr.OpLiteral }
 	for e.Type.Layout() == types.Views {
-		isPure := e.Op == expr.OpCast || e.Op == expr.OpCall && !e.Fn.Has(fn.Volatile|fn.SeesNulls|fn.UserDefined)
+		isPure := e.Op == expr.OpCast || e.Op == expr.OpCall && !e.Fn.Has(fn.Volatile|fn.UserDefined)
 		at := slices.IndexFunc(e.Args, isVariable)
 		if !isPure || at < 0 || slices.ContainsFunc(e.Args[at+1:], isVariable) {
 			break
@@ -46,6 +46,7 @@ func (p *Projection) overRange(e, input *expr.Expr, byRow step) step {
 	slot := p.compile(input)
 	out := vec.New(e.Type)
 	var memo fn.RangeMemo
+	seesNulls := e.Any(func(node *expr.Expr) bool { return node.Op == expr.OpCall && !Strict(node) })
 	var onKeys *Projection // nil until a range pays
 	compute := func(ctx context.Context, keys *vec.Vector) (*vec.Vector, error) {
 		if onKeys == nil {
@@ -58,6 +59,9 @@ func (p *Projection) overRange(e, input *expr.Expr, byRow step) step {
 		keys, err := p.value(ctx, in, slot)
 		if err != nil {
 			return nil, err
+		}
+		if seesNulls && keys.MayHaveNulls() {
+			return byRow(ctx, in)
 		}
 		if memo.LookUp(keys, out, func(keys *vec.Vector) (*vec.Vector, error) { return compute(ctx, keys) }) {
 			return out, nil

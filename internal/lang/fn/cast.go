@@ -3,7 +3,6 @@ package fn
 import (
 	"context"
 	"errors"
-	"strconv"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
@@ -98,52 +97,6 @@ func (k *chainedKernel) Eval(ctx context.Context, args []*vec.Vector, out *vec.V
 }
 
 func (k *chainedKernel) Close() error { return errors.Join(k.first.Close(), k.second.Close()) }
-
-func castFromText(to types.Type) Code {
-	switch {
-	case to == types.String || to == types.Binary:
-		return PassOn
-	case to.IsText():
-		return EachRow(func(r *Row) { r.SetBytes(to.Clip(r.Bytes(0))) })
-	case to.IsInteger():
-		return EachRow(func(r *Row) { r.SetIntOrNull(types.ParseInt(to, r.Bytes(0))) })
-	case to.IsFloating():
-		return EachRow(func(r *Row) { r.SetFloatOrNull(types.ParseFloat(to, r.Bytes(0))) })
-	case to.Kind == types.KindDecimal:
-		return EachRow(func(r *Row) { r.SetWideOrNull(types.ParseDecimal(to, r.Bytes(0))) })
-	case to == types.Date:
-		return EachRow(func(r *Row) { r.SetIntOrNull(types.ParseDate(r.Bytes(0))) })
-	case to == types.Timestamp:
-		return EachRow(func(r *Row) { r.SetWideOrNull(types.CastTimestamp(r.Bytes(0))) })
-	default:
-		return EachRow(func(r *Row) {
-			value, _ := types.ParseText(to, r.Bytes(0))
-			r.SetValue(value)
-		})
-	}
-}
-
-func castToText(from, to types.Type) Code {
-	write := textWriter(from)
-	return EachRow(func(r *Row) { r.SetBuffer(to.Clip(write(r))) })
-}
-
-// textWriter returns a function that writes a row's first argument into the row's buffer.
-func textWriter(t types.Type) func(r *Row) []byte {
-	switch {
-	case t.IsInteger():
-		return func(r *Row) []byte { return strconv.AppendInt(r.Buffer(), r.Int(0), 10) }
-	case t == types.Boolean:
-		return func(r *Row) []byte {
-			if r.Bool(0) {
-				return append(r.Buffer(), "TRUE"...)
-			}
-			return append(r.Buffer(), "FALSE"...)
-		}
-	default:
-		return func(r *Row) []byte { return types.AppendText(r.Buffer(), t, r.Value(0)) }
-	}
-}
 
 // castNested converts the children of an array, a map or a struct, and keeps its shape.
 func castNested(from, to types.Type) Code {

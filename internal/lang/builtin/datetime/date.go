@@ -53,13 +53,10 @@ func dateFunctions() []*fn.Function {
 		Doc:    "dayofweek(date) is 1 for a Sunday, up to 7 for a Saturday.",
 		Scalar: datePart(func(days int64) int { return int(types.Weekday(days)) + 1 }),
 	}, {
-		Name: "weekofyear",
-		ID:   fn.WeekOfYear,
-		Doc:  "weekofyear(date) is the ISO week: weeks start on Monday, and the first has four days or more.",
-		Scalar: datePart(func(days int64) int {
-			_, week := types.Midnight(days).Time().ISOWeek()
-			return week
-		}),
+		Name:   "weekofyear",
+		ID:     fn.WeekOfYear,
+		Doc:    "weekofyear(date) is the ISO week: weeks start on Monday, and the first has four days or more.",
+		Scalar: datePart(isoWeek),
 	}, {
 		Name:   "hour",
 		ID:     fn.Hour,
@@ -161,7 +158,7 @@ func intervalPart(unit, limit int64) fn.Binder {
 }
 
 func clockPart(unit, limit int64) fn.Binder {
-	part := func(t types.Int128) int64 { return t.SecondOfDay() / unit % limit }
+	part := func(t types.Int128) int64 { return int64(uint32(t.SecondOfDay()) / uint32(unit) % uint32(limit)) }
 	partOfText := func(r *fn.Row) {
 		t, ok := types.CastTimestamp(r.Bytes(0))
 		if !ok && strings.Contains(r.Text(0), ":") { // a time of day alone
@@ -186,6 +183,12 @@ func dayOf(days int64) int {
 	return day
 }
 
+// isoWeek counts the weeks of the year in which a week's Thursday lies.
+func isoWeek(days int64) int {
+	thursday := days - int64(types.Weekday(days-1)) + 3
+	return int(thursday-types.DaysFromCivil(types.YearFromDays(thursday), 1, 1))/7 + 1
+}
+
 func lastDay(days int64) int64 {
 	year, month, day := types.CivilFromDays(days)
 	return days + int64(types.DaysInMonth(year, month)-day)
@@ -197,12 +200,14 @@ func setDateText(r *fn.Row, days int64) { r.SetBuffer(types.AppendDate(r.Buffer(
 
 func addMonths(r *fn.Row, pattern *javatime.Formatter) {
 	t := r.Wide(0)
-	start := t.Days()
-	end := types.AddMonths(start, r.Int(1))
-	if isLastDay(start) {
-		end = lastDay(end)
+	year, month, day := types.CivilFromDays(t.Days())
+	isLast := day == types.DaysInMonth(year, month)
+	years, sinceJanuary := types.FloorDiv(int64(month-1)+r.Int(1), 12)
+	year, month = year+int(years), int(sinceJanuary)+1
+	if last := types.DaysInMonth(year, month); isLast || day > last {
+		day = last
 	}
-	t.Hi += (end - start) * types.SecondsPerDay
+	t.Hi = types.DaysFromCivil(year, month, day)*types.SecondsPerDay + t.SecondOfDay()
 	setFormatted(r, pattern, t, time.UTC)
 }
 

@@ -85,3 +85,11 @@ func TestBatchesAreFormattedAsRowsAre(t *testing.T) {
 		t.Errorf("only %d batches were looked up in a dictionary", coded)
 	}
 }
+
+func TestISOWeeksAgreeWithPackageTime(t *testing.T) {
+	for days := int64(-20000); days < 60000; days++ {
+		if _, want := types.Midnight(days).Time().ISOWeek(); isoWeek(days) != want {
+			t.Fatalf("day %d is in week %d, not %d", days, want, isoWeek(days))
+		}
+	}
+}

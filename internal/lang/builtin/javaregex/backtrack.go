@@ -193,15 +193,17 @@ func (m *Matcher) skipNew(in *inst, at int) int {
 
 // giveBack returns the last place from earliest to end at which what follows a run can start.
 func (m *Matcher) giveBack(in *inst, end, earliest int) int {
-	at := end
-	for !in.next.canStartAt(m.text, at) {
-		if at <= earliest {
-			m.steps += end - at
-			return failed
+	text, at := m.text, end
+	if !in.next.canStartAt(text, at) {
+		first := in.next.firstTable
+		for at--; at >= earliest && (!first[text[at]] || isInsideChar(text, at)); {
+			at--
 		}
-		at = m.charBefore(at)
 	}
-	m.steps += end - at
+	m.steps += (end - at) / 2
+	if at < earliest {
+		return failed
+	}
 	if at > earliest {
 		m.push(in, at, earliest)
 	}
@@ -227,6 +229,11 @@ func (m *Matcher) takeMore(in *inst, at, allowed int) int {
 		size := in.class.width(m.text, at)
 		at += size
 		allowed--
+		if size > 0 && in.most == unbounded && m.memo == nil {
+			skipped := in.lazyStops.Index(m.text[at:])
+			at += skipped
+			m.steps += skipped / bytesPerStep
+		}
 		m.steps++
 		if size == 0 || in.most == unbounded && !m.isNew(in, at) {
 			break

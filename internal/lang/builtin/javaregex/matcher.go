@@ -57,6 +57,9 @@ func (m *Matcher) Match() Match { return m.slots[:2*m.Groups()+2] }
 
 // Find looks for the next match. As in Java, an empty match may directly follow another.
 func (m *Matcher) Find() bool {
+	if m.isOneRun {
+		return m.findRun()
+	}
 	for at := m.from; at <= len(m.text); {
 		first, last, found := m.candidates(at)
 		if !found {
@@ -79,11 +82,31 @@ func (m *Matcher) Find() bool {
 	return false
 }
 
+// findRun is Find for the commonest patterns to replace or split at, such as \s+ and [^0-9], which need no backtracking.
+func (m *Matcher) findRun() bool {
+	text, run := m.text, m.program.entry
+	for at := m.prefilter.landmark.Next(text, m.from); at >= 0; at = m.prefilter.landmark.Next(text, at) {
+		end := at + run.class.width(text, at)
+		if end == at || isInsideChar(text, at) {
+			_, size := utf8.DecodeRuneInString(text[at:])
+			at += size
+			continue
+		}
+		if run.op == opRun {
+			end = run.class.skipAll(text, end)
+		}
+		m.slots[0], m.slots[1] = at, end
+		m.from = end
+		return true
+	}
+	return false
+}
+
 // candidates returns the next range of places at which a match may start.
 func (m *Matcher) candidates(from int) (first, last int, found bool) {
 	switch {
 	case m.onlyAtStart:
-		return 0, 0, from == 0
+		return 0, 0, from == 0 && (m.prefilter == nil || m.prefilter.landmark.Next(m.text, 0) >= 0)
 	case m.prefilter == nil:
 		return from, len(m.text), true
 	default:

@@ -1,134 +1,11 @@
 package javaregex
 
 import (
-	"math/bits"
+	"math"
 	"unicode/utf8"
 
 	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 )
-
-// prefix says which bytes the matches of a node can start with.
-type prefix struct {
-	sets [byteset.MaxWidth]byteset.Set // for each place
-	// lengths has a bit for each length, in bytes, that a match can have. The last stands for all that fill the sets.
-	lengths uint
-}
-
-const (
-	canBeEmpty = 1
-	fillsSets  = 1 << byteset.MaxWidth
-)
-
-func (p prefix) or(other prefix) prefix {
-	for k := range p.sets {
-		p.sets[k] = p.sets[k].Union(other.sets[k])
-	}
-	p.lengths |= other.lengths
-	return p
-}
-
-func (p prefix) then(next prefix) prefix {
-	joined := prefix{sets: p.sets, lengths: p.lengths & fillsSets}
-	for length := range byteset.MaxWidth {
-		if p.lengths&(1<<length) == 0 {
-			continue
-		}
-		for k := length; k < byteset.MaxWidth; k++ {
-			joined.sets[k] = joined.sets[k].Union(next.sets[k-length])
-		}
-		joined.lengths |= next.lengths << length
-	}
-	if joined.lengths > fillsSets {
-		joined.lengths = joined.lengths%fillsSets | fillsSets
-	}
-	return joined
-}
-
-// required returns the sets of the places that every match has.
-func (p *prefix) required() []byteset.Set { return p.sets[:bits.TrailingZeros(p.lengths)] }
-
-func (n *node) prefix() prefix {
-	empty := prefix{lengths: canBeEmpty}
-	switch n.kind {
-	case sequenceNode:
-		p := empty
-		for i := 0; i < len(n.parts) && p.lengths != fillsSets; i++ {
-			p = p.then(n.parts[i].prefix())
-		}
-		return p
-	case choiceNode:
-		var p prefix
-		for _, part := range n.parts {
-			p = p.or(part.prefix())
-		}
-		return p
-	case literalNode:
-		width := min(len(n.text), byteset.MaxWidth)
-		p := prefix{lengths: 1 << width}
-		for k := range width {
-			p.sets[k].Add(n.text[k])
-		}
-		return p
-	case setNode:
-		return n.set.prefix()
-	case repeatNode:
-		return n.body.prefix().repeated(n.least, n.most)
-	case groupNode, atomicNode:
-		return n.body.prefix()
-	case referenceNode:
-		return anyChar().prefix().repeated(0, unbounded)
-	default:
-		return empty
-	}
-}
-
-func (s charSet) prefix() prefix {
-	p := prefix{lengths: 1 << 1}
-	p.sets[0] = s.firstBytes()
-	if s.isASCII() {
-		return p
-	}
-	for k := 1; k < utf8.UTFMax; k++ {
-		p.sets[k] = nonASCIIBytes()
-		p.lengths |= 2 << k
-	}
-	return p
-}
-
-func (p prefix) repeated(least, most int) prefix {
-	all := prefix{lengths: canBeEmpty}
-	for count := range min(most, byteset.MaxWidth) {
-		if count == least {
-			p.lengths |= canBeEmpty
-		}
-		all = all.then(p)
-	}
-	return all
-}
-
-// alphabet returns the bytes that a match of n can hold.
-func (n *node) alphabet() (bytes byteset.Set) {
-	switch n.kind {
-	case sequenceNode, choiceNode:
-		for _, part := range n.parts {
-			bytes = bytes.Union(part.alphabet())
-		}
-		return bytes
-	case literalNode:
-		return byteset.Of(n.text)
-	case setNode:
-		if n.set.isASCII() {
-			return n.set.firstBytes()
-		}
-		return n.set.firstBytes().Union(nonASCIIBytes())
-	case repeatNode, groupNode, atomicNode:
-		return n.body.alphabet()
-	case referenceNode:
-		return byteset.All()
-	default:
-		return bytes
-	}
-}
 
 // prefilter skips the places at which no match can start. It searches for a landmark: a few rare bytes that every match has.
 // For (\w+)@host that is "@hos", and a match can then start only in the word before.
@@ -147,29 +24,55 @@ func newPrefilter(tree *node) *prefilter {
 		rarerBy = 4
 	)
 	terms := tree.terms(nil)
-	var best []byteset.Set
+	f := &prefilter{}
 	before := &node{kind: sequenceNode}
+	bestShare := math.Inf(1)
 	for i := range min(len(terms), mostTried) {
-		rest := (&node{kind: sequenceNode, parts: terms[i:]}).prefix()
-		sets := rest.required()
-		if len(sets) > 0 && (best == nil || rarerBy*frequency(sets) < frequency(best)) {
-			best = sets
+		if landmark, share, ok := landmarkAt(terms[i], terms[i+1:]); ok && rarerBy*share < bestShare {
+			f.landmark, bestShare = landmark, share
 			before.parts = terms[:i]
 		}
 	}
-	if best == nil {
+	if math.IsInf(bestShare, 1) {
 		return nil
 	}
 	alphabet := before.alphabet()
-	f := &prefilter{landmark: byteset.NewFinder(best...), alphabet: alphabet.Table()}
-	if next := terms[len(before.parts)]; len(next.text) >= len(best) && len(best) > 1 { // for which there is a quicker search
-		f.landmark = byteset.NewLiteralFinder(next.text)
-	}
+	f.alphabet = alphabet.Table()
 	f.least, f.most = before.length()
 	if alphabet.Overlaps(nonASCIIBytes()) {
 		f.most = capped(int64(f.most) * utf8.UTFMax)
 	}
 	return f
+}
+
+// landmarkAt makes a landmark of the start of a term, and guesses at what share of the places in a text it is found.
+func landmarkAt(term *node, after []*node) (landmark byteset.Finder, share float64, ok bool) {
+	alternatives := []*node{term}
+	if term.kind == choiceNode {
+		alternatives = term.parts
+	}
+	rest := (&node{kind: sequenceNode, parts: after}).prefix()
+	var all prefix
+	var starts [][byteset.MaxWidth]byteset.Set
+	for _, alternative := range alternatives {
+		start := alternative.prefix().then(rest)
+		starts = append(starts, start.sets)
+		all = all.or(start)
+	}
+	width := all.width()
+	if width == 0 {
+		return landmark, 0, false
+	}
+	sequences := byteset.NewSequences(width, starts...)
+	switch {
+	case width == 1:
+		landmark = byteset.NewSetFinder(all.sets[0])
+	case len(term.text) >= width:
+		landmark = byteset.NewLiteralFinder(term.text)
+	default:
+		landmark = byteset.NewSequenceFinder(sequences)
+	}
+	return landmark, sequences.Share(byteFrequency), true
 }
 
 // terms appends the nodes that every match of n goes through in turn.
@@ -185,21 +88,6 @@ func (n *node) terms(list []*node) []*node {
 	default:
 		return append(list, n)
 	}
-}
-
-// frequency guesses at what share of the places in a text the sets match.
-func frequency(sets []byteset.Set) float64 {
-	product := 1.0
-	for i := range sets {
-		sum := 0.0
-		for c := range 256 {
-			if sets[i].Has(byte(c)) {
-				sum += byteFrequency(byte(c))
-			}
-		}
-		product *= min(sum, 1)
-	}
-	return product
 }
 
 // byteFrequency is a rough one for logs, URLs and names.

@@ -47,6 +47,7 @@ type inst struct {
 	next, other *inst
 	text        string
 	class       *class
+	lazyStops   *byteset.Set // the bytes that a lazy run cannot pass without a closer look
 	least, most int
 	slot, from  int
 	node        *node
@@ -202,6 +203,7 @@ func (c *compiler) run(n *node, next *inst) *inst {
 	run.givesBack = n.greed != possessive && n.least < n.most && class.firstBytes.Overlaps(next.first)
 	if n.greed == lazy && run.givesBack {
 		run.op = opLazyRun
+		run.lazyStops = new(class.stops.Union(next.first).Union(nonASCIIBytes()))
 	}
 	if n.least == 0 {
 		run.startsLike(next)

@@ -12,7 +12,7 @@ func CompileRE2(source string) (*Regexp, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newRegexp(source, fromRE2(parsed), nil)
+	return newRegexp(source, fromRE2(parsed).withoutOptionalEnds(), nil)
 }
 
 // fromRE2 drops the groups, and with them the order in which matches are tried.

@@ -6,10 +6,7 @@
 package javaregex
 
 import (
-	"context"
 	"fmt"
-	"slices"
-	"sync"
 
 	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 )
@@ -24,8 +21,8 @@ type Regexp struct {
 	prefilter   *prefilter // or nil; each Matcher has a copy
 	onlyAtStart bool
 	leadingRun  *class // of the run without a limit that starts the pattern, if one does
+	isOneRun    bool   // the pattern is a class, perhaps with a + after it
 	isRegular   bool
-	matchers    sync.Pool
 }
 
 // Match holds the start and end, in bytes, of a whole match and then of every group; or -1 for a group that took no part.
@@ -57,6 +54,18 @@ func Compile(source string) (*Regexp, error) {
 	return newRegexp(source, tree, names)
 }
 
+// CompileTest is Compile for a pattern that serves only for Matches, which can then do without some of it.
+func CompileTest(source string) (*Regexp, error) {
+	tree, names, err := parse(source)
+	if err != nil {
+		return nil, patternError(source, err)
+	}
+	if !tree.hasReferences() {
+		tree = tree.withoutOptionalEnds()
+	}
+	return newRegexp(source, tree, names)
+}
+
 func patternError(source string, err error) error {
 	return fmt.Errorf("the regular expression %.200q %w", source, err)
 }
@@ -67,17 +76,17 @@ func newRegexp(source string, tree *node, names []string) (*Regexp, error) {
 		return nil, patternError(source, err)
 	}
 	re := &Regexp{source: source, names: names, tree: tree, program: program, isRegular: isRegular(tree)}
-	if terms := tree.terms(nil); len(terms) > 0 {
-		first := terms[0]
-		re.onlyAtStart = first.kind == anchorNode && first.anchor.kind == textStart
-		isRun := first.kind == repeatNode && first.body.kind == setNode && first.most == unbounded
-		if isRun && !tree.hasReferences() {
-			re.leadingRun = newClass(first.body.set)
-		}
+	terms := append(tree.terms(nil), sequence(), sequence()) // so that there is a first and a second
+	re.onlyAtStart = terms[0].kind == anchorNode && terms[0].anchor.kind == textStart
+	if terms[0].isEndlessRun() && !tree.hasReferences() {
+		re.leadingRun = newClass(terms[0].body.set)
 	}
-	if !re.onlyAtStart {
+	// A pattern that starts with ^ mostly fails sooner than a prefilter can, but not one that starts with ^.*
+	if !re.onlyAtStart || terms[1].isEndlessRun() && terms[1].body.set.has(' ') && terms[1].body.set.has('a') {
 		re.prefilter = newPrefilter(tree)
 	}
+	isRun := tree.isEndlessRun() && tree.least == 1 && tree.greed != lazy
+	re.isOneRun = (isRun || tree.kind == setNode) && len(names) == 0
 	return re, nil
 }
 
@@ -91,18 +100,4 @@ func (re *Regexp) Literal() (string, bool) { return re.tree.text, re.tree.kind =
 func (re *Regexp) Bytes() (byteset.Set, bool) {
 	set, isSet := re.tree.asSet()
 	return set.firstBytes(), isSet && set.isASCII()
-}
-
-// First returns the first match in text, or nil. For many texts, a Matcher is faster.
-func (re *Regexp) First(ctx context.Context, text string) (Match, error) {
-	m, ok := re.matchers.Get().(*Matcher)
-	if !ok {
-		m = re.NewMatcher()
-	}
-	defer re.matchers.Put(m)
-	m.Reset(ctx, text)
-	if !m.Find() {
-		return nil, m.Err()
-	}
-	return slices.Clone(m.Match()), nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/fntest"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/javatest"
 )
@@ -132,6 +133,7 @@ func plainCopy(source string) *Regexp {
 	re.prefilter = nil
 	re.onlyAtStart = false
 	re.leadingRun = nil
+	re.isOneRun = false
 	for _, in := range re.program.insts {
 		in.startsAnywhere()
 		in.branch = -1
@@ -140,6 +142,9 @@ func plainCopy(source string) *Regexp {
 		}
 		if in.op == opRun && in.node.greed == lazy {
 			in.op = opLazyRun
+		}
+		if in.op == opLazyRun {
+			in.lazyStops = new(byteset.All())
 		}
 	}
 	re.program.makeTables()
@@ -155,6 +160,8 @@ func TestShortcutsAgreeWithPlainBacktracking(t *testing.T) {
 			continue
 		}
 		fast, plain := re.NewMatcher(), plainCopy(source).NewMatcher()
+		test, err := CompileTest(source)
+		fntest.Must(t, err)
 		if re.isRegular {
 			fast.dfa = newDFA(re.program)
 		}
@@ -166,8 +173,12 @@ func TestShortcutsAgreeWithPlainBacktracking(t *testing.T) {
 			for plain.Find() {
 				want = append(want, slices.Clone(plain.Match()))
 			}
-			if plain.Err() == nil {
-				checkShortcuts(t, fast, text, want)
+			if plain.Err() != nil {
+				continue
+			}
+			checkShortcuts(t, fast, text, want)
+			if found, _ := test.NewMatcher().Matches(t.Context(), text); found != (want != nil) {
+				t.Fatalf("%s in %q: as a test it gives %v", source, text, found)
 			}
 		}
 	}

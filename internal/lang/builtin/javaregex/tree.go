@@ -120,6 +120,30 @@ func repeat(body *node, least, most int, g greed) *node {
 	return &node{kind: repeatNode, body: body, least: least, most: most, greed: g}
 }
 
+func (n *node) isEndlessRun() bool {
+	return n.kind == repeatNode && n.body.kind == setNode && n.most == unbounded
+}
+
+// withoutOptionalEnds returns a pattern that has a match in the same texts, such as bot for .*bot.*
+func (n *node) withoutOptionalEnds() *node {
+	isOptional := func(term *node) bool { return term.kind == repeatNode && term.least == 0 && term.greed != possessive }
+	terms := n.terms(nil)
+	for len(terms) > 0 && isOptional(terms[0]) {
+		terms = terms[1:]
+	}
+	for len(terms) > 0 && isOptional(terms[len(terms)-1]) {
+		terms = terms[:len(terms)-1]
+	}
+	if len(terms) != 1 || terms[0].kind != choiceNode {
+		return sequence(terms...)
+	}
+	var alternatives []*node
+	for _, alternative := range terms[0].parts {
+		alternatives = append(alternatives, alternative.withoutOptionalEnds())
+	}
+	return choice(alternatives...)
+}
+
 // any reports whether test holds for n or a node within it.
 func (n *node) any(test func(*node) bool) bool {
 	inPart := func(part *node) bool { return part.any(test) }

@@ -63,7 +63,7 @@ func rlike(call fn.Call) (func() fn.Kernel, error) {
 	if conf.GoogleRegexEngine.Get(call.Settings()) {
 		return fn.WithPattern(1, matcherOf(javaregex.CompileRE2), matches)(call)
 	}
-	return fn.WithPattern(1, newMatcher, matches)(call)
+	return fn.WithPattern(1, matcherOf(javaregex.CompileTest), matches)(call)
 }
 
 func matches(r *fn.Row, m *javaregex.Matcher) {

@@ -24,21 +24,29 @@ func (c letterCase) binder() fn.Binder {
 	})
 }
 
-// changeASCII changes the letters among eight bytes.
-func (c *letterCase) changeASCII(word uint64) uint64 {
-	const lowBits, letters, fromHighToCaseBit = 0x0101010101010101, 26, 2
-	fromFirst := word&^chars.HighBits + lowBits*uint64(utf8.RuneSelf-c.firstLetter)
+// asciiChange has, in each byte, what takes the first letter that changes to 0x80.
+type asciiChange uint64
+
+const lowBits = 0x0101010101010101
+
+func (c *letterCase) ascii() asciiChange { return lowBits * asciiChange(utf8.RuneSelf-c.firstLetter) }
+
+// of changes the letters among eight bytes.
+func (a asciiChange) of(word uint64) uint64 {
+	const letters, fromHighToCaseBit = 26, 2
+	fromFirst := word&^chars.HighBits + uint64(a)
 	pastLast := fromFirst - lowBits*letters
 	isLetter := fromFirst &^ pastLast &^ word & chars.HighBits
 	return word ^ isLetter>>fromHighToCaseBit
 }
 
 func (c letterCase) changeAll(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+	ascii := c.ascii()
 	texts := args[0].Strings()
 	results := vec.Values[vec.View](out)
 	for i, view := range texts.Views[:len(results)] {
 		if isShortASCII(view) { // whose length is no letter
-			results[i] = vec.View{Head: c.changeASCII(view.Head), Tail: c.changeASCII(view.Tail)}
+			results[i] = vec.View{Head: ascii.of(view.Head), Tail: ascii.of(view.Tail)}
 			continue
 		}
 		if err := cancelledAt(ctx, view); err != nil {
@@ -56,17 +64,20 @@ func (c letterCase) changeAll(ctx context.Context, args []*vec.Vector, out *vec.
 
 // change reports false if a character would get another length.
 func (c *letterCase) change(room []byte, text string) bool {
+	ascii := c.ascii()
 	if len(text) < 8 {
 		copy(room, text)
-		binary.LittleEndian.PutUint64(room, c.changeASCII(binary.LittleEndian.Uint64(room)))
+		binary.LittleEndian.PutUint64(room, ascii.of(binary.LittleEndian.Uint64(room)))
 		return c.changeOthers(room, text)
 	}
-	var all uint64
-	for at := 0; at < len(text); at += 8 {
-		at = min(at, len(text)-8)
-		word := chars.Word(text, at)
+	all := chars.Word(text, len(text)-8)
+	binary.LittleEndian.PutUint64(room[len(text)-8:], ascii.of(all))
+	source := fn.AsBytes(text)
+	target := room[:len(source):len(source)]
+	for at := 0; at < len(source)-8; at += 8 {
+		word := binary.LittleEndian.Uint64(source[at : at+8])
 		all |= word
-		binary.LittleEndian.PutUint64(room[at:], c.changeASCII(word))
+		binary.LittleEndian.PutUint64(target[at:at+8], ascii.of(word))
 	}
 	return all&chars.HighBits == 0 || c.changeOthers(room, text)
 }

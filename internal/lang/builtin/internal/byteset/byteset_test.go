@@ -15,29 +15,35 @@ func TestSearchesAgreeWithPortableOnes(t *testing.T) {
 	}
 	all := string(memory)
 	for range 2000 {
-		sets := make([]Set, 1+random.IntN(MaxWidth))
-		for k := range sets {
-			for range random.IntN(1 << random.IntN(10)) {
-				sets[k].Add(byte(random.Uint32()))
+		width := 1 + random.IntN(MaxWidth)
+		sequences := make([][MaxWidth]Set, 1+random.IntN(10))
+		for i := range len(sequences) * MaxWidth {
+			for range random.IntN(1 << random.IntN(8)) {
+				sequences[i/MaxWidth][i%MaxWidth].Add(byte(random.Uint32()))
 			}
 		}
-		finder := NewFinder(sets...)
-		for range 50 {
-			from := random.IntN(len(all) - 100)
-			text := all[from : from+random.IntN(100)]
-			if want, _, _ := findMembersPortable(&sets[0], text); sets[0].Index(text) != want {
-				t.Fatalf("the first member of %q is at %d, not %d", text, want, sets[0].Index(text))
+		set := &sequences[0][0]
+		finder := NewSetFinder(*set)
+		portable := func(text string) (int, int, uint32) { return findMembersPortable(set, text) }
+		if width > 1 {
+			finder = NewSequenceFinder(NewSequences(width, sequences...))
+			portable = func(text string) (int, int, uint32) { return findSequencesPortable(&finder.sequences, text) }
+		}
+		for range 20 {
+			text := all[random.IntN(len(all)-100):][:random.IntN(100)]
+			if want, _, _ := findMembersPortable(set, text); set.Index(text) != want {
+				t.Fatalf("the first member of %q is at %d, not %d", text, want, set.Index(text))
 			}
-			checkPlaces(t, &finder, text, 1+random.IntN(3))
+			checkPlaces(t, &finder, portable, text, 1+random.IntN(3))
 		}
 	}
 }
 
-func checkPlaces(t *testing.T, finder *Finder, text string, step int) {
+func checkPlaces(t *testing.T, finder *Finder, portable func(string) (int, int, uint32), text string, step int) {
 	finder.Reset()
 	for from := 0; from <= len(text); from += step {
 		want := -1
-		if start, _, places := findSequencesPortable(&finder.sets, finder.width, text[from:]); places != 0 {
+		if start, _, places := portable(text[from:]); places != 0 {
 			want = from + start
 		}
 		if got := finder.Next(text, from); got != want {

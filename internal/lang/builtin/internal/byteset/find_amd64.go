@@ -11,7 +11,7 @@ var hasAVX2 = cpu.X86.HasAVX2 //nolint:unused // the assembly reads it
 func findMembers(s *Set, text string) (start, end int, places uint32)
 
 //go:noescape
-func findSequences(sets *[MaxWidth]Set, width int, text string) (start, end int, places uint32)
+func findSequences(s *Sequences, text string) (start, end int, places uint32)
 
 //go:noescape
 func findEnds(needle, text string) (start, end int, places uint32)

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 DATA constants<>+0(SB)/8, $0x8040201008040201 // the bit for each high half of a byte
@@ -7,46 +8,52 @@ DATA constants<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+16(SB)/8, $0x8080808080808080
 GLOBL constants<>(SB), RODATA|NOPTR, $24
 
-#define LOAD_CONSTANTS \
-	VPBROADCASTQ constants<>+0(SB), Y12; \
-	VPBROADCASTQ constants<>+8(SB), Y13; \
-	VPBROADCASTQ constants<>+16(SB), Y14
+#define LOAD_TABLES(offset, first, second) \
+	VBROADCASTI128 offset(AX), first; \
+	VBROADCASTI128 offset+16(AX), second
 
-#define LOAD_SET(offset, low, high) \
-	VBROADCASTI128 offset(AX), low; \
-	VBROADCASTI128 offset+16(AX), high
+// Sets a bit of AX for each of the 32 bytes in Y0 that is in the set in Y4 and Y5. A shuffle gives 0 where the top bit is set.
+#define MEMBERS \
+	VPXOR Y14, Y0, Y1;   \
+	VPSRLW $4, Y0, Y2;   \
+	VPAND Y13, Y2, Y2;   \
+	VPSHUFB Y2, Y12, Y2; \
+	VPSHUFB Y0, Y4, Y0;  \
+	VPSHUFB Y1, Y5, Y1;  \
+	VPOR Y1, Y0, Y0;     \
+	VPAND Y2, Y0, Y0;    \
+	VPCMPEQB Y2, Y0, Y0; \
+	VPMOVMSKB Y0, AX
 
-// Takes 32 bytes in Y0. Puts them in Y1 with their top bits flipped, and in Y2 the bit that stands for each.
-#define PREPARE \
-	VPXOR Y14, Y0, Y1; \
-	VPSRLW $4, Y0, Y2; \
-	VPAND Y13, Y2, Y2; \
-	VPSHUFB Y2, Y12, Y2
+// Takes the low halves of 32 bytes in Y0 and the high ones in Y1. Adds the buckets that they rule out to those in Y2.
+#define MISSES(low, high) \
+	VPSHUFB Y0, low, Y3;  \
+	VPOR Y3, Y2, Y2;      \
+	VPSHUFB Y1, high, Y3; \
+	VPOR Y3, Y2, Y2
 
-// Sets a bit of result for each of the prepared bytes that is in a set. A shuffle gives 0 where the top bit is set.
-#define MEMBERS(low, high, result) \
-	VPSHUFB Y0, low, Y3;   \
-	VPSHUFB Y1, high, Y15; \
-	VPOR Y15, Y3, Y3;      \
-	VPAND Y2, Y3, Y3;      \
-	VPCMPEQB Y2, Y3, Y3;   \
-	VPMOVMSKB Y3, result
+// Moves the bytes of Y2 down by one place, and brings in a zero.
+#define STEP_BACK \
+	VPERM2I128 $0x81, Y2, Y2, Y3; \
+	VPALIGNR $1, Y2, Y3, Y2
 
-// Sets a bit of AX for each place at which the four sets match, as far as the prepared bytes go.
+// Sets a bit of AX for each place at which a bucket matches, as far as the 32 bytes in Y0 go.
 #define SEQUENCES \
-	MEMBERS(Y10, Y11, AX);        \
-	MEMBERS(Y8, Y9, R8);          \
-	SHRL $1, AX;                  \
-	ORL $0x80000000, AX;          \
-	ANDL R8, AX;                  \
-	MEMBERS(Y6, Y7, R8);          \
-	SHRL $1, AX;                  \
-	ORL $0x80000000, AX;          \
-	ANDL R8, AX;                  \
-	MEMBERS(Y4, Y5, R8);          \
-	SHRL $1, AX;                  \
-	ORL $0x80000000, AX;          \
-	ANDL R8, AX
+	VPSRLW $4, Y0, Y1;    \
+	VPAND Y13, Y0, Y0;    \
+	VPAND Y13, Y1, Y1;    \
+	VPSHUFB Y0, Y10, Y2;  \
+	VPSHUFB Y1, Y11, Y3;  \
+	VPOR Y3, Y2, Y2;      \
+	STEP_BACK;            \
+	MISSES(Y8, Y9);       \
+	STEP_BACK;            \
+	MISSES(Y6, Y7);       \
+	STEP_BACK;            \
+	MISSES(Y4, Y5);       \
+	VPCMPEQB Y12, Y2, Y2; \
+	VPMOVMSKB Y2, AX;     \
+	NOTL AX
 
 // Loads into Y0 the last DX bytes, fewer than 32, which start at (SI)(DI*1). Sets CX to the number of bytes before
 // them in Y0. It reads beyond the text, but never from a page that holds none of it.
@@ -78,8 +85,10 @@ TEXT ·findMembers(SB), NOSPLIT, $0-44
 	MOVQ s+0(FP), AX
 	MOVQ text_base+8(FP), SI
 	MOVQ text_len+16(FP), BX
-	LOAD_CONSTANTS
-	LOAD_SET(0, Y4, Y5)
+	VPBROADCASTQ constants<>+0(SB), Y12
+	VPBROADCASTQ constants<>+8(SB), Y13
+	VPBROADCASTQ constants<>+16(SB), Y14
+	LOAD_TABLES(0, Y4, Y5)
 	XORL DI, DI
 
 block:
@@ -88,8 +97,7 @@ block:
 	CMPQ DX, $32
 	JLT tail
 	VMOVDQU (SI)(DI*1), Y0
-	PREPARE
-	MEMBERS(Y4, Y5, AX)
+	MEMBERS
 	ADDQ $32, DI
 	TESTL AX, AX
 	JZ block
@@ -102,8 +110,7 @@ tail:
 	TESTQ DX, DX
 	JZ done
 	LOAD_TAIL
-	PREPARE
-	MEMBERS(Y4, Y5, AX)
+	MEMBERS
 	TRIM_TAIL
 	CMOVQEQ BX, DI
 
@@ -117,18 +124,20 @@ done:
 portable:
 	JMP ·findMembersPortable(SB)
 
-// func findSequences(sets *[4]Set, width int, text string) (start, end int, places uint32)
-TEXT ·findSequences(SB), NOSPLIT, $0-52
+// func findSequences(s *Sequences, text string) (start, end int, places uint32)
+TEXT ·findSequences(SB), NOSPLIT, $0-44
 	CMPB ·hasAVX2(SB), $0
 	JEQ portable
-	MOVQ sets+0(FP), AX
-	MOVQ text_base+16(FP), SI
-	MOVQ text_len+24(FP), BX
-	LOAD_CONSTANTS
-	LOAD_SET(0, Y4, Y5)
-	LOAD_SET(32, Y6, Y7)
-	LOAD_SET(64, Y8, Y9)
-	LOAD_SET(96, Y10, Y11)
+	MOVQ s+0(FP), AX
+	MOVQ Sequences_width(AX), R11
+	MOVQ text_base+8(FP), SI
+	MOVQ text_len+16(FP), BX
+	VPBROADCASTQ constants<>+8(SB), Y13
+	VPCMPEQB Y12, Y12, Y12
+	LOAD_TABLES(0, Y4, Y5)
+	LOAD_TABLES(32, Y6, Y7)
+	LOAD_TABLES(64, Y8, Y9)
+	LOAD_TABLES(96, Y10, Y11)
 	XORL DI, DI
 
 block:
@@ -137,7 +146,6 @@ block:
 	CMPQ DX, $32
 	JLT tail
 	VMOVDQU (SI)(DI*1), Y0
-	PREPARE
 	SEQUENCES
 	ADDQ $29, DI // the places for which all four bytes were there
 	ANDL $0x1fffffff, AX
@@ -148,21 +156,20 @@ block:
 
 tail:
 	XORL AX, AX
-	CMPQ DX, width+8(FP)
+	CMPQ DX, R11
 	CMOVQLT BX, DI
 	JLT done
 	LOAD_TAIL
-	PREPARE
 	SEQUENCES
-	SUBQ width+8(FP), DX
+	SUBQ R11, DX
 	INCQ DX
 	TRIM_TAIL
 	CMOVQEQ BX, DI
 
 done:
-	MOVQ DI, start+32(FP)
-	MOVQ BX, end+40(FP)
-	MOVL AX, places+48(FP)
+	MOVQ DI, start+24(FP)
+	MOVQ BX, end+32(FP)
+	MOVL AX, places+40(FP)
 	VZEROUPPER
 	RET
 

@@ -6,8 +6,8 @@ func findMembers(s *Set, text string) (start, end int, places uint32) {
 	return findMembersPortable(s, text)
 }
 
-func findSequences(sets *[MaxWidth]Set, width int, text string) (start, end int, places uint32) {
-	return findSequencesPortable(sets, width, text)
+func findSequences(s *Sequences, text string) (start, end int, places uint32) {
+	return findSequencesPortable(s, text)
 }
 
 func findEnds(needle, text string) (start, end int, places uint32) {

@@ -2,26 +2,26 @@ package byteset
 
 import "math/bits"
 
-// MaxWidth is the most sets that a Finder takes.
-const MaxWidth = 4
-
-// Finder lists the places in a text at which a member of each of a few sets follows in turn. It serves one goroutine.
+// Finder lists the places in a text at which something may start. It serves one goroutine.
 type Finder struct {
-	sets  [MaxWidth]Set
-	width int
-	// If literal is set, the Finder looks for its first and last bytes instead.
-	literal string
+	// It looks for the first and last bytes of literal if that is set, else for the sequences if they are wider than one
+	// byte, and else for the members of set.
+	literal   string
+	sequences Sequences
+	set       Set
+	width     int
 
 	// The block of the text that was searched last has a bit for each place found.
 	start, end int
 	places     uint32
 }
 
-// NewFinder takes from one to MaxWidth sets.
-func NewFinder(sets ...Set) Finder {
-	f := Finder{sets: [MaxWidth]Set{All(), All(), All(), All()}, width: len(sets)}
-	copy(f.sets[:], sets)
-	return f
+// NewSetFinder finds the members of a set.
+func NewSetFinder(set Set) Finder { return Finder{set: set, width: 1} }
+
+// NewSequenceFinder finds the places at which the sequences match. They are at least two bytes wide.
+func NewSequenceFinder(sequences Sequences) Finder {
+	return Finder{sequences: sequences, width: sequences.width}
 }
 
 // NewLiteralFinder finds every place at which a text of two bytes or more starts, and perhaps a few others.
@@ -46,9 +46,9 @@ func (f *Finder) Next(text string, from int) int {
 	case f.literal != "":
 		start, end, f.places = findEnds(f.literal, text[from:])
 	case f.width == 1:
-		start, end, f.places = findMembers(&f.sets[0], text[from:])
+		start, end, f.places = findMembers(&f.set, text[from:])
 	default:
-		start, end, f.places = findSequences(&f.sets, f.width, text[from:])
+		start, end, f.places = findSequences(&f.sequences, text[from:])
 	}
 	f.start = from + start
 	f.end = from + end
@@ -56,18 +56,4 @@ func (f *Finder) Next(text string, from int) int {
 		return -1
 	}
 	return f.start + bits.TrailingZeros32(f.places)
-}
-
-// findSequencesPortable is findMembersPortable for the places at which the first width sets match in turn.
-func findSequencesPortable(sets *[MaxWidth]Set, width int, text string) (start, end int, places uint32) {
-	for at := 0; at+width <= len(text); at++ {
-		matched := 0
-		for matched < width && sets[matched].Has(text[at+matched]) {
-			matched++
-		}
-		if matched == width {
-			return at, at + 1, 1
-		}
-	}
-	return len(text), len(text), 0
 }

@@ -1,7 +1,10 @@
 // Package byteset searches texts for any sets of bytes, 32 bytes at a time where the processor can.
 package byteset
 
-import "math/bits"
+import (
+	"iter"
+	"math/bits"
+)
 
 // Set has a bit for each byte. The low half of the byte and its top bit pick an element, and the other three bits pick
 // the bit. A vector instruction can look that up for many bytes at once.
@@ -35,6 +38,19 @@ func (s *Set) Add(c byte) { s[element(c)] |= bit(c) }
 // Has reports whether c is a member.
 func (s *Set) Has(c byte) bool { return s[element(c)&31]&bit(c) != 0 }
 
+// Members yields them in no particular order.
+func (s *Set) Members() iter.Seq[byte] {
+	return func(yield func(byte) bool) {
+		for i, rest := range s {
+			for ; rest != 0; rest &= rest - 1 {
+				if !yield(byte(i>>4<<7 | bits.TrailingZeros8(rest)<<4 | i&15)) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Union is the set of the members of either.
 func (s Set) Union(other Set) Set {
 	for i := range s {
@@ -60,8 +76,8 @@ type Table [256]bool
 // Table lists the members.
 func (s Set) Table() *Table {
 	var t Table
-	for c := range t {
-		t[c] = s.Has(byte(c))
+	for c := range s.Members() {
+		t[c] = true
 	}
 	return &t
 }

@@ -46,9 +46,13 @@ func newRegex(options Options) (SerDe, error) {
 	return &regex{options, pattern}, nil
 }
 
-// match returns nil for a line that does not match.
-func (s *regex) match(ctx context.Context, line []byte) (javaregex.Match, error) {
-	return s.pattern.First(ctx, fn.AsText(line))
+// matchLine lends the match, or returns nil for a line that does not match.
+func matchLine(ctx context.Context, matcher *javaregex.Matcher, line []byte) (javaregex.Match, error) {
+	matcher.Reset(ctx, fn.AsText(line))
+	if !matcher.Find() {
+		return nil, matcher.Err()
+	}
+	return matcher.Match(), nil
 }
 
 // group finds a column's text in a line that starts at an offset.
@@ -63,12 +67,13 @@ func group(match javaregex.Match, column int, offset int32) bytescan.Span {
 func (*regex) MemoryFor([]byte) int { return 0 }
 
 func (s *regex) NewDecoder(columns []int, report Reporter) Decoder {
-	return &regexDecoder{regex: s, report: report, columns: columns}
+	return &regexDecoder{regex: s, matcher: s.pattern.NewMatcher(), report: report, columns: columns}
 }
 
 type regexDecoder struct {
 	*regex
 	cellParser
+	matcher *javaregex.Matcher
 	report  Reporter
 	columns []int
 	text    []byte
@@ -82,7 +87,7 @@ func (d *regexDecoder) Split(ctx context.Context, lines delimited.Lines) []int32
 	d.groups = d.groups[:0]
 	d.matched = d.matched[:0]
 	for line, span := range lines.Spans {
-		match, err := d.match(ctx, lines.At(line))
+		match, err := matchLine(ctx, d.matcher, lines.At(line))
 		if err != nil {
 			d.report(Fault{Kind: Fatal, Line: line, Detail: "cannot be matched: " + err.Error()})
 			return nil
@@ -145,11 +150,12 @@ func (s *regex) NewEncoder() (Encoder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot be written: output.format.string %w", err)
 	}
-	return &regexEncoder{regex: s, template: template}, nil
+	return &regexEncoder{regex: s, matcher: s.pattern.NewMatcher(), template: template}, nil
 }
 
 type regexEncoder struct {
 	*regex
+	matcher  *javaregex.Matcher
 	template []templatePart
 	values   delimited.Lines // those of one row
 }
@@ -180,7 +186,7 @@ func (e *regexEncoder) AppendRows(dst []byte, columns []*vec.Vector, rows []int3
 
 // checkLine reads a line back, since nothing else can tell whether the two properties agree.
 func (e *regexEncoder) checkLine(line []byte, columns []*vec.Vector, row int, losses []delimited.Loss) {
-	match, _ := e.match(context.Background(), line) // an error counts as no match
+	match, _ := matchLine(context.Background(), e.matcher, line) // an error counts as no match
 	isBroken := !e.HoldsLineBreaks && bytes.ContainsAny(line, "\r\n")
 	for i, column := range columns {
 		switch cell := group(match, i, 0); {
