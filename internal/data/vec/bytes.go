@@ -111,14 +111,7 @@ func (v *Vector) RangeBytes(from, to int) int {
 
 // OwnBytes is Bytes without the strings and elements that v borrows. It takes no longer than making v did.
 func (v *Vector) OwnBytes() int {
-	bytes := v.rows * slotWidths[v.layout]
-	switch {
-	case v.layout != types.Views || v.dict != nil || v.heap.borrowed:
-	case len(v.heap.buffers) == 1 && v.heap.blockSlot == 1: // all long strings are in one block of v's own
-		bytes += len(v.heap.block)
-	case len(v.heap.buffers) > 0:
-		bytes += v.textBytes(0, v.rows)
-	}
+	bytes := v.rows*slotWidths[v.layout] + v.heap.kept + v.heap.adopted
 	for i, child := range v.children {
 		if child == v.ownChildren[i] {
 			bytes += child.OwnBytes()

@@ -9,6 +9,7 @@ type heap struct {
 	blockSlot int      // its index in buffers plus one, or 0 while it is not listed
 	allocated int      // the size of the blocks in use
 	adopted   int      // the size of the blocks taken over from other vectors
+	kept      int      // the size of the strings in the blocks
 	nextBlock int      // the least size of the next block
 }
 
@@ -37,6 +38,7 @@ func (h *heap) reset() {
 	h.blockSlot = 0
 	h.allocated = cap(h.block)
 	h.adopted = 0
+	h.kept = 0
 }
 
 func (h *heap) add(buffer []byte) int {
@@ -76,6 +78,7 @@ func (h *heap) keep(n int) View {
 		h.blockSlot = h.add(h.block[:cap(h.block)]) + 1
 	}
 	offset := len(h.block)
+	h.kept += n
 	h.block = h.block[:offset+n]
 	return BufferView(h.block[offset:], h.blockSlot-1, offset)
 }

@@ -79,24 +79,14 @@ func (s *Strings) Text(i int) string {
 }
 
 // Part is the view of a range of row i's bytes, for a vector that shares the buffers of s.
-func (s *Strings) Part(i, from, to int) View {
-	part := s.At(i)[from:to]
+func (s *Strings) Part(i, from, to int) View { return s.Views[i].Part(s.At(i)[from:to], from) }
+
+// Part is the view of some of the bytes of v, which start at an offset in it.
+func (v View) Part(part []byte, offset int) View {
 	if len(part) <= InlineLen {
 		return InlineView(part)
 	}
-	tail := s.Views[i].Tail
-	return BufferView(part, int(uint32(tail)), int(tail>>32)+from)
-}
-
-// CopyTo copies row i to the start of room, which has Slack beyond that, and returns its length.
-func (s *Strings) CopyTo(room []byte, i int) int {
-	view := &s.Views[i]
-	if view.Len() > InlineLen {
-		return copy(room, s.At(i))
-	}
-	binary.LittleEndian.PutUint32(room, uint32(view.Head>>32))
-	binary.LittleEndian.PutUint64(room[4:], view.Tail)
-	return view.Len()
+	return BufferView(part, int(uint32(v.Tail)), int(v.Tail>>32)+offset)
 }
 
 // Equal reports whether row i equals row j of other.

@@ -38,6 +38,7 @@ type compiler struct {
 	meter   *meter      // likewise
 	// onDictionary is set inside a part that is computed for each entry of a dictionary, where no other such part can be.
 	onDictionary bool
+	onKeys       bool // likewise for each distinct integer
 }
 
 func newCompiler(layout []expr.ColID) compiler {
@@ -143,8 +144,8 @@ func (p *Projection) compile(e *expr.Expr) int {
 	} else {
 		step.run = p.step(e) // which first adds the steps of e's arguments
 	}
-	if input := soleIntegerInput(e); input != nil && !step.memoized {
-		step.run = p.overRange(e, input, step.run)
+	if input := soleIntegerInput(e); input != nil && !step.memoized && !p.onKeys {
+		step.run = p.overIntegers(e, input, step.run)
 	}
 	p.steps = append(p.steps, step)
 	return len(p.layout) + len(p.steps) - 1

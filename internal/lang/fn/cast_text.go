@@ -58,6 +58,9 @@ func parseEach[T vec.Fixed](parse func([]byte) (T, bool)) Code {
 }
 
 func castToText(from, to types.Type) Code {
+	if from.IsInteger() && to == types.String {
+		return EachBatch(writeIntegers)
+	}
 	write := textWriter(from)
 	if to == types.String {
 		return EachRow(func(r *Row) { r.SetBuffer(write(r)) })

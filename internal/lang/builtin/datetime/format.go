@@ -79,14 +79,14 @@ func formatLocalTimes(call fn.Call, byRow fn.Code, localize localizer) (func() f
 	}, nil
 }
 
-// batchFormatter writes each day, hour or minute once if the pattern shows nothing finer, and the times lie close together.
+// batchFormatter writes each day, hour or minute once if the pattern shows nothing finer, and those repeat.
 type batchFormatter struct {
 	fn.Kernel // for the batches that have a time which is not ordinary
 	pattern   *javatime.Formatter
 	localize  localizer
 	locals    []types.Int128
 	periods   *vec.Vector // the number of each row's day, hour or minute
-	memo      fn.RangeMemo
+	memo      fn.KeyMemo
 }
 
 func (f *batchFormatter) Eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
@@ -97,9 +97,12 @@ func (f *batchFormatter) Eval(ctx context.Context, args []*vec.Vector, out *vec.
 			return f.Kernel.Eval(ctx, args, out)
 		}
 	}
-	if f.pattern.Resolution() < types.SecondsPerMinute || !f.memo.LookUp(f.numberPeriods(args[0]), out, f.formatPeriods) {
-		f.pattern.WriteAll(out, f.locals)
+	if f.pattern.Resolution() > 0 {
+		if found, err := f.memo.LookUp(f.numberPeriods(args[0]), out, f.formatPeriods); found || err != nil {
+			return err
+		}
 	}
+	f.pattern.WriteAll(out, f.locals)
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/builtin/datetime"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/lang/fn/decimal"
@@ -47,7 +48,13 @@ func roundingFunctions() []*fn.Function {
 func rounder(mode decimal.Rounding) fn.Binder {
 	return func(call fn.Call) (*fn.Scalar, error) {
 		t := call.Args[0].Type
+		digits, constant := constantDigits(call)
 		switch {
+		case t == types.Double && constant:
+			return call.Gives(t, fn.EachBatch(func(args []*vec.Vector, out *vec.Vector) {
+				out.AddNulls(args[0])
+				mode.Floats(out.Float64s(), args[0].Float64s(), digits, out.Validity())
+			}))
 		case t.IsFloating():
 			return call.Gives(t, withDigits(func(r *fn.Row, digits int) {
 				rounded := mode.Float(r.Float(0), digits)

@@ -2,6 +2,7 @@ package text
 
 import (
 	"context"
+	"encoding/binary"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
@@ -19,7 +20,7 @@ var stringsOrArray = param.Param{
 func isArrayOfText(t types.Type) bool { return t.Kind == types.KindArray && t.Element().IsText() }
 
 func bindConcat(call fn.Call) (*fn.Scalar, error) {
-	return call.Gives(concatType(call.Types()), joiner((*concatenation).join))
+	return call.Gives(concatType(call.Types()), concatenate(false))
 }
 
 // concatType keeps the kind that all arguments share, so that CHARs stay padded.
@@ -44,131 +45,147 @@ func concatType(args []types.Type) types.Type {
 }
 
 func bindConcatSeparated(call fn.Call) (*fn.Scalar, error) {
-	return call.Gives(types.String, joiner((*concatenation).joinSeparated))
+	return call.Gives(types.String, concatenate(true))
 }
 
-// concatenation is a worker's concat or concat_ws. It measures each result, and then writes it straight to the output.
+// concatenation is a worker's concat or concat_ws. It measures the results, and then writes one argument after the other
+// straight to the output. Within an argument the lengths are alike, so the processor predicts the branches.
 type concatenation struct {
-	call  fn.Call
-	parts []part // for each argument
+	call         fn.Call
+	hasSeparator bool
+	separators   vec.Strings
+	skipped      vec.Bitmap // the rows whose result is NULL
+
+	sizes []int64 // of each row's result, with a separator after every part
+	ends  []int   // of what each row has in room so far
+	room  []byte
 }
 
-// part is an argument that is a string, or an array of strings.
-type part struct {
-	texts vec.Strings
-	valid vec.Bitmap // of texts
-	// Of an array:
-	spans      []vec.Span
-	validSpans vec.Bitmap
-}
-
-// rows returns the range of texts that a row of the argument has.
-func (p *part) rows(i int) (from, to int) {
-	switch {
-	case p.spans == nil:
-		return i, i + 1
-	case p.validSpans.IsNull(i):
-		return 0, 0
-	default:
-		return int(p.spans[i].Off), int(p.spans[i].Off + p.spans[i].Len)
-	}
-}
-
-func joiner(join func(*concatenation, context.Context, *vec.Vector) error) fn.Code {
+func concatenate(hasSeparator bool) fn.Code {
 	return func(call fn.Call) (func() fn.Kernel, error) {
-		return func() fn.Kernel {
-			c := &concatenation{call: call, parts: make([]part, len(call.Args))}
-			return fn.KernelFunc(func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
-				for k, arg := range args {
-					c.parts[k] = partOf(arg)
-				}
-				return join(c, ctx, out)
-			})
-		}, nil
+		return func() fn.Kernel { return fn.KernelFunc((&concatenation{call: call, hasSeparator: hasSeparator}).eval) }, nil
 	}
 }
 
-func partOf(arg *vec.Vector) part {
-	if arg.Layout() == types.Spans {
-		return part{arg.Child(0).Strings(), arg.Child(0).Validity(), arg.Spans(), arg.Validity()}
+// roomBytes is how much is written at a time. It fits the processor's cache.
+const roomBytes = 128 << 10
+
+func (c *concatenation) eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+	if c.hasSeparator {
+		c.separators = args[0].Strings()
+		out.AddNulls(args[0])
+		args = args[1:]
 	}
-	return part{texts: arg.Strings(), valid: arg.Validity()}
+	c.skipped = out.Validity()
+	c.sizes = vec.Resize(c.sizes, out.Len())
+	c.ends = vec.Resize(c.ends, out.Len())
+	clear(c.sizes)
+	for _, arg := range args {
+		c.measure(arg)
+	}
+	for from := 0; from < out.Len() && ctx.Err() == nil; {
+		to, total, err := c.layOut(from)
+		if err != nil {
+			return err
+		}
+		c.room = out.Room(total)
+		for _, arg := range args {
+			c.write(arg, from, to)
+		}
+		c.makeViews(out, out.Keep(total), from, to)
+		from = to
+	}
+	return ctx.Err()
 }
 
-// checkLong is for a result that is worth a look at the context and at the memory limit.
-func (c *concatenation) checkLong(ctx context.Context, size int64) error {
-	if err := ctx.Err(); err != nil {
-		return err
+func (c *concatenation) separatorLen(row int) int {
+	if !c.hasSeparator {
+		return 0
 	}
-	return c.call.CheckValueSize(size)
+	return c.separators.Views[row].Len()
 }
 
-func (c *concatenation) join(ctx context.Context, out *vec.Vector) error {
-	results := vec.Values[vec.View](out)
-	for i := range results {
-		if out.IsNull(i) {
+func (c *concatenation) measure(arg *vec.Vector) {
+	valid := arg.Validity()
+	if arg.Layout() == types.Views {
+		for i, view := range vec.Values[vec.View](arg)[:len(c.sizes)] {
+			c.sizes[i] += int64((view.Len() + c.separatorLen(i)) * vec.Bit(!valid.IsNull(i)))
+		}
+		return
+	}
+	elements := arg.Child(0)
+	views := vec.Values[vec.View](elements)
+	for i, span := range arg.Spans()[:len(c.sizes)] {
+		for at := int(span.Off); at < int(span.Off+span.Len) && !valid.IsNull(i); at++ {
+			c.sizes[i] += int64((views[at].Len() + c.separatorLen(i)) * vec.Bit(!elements.IsNull(at)))
+		}
+	}
+}
+
+// layOut gives places to the rows from `from` on, until they fill the room. It leaves a gap for putColumn after each.
+func (c *concatenation) layOut(from int) (to, total int, err error) {
+	for to = from; to < len(c.sizes) && total < roomBytes; to++ {
+		if c.skipped.IsNull(to) {
+			c.sizes[to] = 0
+		}
+		if c.sizes[to] > roomBytes {
+			if err := c.call.CheckValueSize(c.sizes[to]); err != nil {
+				return 0, 0, err
+			}
+		}
+		c.ends[to] = total
+		total += int(c.sizes[to]) + vec.InlineLen
+	}
+	return to, total + 1, nil // which makes it a long string
+}
+
+func (c *concatenation) write(arg *vec.Vector, from, to int) {
+	valid := arg.Validity()
+	if arg.Layout() == types.Views {
+		texts := arg.Strings()
+		c.putColumn(&texts, valid, from, to)
+		if c.hasSeparator {
+			c.putColumn(&c.separators, valid, from, to)
+		}
+		return
+	}
+	elements := arg.Child(0)
+	texts, spans := elements.Strings(), arg.Spans()
+	for i := from; i < to; i++ {
+		for at := range fn.Entries(spans[i]) {
+			if !valid.IsNull(i) && !c.skipped.IsNull(i) && !elements.IsNull(at) {
+				c.ends[i] += copy(c.room[c.ends[i]:], texts.At(at))
+				c.ends[i] += copy(c.room[c.ends[i]:], c.separators.At(i))
+			}
+		}
+	}
+}
+
+// putColumn appends a text to each of a range of rows. It writes all of a short one's view, whatever its length.
+func (c *concatenation) putColumn(texts *vec.Strings, valid vec.Bitmap, from, to int) {
+	room, ends, skipped := c.room, c.ends[from:to], c.skipped
+	mayHaveNulls := valid != nil || skipped != nil
+	for i, view := range texts.Views[from:to] {
+		if mayHaveNulls && (valid.IsNull(from+i) || skipped.IsNull(from+i)) {
 			continue
 		}
-		var size int64
-		for k := range c.parts {
-			size += int64(c.parts[k].texts.Views[i].Len())
-		}
-		if size >= longText {
-			if err := c.checkLong(ctx, size); err != nil {
-				return err
-			}
-		}
-		room := out.Room(int(size))
-		for k := range c.parts {
-			room = room[c.parts[k].texts.CopyTo(room, i):]
-		}
-		results[i] = out.Keep(int(size))
-	}
-	return nil
-}
-
-func (c *concatenation) joinSeparated(ctx context.Context, out *vec.Vector) error {
-	results := vec.Values[vec.View](out)
-	separators := &c.parts[0]
-	for i := range results {
-		if separators.valid.IsNull(i) {
-			out.SetNull(i)
+		end := ends[i]
+		ends[i] = end + view.Len()
+		if view.Len() > vec.InlineLen {
+			copy(room[end:], texts.At(from+i))
 			continue
 		}
-		separator := separators.texts.Views[i].Len()
-		size := c.separatedSize(i, separator)
-		if size >= longText {
-			if err := c.checkLong(ctx, size); err != nil {
-				return err
-			}
-		}
-		c.writeSeparated(out.Room(int(size)), i)
-		results[i] = out.Keep(max(int(size)-separator, 0))
+		short := room[end : end+vec.InlineLen]
+		binary.LittleEndian.PutUint32(short, leadingBytes(view))
+		binary.LittleEndian.PutUint64(short[4:], view.Tail)
 	}
-	return nil
 }
 
-// separatedSize counts a separator after every text.
-func (c *concatenation) separatedSize(i, separator int) (size int64) {
-	for k := 1; k < len(c.parts); k++ {
-		p := &c.parts[k]
-		for at, end := p.rows(i); at < end; at++ {
-			if !p.valid.IsNull(at) {
-				size += int64(p.texts.Views[at].Len() + separator)
-			}
-		}
-	}
-	return size
-}
-
-func (c *concatenation) writeSeparated(room []byte, i int) {
-	for k := 1; k < len(c.parts); k++ {
-		p := &c.parts[k]
-		for at, end := p.rows(i); at < end; at++ {
-			if !p.valid.IsNull(at) {
-				room = room[p.texts.CopyTo(room, at):]
-				room = room[c.parts[0].texts.CopyTo(room, i):]
-			}
-		}
+func (c *concatenation) makeViews(out *vec.Vector, whole vec.View, from, to int) {
+	results := vec.Values[vec.View](out)
+	for i := from; i < to; i++ {
+		start := c.ends[i] - int(c.sizes[i])
+		end := max(start, c.ends[i]-c.separatorLen(i))
+		results[i] = whole.Part(c.room[start:end], start)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 )
 
 // Rounding says which neighbour a number goes to when it loses digits.
@@ -75,6 +76,18 @@ func (mode Rounding) Float(f float64, digits int) float64 {
 	text = strconv.AppendInt(append(text, 'e'), int64(-digits), 10)
 	rounded, _ := strconv.ParseFloat(string(text), 64)
 	return rounded
+}
+
+// Floats is Float for the values that are not NULL.
+func (mode Rounding) Floats(results, values []float64, digits int, valid vec.Bitmap) {
+	toNearest := mode == HalfUp || mode == HalfEven
+	for i, f := range values[:len(results)] {
+		if scaled, sure := roundScaled(f, digits); sure && toNearest {
+			results[i] = float64(scaled) / float64(types.NarrowPow10[digits])
+		} else if !valid.IsNull(i) {
+			results[i] = mode.Float(f, digits)
+		}
+	}
 }
 
 // shortestDecimal returns what f prints as, as an unscaled decimal whose scale may be of any size and sign.

@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
@@ -40,32 +41,34 @@ func withInput(e, input, column *expr.Expr) *expr.Expr {
 	return e.WithArgs(args)
 }
 
-// overRange is the step for text that is made of one integer. While those lie close together, it computes each once.
-func (p *Projection) overRange(e, input *expr.Expr, byRow step) step {
+// overIntegers is the step for text that is made of one integer. While those repeat, it computes each once.
+func (p *Projection) overIntegers(e, input *expr.Expr, byRow step) step {
 	const keyColumn expr.ColID = 1
 	slot := p.compile(input)
-	out := vec.New(e.Type)
-	var memo fn.RangeMemo
 	seesNulls := e.Any(func(node *expr.Expr) bool { return node.Op == expr.OpCall && !Strict(node) })
-	var onKeys *Projection // nil until a range pays
-	compute := func(ctx context.Context, keys *vec.Vector) (*vec.Vector, error) {
-		if onKeys == nil {
-			inner := compiler{layout: []expr.ColID{keyColumn}, kernels: p.kernels, meter: p.meter}
-			onKeys = inner.projection(withInput(e, input, expr.Column(keyColumn, input.Type)))
-		}
-		return onKeys.evalOne(ctx, &vec.Batch{Cols: []*vec.Vector{keys}, Len: keys.Len()})
-	}
+	onKeys := sync.OnceValue(func() *Projection {
+		inner := compiler{layout: []expr.ColID{keyColumn}, kernels: p.kernels, meter: p.meter, onKeys: true}
+		return inner.projection(withInput(e, input, expr.Column(keyColumn, input.Type)))
+	})
+	out := vec.New(e.Type)
+	var memo fn.KeyMemo
 	return func(ctx context.Context, in *vec.Batch) (*vec.Vector, error) {
 		keys, err := p.value(ctx, in, slot)
 		if err != nil {
 			return nil, err
 		}
-		if seesNulls && keys.MayHaveNulls() {
+		if keys.Len() < fewRows || seesNulls && keys.MayHaveNulls() {
 			return byRow(ctx, in)
 		}
-		if memo.LookUp(keys, out, func(keys *vec.Vector) (*vec.Vector, error) { return compute(ctx, keys) }) {
-			return out, nil
+		found, err := memo.LookUp(keys, out, func(keys *vec.Vector) (*vec.Vector, error) {
+			return onKeys().evalOne(ctx, &vec.Batch{Cols: []*vec.Vector{keys}, Len: keys.Len()})
+		})
+		if found || err != nil {
+			return out, err
 		}
 		return byRow(ctx, in)
 	}
 }
+
+// fewRows is the length of a batch below which a memo does not pay. Such a batch may also have very large results.
+const fewRows = 128
