@@ -16,9 +16,12 @@ type Name struct {
 
 // NameOf prepares a key.
 func NameOf(key string) Name {
-	var head [wordBytes]byte
-	length := copy(head[:], key)
-	return Name{Text: key, head: binary.LittleEndian.Uint64(head[:]), mask: 1<<(8*length) - 1}
+	name := Name{Text: key}
+	for i := min(len(key), wordBytes) - 1; i >= 0; i-- {
+		name.head = name.head<<8 | uint64(key[i])
+		name.mask = name.mask<<8 | 0xff
+	}
+	return name
 }
 
 // mayBe looks at the length and the first word of a key that has no escapes. words has a word to spare after the key.

@@ -49,6 +49,7 @@ func (t *Tape) parsePortable(text []byte, at int, syntax Syntax) (end int) {
 			e.text, e.textEscapes, at = strings.next(at)
 		case '{', '[':
 			e.kind = kindOpenedBy(first)
+			e.text.From = int32(at)
 			at = skipSpace(text, at+1)
 			if depth == MaxDepth {
 				return failed
@@ -60,6 +61,7 @@ func (t *Tape) parsePortable(text []byte, at int, syntax Syntax) (end int) {
 				continue
 			}
 			at++
+			e.text.To = int32(at)
 		default:
 			at = scanWord(e, text, at)
 		}
@@ -69,8 +71,9 @@ func (t *Tape) parsePortable(text []byte, at int, syntax Syntax) (end int) {
 			if peek(text, at) != closerOf(t.Kind(open)) {
 				break
 			}
-			open = t.close(open)
 			at++
+			t.entries[open].text.To = int32(at)
+			open = t.close(open)
 		}
 		if open == None {
 			return at

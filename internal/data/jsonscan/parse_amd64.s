@@ -151,8 +151,8 @@ close:
 	IMUL3Q $entry__size, OPEN, CHAR
 	MOVL   entry_end(ENTRIES)(CHAR*1), OPEN
 	MOVL   NODES, entry_end(ENTRIES)(CHAR*1)
-	MOVL   entry_text(ENTRIES)(CHAR*1), CLOSER
-	MOVL   $0, entry_text(ENTRIES)(CHAR*1)
+	MOVL   (entry_text+4)(ENTRIES)(CHAR*1), CLOSER
+	MOVL   AT, (entry_text+4)(ENTRIES)(CHAR*1)
 	DECQ   DEPTH
 	JMP    afterValue
 
@@ -228,12 +228,14 @@ notNumber:
 	JMP  fail
 
 open:
-	// Until it is closed, the entry holds its parent as its end, and the parent's closing bracket as its text.
+	// Until it is closed, the entry holds its parent as its end, and the parent's closing bracket as the end of its text.
 	CMPQ DEPTH, $const_MaxDepth
 	JEQ  fail
 	INCQ DEPTH
 	MOVL OPEN, entry_end(ENTRY)
-	MOVQ CLOSER, entry_text(ENTRY)
+	MOVL CLOSER, (entry_text+4)(ENTRY)
+	LEAL -1(AT), CLOSER
+	MOVL CLOSER, entry_text(ENTRY)
 	LEAQ -1(NODES), OPEN
 	LEAL ('}'-'{')(CHAR), CLOSER
 	CMPB CHAR, $'['

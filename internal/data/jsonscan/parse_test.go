@@ -91,6 +91,9 @@ func TestParsersAgree(t *testing.T) {
 		if !hasControls && isWhole != json.Valid([]byte(text)) {
 			t.Fatalf("%s: taken as valid: %v", text, isWhole)
 		}
+		if copied, rewritten := quick.AppendJSON(nil, root, AsJava), quick.appendRewritten(nil, root, AsJava); !slices.Equal(copied, rewritten) {
+			t.Fatalf("%s is copied as %s, but rewritten as %s", text, copied, rewritten)
+		}
 		if isDamaged {
 			continue
 		}

@@ -62,13 +62,39 @@ func (t *Tape) Double(n Node) float64 {
 
 // AppendJSON writes a value anew, without white space.
 func (t *Tape) AppendJSON(dst []byte, n Node, numbers Numbers) []byte {
+	if t.Kind(n).IsNested() && t.isAsPrinted(n, numbers) {
+		return append(dst, t.entries[n].text.In(t.text)...)
+	}
+	return t.appendRewritten(dst, n, numbers)
+}
+
+// isAsPrinted is true of most objects and arrays that have no space or escape, and then need only be copied.
+func (t *Tape) isAsPrinted(root Node, numbers Numbers) bool {
+	text := t.entries[root].text.In(t.text)
+	for _, c := range text {
+		if c <= ' ' || c == '\\' {
+			return false
+		}
+	}
+	for n := root; n < t.entries[root].end; n++ {
+		switch kind := t.Kind(n); {
+		case kind == Object && t.mayRepeatKey(n):
+			return false
+		case numbers == AsJava && (kind == Float || kind == Integer && string(t.Text(n)) == "-0"):
+			return false
+		}
+	}
+	return len(text) > 0
+}
+
+func (t *Tape) appendRewritten(dst []byte, n Node, numbers Numbers) []byte {
 	switch kind := t.Kind(n); {
 	case kind == String:
 		return AppendQuoted(dst, t.Text(n))
 	case kind == Array:
 		dst = append(dst, '[')
 		for element := range t.Children(n) {
-			dst = append(t.AppendJSON(dst, element, numbers), ',')
+			dst = append(t.appendRewritten(dst, element, numbers), ',')
 		}
 		return Close(dst, ']')
 	case kind == Object:
@@ -76,7 +102,7 @@ func (t *Tape) AppendJSON(dst []byte, n Node, numbers Numbers) []byte {
 		dst = append(dst, '{')
 		for _, member := range t.AppendMembers(few[:0], n) {
 			dst = append(AppendQuoted(dst, t.Key(member)), ':')
-			dst = append(t.AppendJSON(dst, member, numbers), ',')
+			dst = append(t.appendRewritten(dst, member, numbers), ',')
 		}
 		return Close(dst, '}')
 	case kind == Float && numbers == AsJava && math.IsInf(t.Double(n), 0):
@@ -138,6 +164,9 @@ func (t *Tape) RepeatedKey(root Node, ignoreCase bool) Node {
 
 // mayRepeatKey is false for most objects in which no two keys are alike, apart from case. It allocates nothing.
 func (t *Tape) mayRepeatKey(object Node) bool {
+	if t.keysLookDifferent(object) {
+		return false
+	}
 	const slotBits, mostKeys = 7, 96
 	var slots [1 << slotBits]uint32
 	keys := 0
@@ -154,6 +183,24 @@ func (t *Tape) mayRepeatKey(object Node) bool {
 		slots[slot] = hash
 	}
 	return false
+}
+
+// keysLookDifferent goes only by their lengths and their first and last letters, which settles most small objects.
+func (t *Tape) keysLookDifferent(object Node) bool {
+	var seen uint64
+	for member := range t.Children(object) {
+		e := &t.entries[member]
+		key := e.key.In(t.text)
+		if e.keyEscapes != noEscapes || len(key) == 0 || key[0]|key[len(key)-1] >= 0x80 {
+			return false
+		}
+		bit := uint64(1) << ((uint(lower(key[0]))*7 + uint(lower(key[len(key)-1]))*3 + uint(len(key))*13) % 64)
+		if seen&bit != 0 {
+			return false
+		}
+		seen |= bit
+	}
+	return true
 }
 
 // foldedHash is never 0. It leaves out the case of ASCII letters, and all characters that are not ASCII.

@@ -49,7 +49,7 @@ const (
 // entry describes a value. Those of its members or elements follow it.
 type entry struct {
 	key         bytescan.Span // if it is a member; without the quotes
-	text        bytescan.Span // of a value that is not nested; without the quotes
+	text        bytescan.Span // without the quotes. ParseLoose leaves it empty for a nested value.
 	end         Node          // what follows its last descendant. While it is being parsed, its parent.
 	kind        Kind
 	keyEscapes  escapes

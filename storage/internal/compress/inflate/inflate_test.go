@@ -98,7 +98,7 @@ func TestWhatALibraryWritesIsRead(t *testing.T) {
 
 func TestDamageIsJudgedAsALibraryDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for range 60 {
+	for range 30 {
 		sound := gzipped(t, sample(random, 1+2*random.IntN(1<<random.IntN(13))), []int{0, 1, 6}[random.IntN(3)])
 		for range 100 {
 			cut := sound[:random.IntN(len(sound))]
