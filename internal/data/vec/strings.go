@@ -26,13 +26,10 @@ func (v View) heapLen() int { return v.Len() & -Bit(v.Len() > InlineLen) }
 
 // InlineView makes the view of a string of at most InlineLen bytes.
 func InlineView(b []byte) View {
-	n := uint(len(b))
-	if cap(b) >= InlineLen { // two loads and a mask beat a copy
-		b = b[:InlineLen]
-		head := uint64(binary.LittleEndian.Uint32(b)) & (1<<(8*min(n, 4)) - 1)
-		tail := binary.LittleEndian.Uint64(b[4:]) & (1<<(8*(max(n, 4)-4)) - 1)
-		return View{uint64(n) | head<<32, tail}
+	if cap(b) >= InlineLen {
+		return maskedView((*[InlineLen]byte)(b[:InlineLen]), len(b))
 	}
+	n := uint(len(b))
 	// Loads that overlap cover any length without a loop.
 	var head, tail uint64
 	switch {
@@ -47,6 +44,21 @@ func InlineView(b []byte) View {
 	}
 	return View{uint64(n) | head<<32, tail}
 }
+
+// maskedView is InlineView for the first n of some bytes. Two loads and a mask beat a copy.
+func maskedView(b *[InlineLen]byte, n int) View {
+	mask := &inlineMasks[n]
+	return View{uint64(n) | uint64(binary.LittleEndian.Uint32(b[:]))<<32&mask.Head, binary.LittleEndian.Uint64(b[4:]) & mask.Tail}
+}
+
+// inlineMasks has the bits of a view that the bytes of a string of each length take.
+var inlineMasks = [InlineLen + 1]View{
+	{0, 0}, {0xff << 32, 0}, {0xffff << 32, 0}, {0xffffff << 32, 0}, {fullHead, 0},
+	{fullHead, 1<<8 - 1}, {fullHead, 1<<16 - 1}, {fullHead, 1<<24 - 1}, {fullHead, 1<<32 - 1},
+	{fullHead, 1<<40 - 1}, {fullHead, 1<<48 - 1}, {fullHead, 1<<56 - 1}, {fullHead, 1<<64 - 1},
+}
+
+const fullHead = 0xffffffff << 32
 
 // BufferView makes the view of a longer string b, which lies at offset in the buffer with that index.
 func BufferView(b []byte, buffer, offset int) View {
@@ -79,14 +91,26 @@ func (s *Strings) Text(i int) string {
 }
 
 // Part is the view of a range of row i's bytes, for a vector that shares the buffers of s.
-func (s *Strings) Part(i, from, to int) View { return s.Views[i].Part(s.At(i)[from:to], from) }
+func (s *Strings) Part(i, from, to int) View { return s.Views[i].Part(s.Padded(i)[from:to], from) }
+
+// Padded is At with capacity to spare, if there is any, which makes a Part quicker. Nothing may be appended to it.
+func (s *Strings) Padded(i int) []byte {
+	if view := &s.Views[i]; view.Len() <= InlineLen && i+1 < len(s.Views) {
+		return (*[32]byte)(unsafe.Pointer(view))[4 : 4+view.Len()]
+	}
+	return s.At(i)
+}
 
 // Part is the view of some of the bytes of v, which start at an offset in it.
 func (v View) Part(part []byte, offset int) View {
-	if len(part) <= InlineLen {
+	switch {
+	case len(part) > InlineLen:
+		return BufferView(part, int(uint32(v.Tail)), int(v.Tail>>32)+offset)
+	case cap(part) >= InlineLen: // as InlineView would, without the call
+		return maskedView((*[InlineLen]byte)(part[:InlineLen]), len(part))
+	default:
 		return InlineView(part)
 	}
-	return BufferView(part, int(uint32(v.Tail)), int(v.Tail>>32)+offset)
 }
 
 // Equal reports whether row i equals row j of other.
@@ -104,13 +128,23 @@ func (s *Strings) Compare(i int, other *Strings, j int) int {
 	if a.prefix() != b.prefix() {
 		return cmp.Compare(a.prefix(), b.prefix())
 	}
-	if a.Len() <= InlineLen && b.Len() <= InlineLen { // both are padded with zeros
-		if a.Tail != b.Tail {
-			return cmp.Compare(bits.ReverseBytes64(a.Tail), bits.ReverseBytes64(b.Tail))
-		}
+	left, right := s.afterPrefix(a), other.afterPrefix(b)
+	switch {
+	case left != right:
+		return cmp.Compare(bits.ReverseBytes64(left), bits.ReverseBytes64(right))
+	case a.Len() <= InlineLen || b.Len() <= InlineLen: // it is all there, and padded with zeros
 		return cmp.Compare(a.Len(), b.Len())
+	default:
+		return bytes.Compare(s.At(i), other.At(j))
 	}
-	return bytes.Compare(s.At(i), other.At(j))
+}
+
+// afterPrefix returns the eight bytes that follow the first four of a string, with the first one lowest.
+func (s *Strings) afterPrefix(v View) uint64 {
+	if v.Len() <= InlineLen {
+		return v.Tail
+	}
+	return binary.LittleEndian.Uint64(s.Buffers[uint32(v.Tail)][v.Tail>>32+4:])
 }
 
 // Store returns a view of b for a slot of v, copying b into v's memory if it is long.
@@ -136,19 +170,9 @@ func (v *Vector) AppendBytes(b []byte) { v.appendViews(1)[0] = v.Store(b) }
 func (v *Vector) AppendParts(src *Strings, row int, parts []Span, shift int) {
 	views := v.appendViews(len(parts))
 	whole := src.Views[row].Shifted(shift)
-	text := src.At(row)
-	var padded [2 * InlineLen]byte // with room after every part, which InlineView is quicker with
-	if len(text) <= InlineLen {
-		*(*[InlineLen]byte)(padded[:]) = [InlineLen]byte(text[:InlineLen])
-		text = padded[:]
-	}
+	text := src.Padded(row)
 	for i, span := range parts {
-		part := text[span.Off : span.Off+span.Len]
-		if span.Len <= InlineLen {
-			views[i] = InlineView(part)
-		} else {
-			views[i] = BufferView(part, int(uint32(whole.Tail)), int(whole.Tail>>32)+int(span.Off))
-		}
+		views[i] = whole.Part(text[span.Off:span.Off+span.Len], int(span.Off))
 	}
 }
 

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -32,13 +33,29 @@ func NewFilter(conjuncts []*expr.Expr, layout []expr.ColID) *Filter {
 			others = append(others, e)
 		}
 	}
-	for _, e := range joinPartTakers(others) {
+	for _, e := range joinSharers(joinPartTakers(others)) {
 		f.others = append(f.others, f.columns.branch(e))
 	}
 	if len(cheap) > 0 {
 		f.cheap = c.andMarker(cheap)
 	}
 	return f
+}
+
+// joinSharers makes one AND of neighbours that test the same computed value, as BETWEEN does, so that it is computed once.
+func joinSharers(conjuncts []*expr.Expr) (joined []*expr.Expr) {
+	for len(conjuncts) > 0 {
+		first := conjuncts[0]
+		operands := first.Args[:min(len(first.Args), 2)] // which leaves out the items of a long IN
+		isShared := func(arg *expr.Expr) bool { return len(arg.Args) > 0 && expr.Index(operands, arg) >= 0 }
+		end := 1
+		for end < len(conjuncts) && slices.ContainsFunc(conjuncts[end].Args, isShared) {
+			end++
+		}
+		joined = append(joined, expr.And(conjuncts[:end]...))
+		conjuncts = conjuncts[end:]
+	}
+	return joined
 }
 
 // Select lends the rows that pass, in order, until the next call. The caller must not change them.

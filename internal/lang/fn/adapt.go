@@ -64,9 +64,12 @@ func EachRow(f func(r *Row)) Code { return EachRowWith(func() func(*Row) { retur
 // EachRowWith is EachRow for a function that keeps state for each worker.
 func EachRowWith(newFunc func() func(r *Row)) Code {
 	return func(call Call) (func() Kernel, error) {
-		return func() Kernel { return &rowKernel{row: newRow(call), compute: newFunc()} }, nil
+		return func() Kernel { return RowKernel(call, newFunc()) }, nil
 	}
 }
+
+// RowKernel is one worker's kernel of EachRow.
+func RowKernel(call Call, f func(r *Row)) Kernel { return &rowKernel{row: newRow(call), compute: f} }
 
 type rowKernel struct {
 	row     *Row

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"math/bits"
@@ -82,9 +81,15 @@ func inBase(base int) fn.Code {
 }
 
 func toHex(r *fn.Row) {
-	if r.Fits(int64(hex.EncodedLen(len(r.Bytes(0))))) {
-		r.SetBuffer(fmt.Appendf(r.Buffer(), "%X", r.Bytes(0)))
+	const digits = "0123456789ABCDEF"
+	if !r.Fits(int64(hex.EncodedLen(len(r.Bytes(0))))) {
+		return
 	}
+	text := r.Buffer()
+	for _, b := range r.Bytes(0) {
+		text = append(text, digits[b>>4], digits[b&15])
+	}
+	r.SetBuffer(text)
 }
 
 func fromHex(r *fn.Row) {

@@ -3,6 +3,7 @@ package collection
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -76,15 +77,33 @@ type selector func(r *fn.Row, elements *vec.Vector, rows []int32) []int32
 // selecting binds a function whose result is made of elements of its first argument.
 func selecting(pick selector) fn.Binder {
 	return func(call fn.Call) (*fn.Scalar, error) {
-		return call.Gives(call.Args[0].Type, fn.EachRowWith(func() func(*fn.Row) {
-			var rows []int32
-			return func(r *fn.Row) {
-				elements := r.Args[0].Child(0)
-				rows = pick(r, elements, rowsOf(rows, r.Span(0)))
-				setElements(r, elements, rows)
-			}
-		}))
+		newKernel := func() fn.Kernel {
+			s := &selection{pick: pick}
+			s.Kernel = fn.RowKernel(call, s.addRow)
+			return s
+		}
+		return &fn.Scalar{Signature: call.Signature(call.Args[0].Type), NewKernel: newKernel}, nil
 	}
+}
+
+// selection lists the elements that a selector picks in each row, and then borrows them all at once.
+type selection struct {
+	fn.Kernel
+	pick         selector
+	rows, picked []int32
+}
+
+func (s *selection) addRow(r *fn.Row) {
+	s.rows = s.pick(r, r.Args[0].Child(0), rowsOf(s.rows, r.Span(0)))
+	r.Out.Spans()[r.Index] = vec.Span{Off: int32(len(s.picked)), Len: int32(len(s.rows))}
+	s.picked = append(s.picked, s.rows...)
+}
+
+func (s *selection) Eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+	s.picked = s.picked[:0]
+	err := s.Kernel.Eval(ctx, args, out)
+	out.Child(0).Gather(args[0].Child(0), s.picked)
+	return err
 }
 
 // rowsOf lists the rows of a span, in the memory of rows.

@@ -31,7 +31,18 @@ func comparing(v *vec.Vector) func(a, b int32) int {
 }
 
 func sortElements(r *fn.Row, elements *vec.Vector, rows []int32) []int32 {
-	sortStably(r, rows, func(a, b int32) int { return order.NullsFirst.Compare(elements, int(a), elements, int(b)) })
+	const fewElements = 1024 // whose sort need not look for a cancellation
+	isPlain := !elements.MayHaveNulls() && len(rows) <= fewElements
+	switch {
+	case isPlain && elements.Layout() == types.Int64s:
+		values := elements.Int64s()
+		slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(values[a], values[b]) })
+	case isPlain && elements.Layout() == types.Views:
+		texts := elements.Strings()
+		slices.SortFunc(rows, func(a, b int32) int { return texts.Compare(int(a), &texts, int(b)) })
+	default:
+		sortStably(r, rows, func(a, b int32) int { return order.NullsFirst.Compare(elements, int(a), elements, int(b)) })
+	}
 	return rows
 }
 

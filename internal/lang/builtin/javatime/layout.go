@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
 )
 
@@ -142,42 +143,46 @@ func (l *layout) write(text *layoutRoom, local types.Int128) {
 	}
 }
 
-// fits checks a text against the template, eight bytes at a time if it has so many.
-func (l *layout) fits(text string) bool {
+// read checks a text against the template, and puts the value of each digit at its place.
+func (l *layout) read(digits *layoutRoom, text string) bool {
 	if len(text) != l.length {
 		return false
 	}
 	var excess uint64
-	for at := 0; len(text) < 8 && at < len(text); at++ {
-		excess |= uint64(l.limits[at]) - uint64(text[at]^l.template[at])
+	if len(text) < 8 {
+		copy(digits[:], text)
+		return l.readWord(digits, 0, binary.LittleEndian.Uint64(digits[:]))&chars.HighBits == 0
 	}
-	for at := 0; len(text) >= 8 && at < len(text); at += 8 {
-		at = min(at, len(text)-8)
-		differences := chars.Word(text, at) ^ binary.LittleEndian.Uint64(l.template[at:])
-		headroom := ^binary.LittleEndian.Uint64(l.limits[at:]) &^ chars.HighBits
-		excess |= differences | (differences + headroom)
+	for at := 0; at < len(text)-8; at += 8 {
+		excess |= l.readWord(digits, at, chars.Word(text, at))
 	}
+	excess |= l.readWord(digits, len(text)-8, chars.Word(text, len(text)-8))
 	return excess&chars.HighBits == 0
 }
 
-func pairOr(text string, place, otherwise int) int {
-	if place == absent {
-		return otherwise
-	}
-	return 10*int(text[place]-'0') + int(text[place+1]-'0')
+// readWord returns a word that has a top bit set if one of eight bytes does not fit.
+func (l *layout) readWord(digits *layoutRoom, at int, word uint64) uint64 {
+	place := min(uint(at), maxLayoutBytes)
+	word ^= binary.LittleEndian.Uint64(l.template[place:])
+	binary.LittleEndian.PutUint64(digits[place:], word)
+	return word | (word + ^binary.LittleEndian.Uint64(l.limits[place:])&^chars.HighBits)
 }
 
-// parse returns the whole seconds of a local time.
-func (l *layout) parse(text string) (seconds int64, ok bool) {
-	if l.year == absent || !l.fits(text) {
-		return 0, false
-	}
-	year := 100*pairOr(text, l.year, 0) + pairOr(text, l.year+2, 0)
-	month, day := pairOr(text, l.month, 1), pairOr(text, l.day, 1)
+// pair is 0 for a field that is absent.
+func (text *layoutRoom) pair(place int) int {
+	at := min(uint(place), absent+2)
+	return 10*int(text[at]) + int(text[at+1])
+}
+
+// localSeconds returns the whole seconds of the time in a text that has been read.
+func (l *layout) localSeconds(digits *layoutRoom, text string) (seconds int64, ok bool) {
+	year := 100*digits.pair(l.year) + digits.pair(l.year+2)
+	month := digits.pair(l.month) + vec.Bit(l.month == absent)
+	day := digits.pair(l.day) + vec.Bit(l.day == absent)
 	if l.monthName != absent {
 		month = monthNamed(text[l.monthName:][:nameBytes])
 	}
-	hour, minute, second := pairOr(text, l.hour, 0), pairOr(text, l.minute, 0), pairOr(text, l.second, 0)
+	hour, minute, second := digits.pair(l.hour), digits.pair(l.minute), digits.pair(l.second)
 	if year < firstYear || !types.IsDate(year, month, day) || hour >= 24 || minute >= 60 || second >= 60 {
 		return 0, false
 	}
@@ -200,17 +205,21 @@ func monthNamed(name string) int {
 	return month
 }
 
-// offset reads that of a text which fits.
-func (l *layout) offset(text string) (seconds int64, ok bool) {
+// offset returns that in a text that has been read.
+func (l *layout) offset(digits *layoutRoom, text string) (seconds int64, ok bool) {
 	sign, _ := cutSign(text[l.offsetSign:])
-	hours, minutes := pairOr(text, l.offsetSign+1, 0), pairOr(text, len(text)-2, 0)
+	hours, minutes := digits.pair(l.offsetSign+1), digits.pair(len(text)-2)
 	seconds = int64(hours*types.SecondsPerHour + minutes*types.SecondsPerMinute)
 	return sign * seconds, sign != 0 && minutes < 60 && seconds <= largestOffset
 }
 
-// parseUnix is parse for the second since 1970 in UTC.
+// parseUnix returns the second since 1970 in UTC.
 func (l *layout) parseUnix(text string, zone *time.Location, offsets *Offsets) (int64, bool) {
-	local, ok := l.parse(text)
+	var digits layoutRoom
+	if !l.read(&digits, text) {
+		return 0, false
+	}
+	local, ok := l.localSeconds(&digits, text)
 	if !ok {
 		return 0, false
 	}
@@ -218,7 +227,7 @@ func (l *layout) parseUnix(text string, zone *time.Location, offsets *Offsets) (
 		offset, steady := offsets.steady(zone, local)
 		return local - offset, steady
 	}
-	offset, ok := l.offset(text)
+	offset, ok := l.offset(&digits, text)
 	_, steady := offsets.steady(zone, local-offset)
 	return local - offset, ok && steady
 }

@@ -18,8 +18,7 @@ type splitter struct {
 	bytes   byteset.Set
 	isBytes bool
 
-	places []int32
-	parts  []vec.Span
+	parts []vec.Span
 }
 
 func newSplitter(pattern string) (*splitter, error) {
@@ -33,13 +32,16 @@ func newSplitter(pattern string) (*splitter, error) {
 	return s, nil
 }
 
-const allCuts = math.MaxInt32
+const (
+	allCuts = math.MaxInt32
+	// shortText is the length of a text whose parts fit under any memory limit.
+	shortText = 64 << 10
+)
 
 func span(from, to int) vec.Span { return vec.Span{Off: int32(from), Len: int32(to - from)} }
 
 // split lends the parts of text, after that many cuts at most.
 func (s *splitter) split(r *fn.Row, text string, cuts int) []vec.Span {
-	const shortText = 64 << 10 // whose parts fit under any memory limit
 	s.parts = s.parts[:0]
 	var rest int
 	switch {
@@ -56,10 +58,12 @@ func (s *splitter) split(r *fn.Row, text string, cuts int) []vec.Span {
 }
 
 func (s *splitter) cutAtBytes(text string, cuts int) (rest int) {
-	s.places = s.bytes.AppendPlaces(s.places[:0], text, cuts)
-	for _, at := range s.places[:min(cuts, len(s.places))] {
-		s.parts = append(s.parts, span(rest, int(at)))
-		rest = int(at) + 1
+	for at := range s.bytes.Places(text) {
+		s.parts = append(s.parts, span(rest, at))
+		rest = at + 1
+		if len(s.parts) == cuts {
+			break
+		}
 	}
 	return rest
 }
@@ -100,6 +104,10 @@ func bindSplit(call fn.Call) (*fn.Scalar, error) {
 		return nil, err
 	}
 	bound.NewLookup, err = fn.WithPattern(1, newSplitter, splitPart)(call)
+	if delimiters, ok := constantBytes(call.Args[1]); ok {
+		bound.NewKernel = splitAtBytes(bound.NewKernel, delimiters, (*byteSplitter).splitAll)
+		bound.NewLookup = splitAtBytes(bound.NewLookup, delimiters, (*byteSplitter).pickParts)
+	}
 	return bound, err
 }
 

@@ -2,6 +2,7 @@ package text
 
 import (
 	"context"
+	"encoding/binary"
 	"math"
 	"strings"
 
@@ -36,7 +37,7 @@ func charRange(text string, position, length int64) (from, to int) {
 	return from, from + chars.Skip(text[from:], length)
 }
 
-func byteRange(text string, position, length int64) (from, to int) {
+func byteRange(text []byte, position, length int64) (from, to int) {
 	size := int64(len(text))
 	start := min(substringStart(position, size), size)
 	return int(start), int(start + min(max(length, 0), size-start))
@@ -55,13 +56,13 @@ func cancelledAt(ctx context.Context, row vec.View) error {
 
 func bindSubstring(call fn.Call) (*fn.Scalar, error) {
 	if call.Args[0].Type == types.Binary {
-		return call.Gives(types.Binary, substring(byteRange))
+		return call.Gives(types.Binary, substring(true))
 	}
-	return call.Gives(types.String, substring(charRange))
+	return call.Gives(types.String, substring(false))
 }
 
 // substring copies no long result: its views point into the argument's buffers.
-func substring(findRange func(text string, position, length int64) (from, to int)) fn.Code {
+func substring(countsBytes bool) fn.Code {
 	return fn.Stateless(func(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
 		texts := args[0].Strings()
 		results := vec.Values[vec.View](out)
@@ -75,26 +76,53 @@ func substring(findRange func(text string, position, length int64) (from, to int
 			if lengths != nil {
 				length = lengths[i]
 			}
-			if view, ok := shortPrefix(texts.Views[i], position, length); ok {
-				results[i] = view
+			view := texts.Views[i]
+			if position == 1 && uint64(length) <= 4 && view.Head&chars.HighBits>>32 == 0 {
+				results[i] = shortPrefix(view, int(length))
 				continue
 			}
-			if err := cancelledAt(ctx, texts.Views[i]); err != nil {
+			if err := cancelledAt(ctx, view); err != nil {
 				return err
 			}
-			from, to := findRange(texts.Text(i), position, length)
-			results[i] = texts.Part(i, from, to)
+			text := texts.Padded(i)
+			from, to := byteRange(text, position, length)
+			if !countsBytes && !isShortASCII(view) && !startsWithASCII(text, countedBytes(text, position, from, to)) {
+				from, to = charRange(fn.AsText(text), position, length)
+			}
+			results[i] = view.Part(text[from:to], from)
 		}
 		return nil
 	})
 }
 
-// shortPrefix cuts up to four ASCII characters off the start of a view, which holds that many itself.
-func shortPrefix(view vec.View, position, length int64) (vec.View, bool) {
-	size := min(uint64(length), uint64(view.Len()))
-	leading := uint64(leadingBytes(view))
-	kept := leading & (1<<(8*size) - 1)
-	return vec.View{Head: kept<<32 | size}, position == 1 && uint64(length) <= 4 && leading&chars.HighBits == 0
+// shortPrefix cuts up to four bytes off the start of a view, which holds that many itself.
+func shortPrefix(view vec.View, length int) vec.View {
+	size := uint64(min(length, view.Len()))
+	return vec.View{Head: uint64(leadingBytes(view))&(1<<(8*size)-1)<<32 | size}
+}
+
+// countedBytes is how many of a text's first bytes must be ASCII for a range of bytes to be that of the characters.
+func countedBytes(text []byte, position int64, from, to int) int {
+	switch {
+	case position < 0:
+		return len(text)
+	case to == len(text):
+		return min(from+1, len(text))
+	default:
+		return to + 1
+	}
+}
+
+// startsWithASCII tests at least n bytes. It is false for a text that is shorter than a word.
+func startsWithASCII(text []byte, n int) bool {
+	if len(text) < 8 {
+		return false
+	}
+	all := binary.LittleEndian.Uint64(text[max(n, 8)-8:])
+	for at := 0; at+8 < n; at += 8 {
+		all |= binary.LittleEndian.Uint64(text[at:])
+	}
+	return all&chars.HighBits == 0
 }
 
 func substringIndex(r *fn.Row) {

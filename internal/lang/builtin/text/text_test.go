@@ -104,3 +104,20 @@ func TestLengthsAgreeWithPlainCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestSubstrOfOddTextsAgreesWithCharRange(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	texts := oddTexts(random)
+	positions, lengths := vec.New(types.Int), vec.New(types.Int)
+	for range texts.Len() {
+		positions.AppendValue(types.IntValue((random.Int64N(41) - 20) >> random.IntN(5)))
+		lengths.AppendValue(types.IntValue(random.Int64N(40)>>random.IntN(4) - 1))
+	}
+	got := fntest.Apply(t, fntest.Find(Functions(), "substr"), texts, positions, lengths)
+	for i := range texts.Len() {
+		text, position, length := texts.Value(i).Str, positions.Int64s()[i], lengths.Int64s()[i]
+		if from, to := charRange(text, position, length); got.Value(i).Str != text[from:to] {
+			t.Fatalf("substr(%q, %d, %d) is %q, not %q", text, position, length, got.Value(i).Str, text[from:to])
+		}
+	}
+}

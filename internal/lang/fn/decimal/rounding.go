@@ -113,13 +113,14 @@ func OfFloat(f float64, from, to types.Type) (types.Int128, bool) {
 // roundScaled returns the whole number nearest to f * 10^scale, unless that is so near a tie that rounding errors could matter.
 func roundScaled(f float64, scale int) (rounded int64, sure bool) {
 	const (
-		largest    = 1e13 // below it, the product's error is under the margin
-		nearestTie = 0.49
+		largest = 1e13
+		// relativeError is more than those of the product and of the digits that f prints as.
+		relativeError = 1e-15
 	)
 	if scale < 0 || scale > types.MaxNarrowPrecision {
 		return 0, false
 	}
 	scaled := f * float64(types.NarrowPow10[scale])
 	nearest := math.RoundToEven(scaled)
-	return int64(nearest), math.Abs(scaled) < largest && math.Abs(scaled-nearest) < nearestTie
+	return int64(nearest), math.Abs(scaled) < largest && math.Abs(scaled-nearest) < 0.5-relativeError*math.Abs(scaled)
 }

@@ -82,16 +82,19 @@ func (s Set) Table() *Table {
 	return &t
 }
 
-// AppendPlaces appends the places of the members in text, until there are enough of them or more.
-func (s *Set) AppendPlaces(list []int32, text string, enough int) []int32 {
-	for from := 0; from < len(text) && len(list) < enough; {
-		start, end, places := findMembers(s, text[from:])
-		for ; places != 0; places &= places - 1 {
-			list = append(list, int32(from+start+bits.TrailingZeros32(places)))
+// Places yields those of the members in text.
+func (s *Set) Places(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; from < len(text); {
+			start, end, places := findMembers(s, text[from:])
+			for ; places != 0; places &= places - 1 {
+				if !yield(from + start + bits.TrailingZeros32(places)) {
+					return
+				}
+			}
+			from += end
 		}
-		from += end
 	}
-	return list
 }
 
 // Index returns the place of the first member in text, or the length of text if there is none.
