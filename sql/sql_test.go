@@ -78,7 +78,7 @@ func TestExpressions(t *testing.T) {
 		{"f(extract(week from a), substring(a from 1 for 2), trim(leading 'x' from a))",
 			"(f (weekofyear a) (substring a 1 2) (ltrim a 'x'))"},
 		{"count(*) + count(distinct a, b) + db.left(date, ?)",
-			"(+ (+ (FUNCTIONSTAR count) (FUNCTIONDI count a b)) (left date PARAMETER['0']))"},
+			"(+ (+ (FUNCTIONSTAR count) (FUNCTIONDI count a b)) (db.left date PARAMETER['0']))"},
 		{"sum(a) over (w order by b rows 2 preceding)",
 			"(sum a (WINDOWSPEC w (ORDERBY (TABSORTCOLNAMEASC b)) (WINDOWRANGE (preceding 2) current)))"},
 		{"abs((select 1)) + ((select 2) + 3)",

@@ -20,8 +20,9 @@ type options struct {
 	texts, files, initFiles []string
 	variables, settings     []string // as KEY=VALUE
 	warehouse, database     string
+	root                    string
 	format                  string
-	silent                  bool
+	silent, verbose         bool
 	cpuProfile              string
 	help, version           bool
 }
@@ -33,12 +34,14 @@ func (o *options) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVarP(&o.initFiles, "init", "i", nil, "run the script in `FILE` first")
 	flags.StringVar(&o.warehouse, "warehouse", "", "keep tables and statistics in `DIR`\n"+
 		"(default $MINIHIVE_WAREHOUSE, else ./minihive-warehouse)")
+	flags.StringVar(&o.root, "root", "", "put every absolute path and URI that a script names under `DIR`\n(default $MINIHIVE_ROOT)")
 	flags.StringVar(&o.database, "database", "", "start in the database `NAME`")
 	flags.StringArrayVarP(&o.variables, "hivevar", "d", nil, "define the variable `K=V`, for ${K}; also --define")
 	flags.StringArrayVar(&o.settings, "hiveconf", nil, "change a setting, as SET `K=V` does")
 	flags.StringVar(&o.format, "format", "", "print in this `FORMAT`: hive, table, csv, tsv or json\n"+
 		"(default table on a terminal, else hive)")
 	flags.BoolVarP(&o.silent, "silent", "S", false, "print nothing but results and errors")
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "print each statement before its rows")
 	flags.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile to `FILE`, for go tool pprof")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
@@ -46,6 +49,7 @@ func (o *options) declare(flags *pflag.FlagSet) {
 
 func (o *options) fillDefaults(stdoutIsTerminal bool) {
 	o.warehouse = cmp.Or(o.warehouse, os.Getenv("MINIHIVE_WAREHOUSE"), "minihive-warehouse")
+	o.root = cmp.Or(o.root, os.Getenv("MINIHIVE_ROOT"))
 	switch {
 	case o.format != "":
 		o.format = strings.ToLower(o.format)

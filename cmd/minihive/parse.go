@@ -87,7 +87,7 @@ func (c command) flags(o *options) *pflag.FlagSet {
 
 // doubleDashes respells the long flags that the hive command also takes with one dash.
 func doubleDashes(args []string) []string {
-	oneDash := []string{"-hiveconf", "-hivevar", "-define", "-database", "-warehouse", "-format", "-help"}
+	oneDash := []string{"-hiveconf", "-hivevar", "-define", "-database", "-warehouse", "-root", "-format", "-help"}
 	respelled := slices.Clone(args)
 	for i, arg := range args {
 		name, _, _ := strings.Cut(arg, "=")

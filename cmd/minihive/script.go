@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/minihive/minihive/internal/base/conf"
@@ -20,7 +21,7 @@ func scriptCommand() command {
 			"With neither -e nor -f it reads standard input, or opens a shell on a terminal.",
 		example: "minihive -e 'SELECT city, count(*) FROM parquet.`sales/` GROUP BY city'\n" +
 			"minihive -f daily.hql -d dt=2024-03-02",
-		sharedFlags:  "execute file init warehouse database hivevar hiveconf format silent cpuprofile version help",
+		sharedFlags:  "execute file init warehouse root database hivevar hiveconf format silent verbose cpuprofile version help",
 		run:          (*app).runScripts,
 		handlesCtrlC: true,
 	}
@@ -38,12 +39,27 @@ type handler func(ctx context.Context, s *engine.Session, statement engine.State
 
 // execute is the handler that runs a statement and prints its rows.
 func (a *app) execute(ctx context.Context, s *engine.Session, statement engine.Statement) error {
+	a.echo(statement)
 	result, err := s.Execute(ctx, statement)
 	if err != nil {
 		return err
 	}
 	_, err = a.print(result, a.format, conf.PrintHeader.Get(s.Settings))
 	return err
+}
+
+// echo prints a statement if -v asks for that, but never a secret.
+func (a *app) echo(statement engine.Statement) {
+	if !a.verbose {
+		return
+	}
+	before, value, assigns := strings.Cut(statement.Text, "=")
+	if assigns && statement.Verb() == "set" {
+		key := strings.TrimSpace(before[len("set"):])
+		a.printf("%s=%s\n", before, conf.Shown(key, value))
+	} else {
+		a.printf("%s\n", statement.Text)
+	}
 }
 
 // eachStatement opens a session, and handles the statements of -e, -f or standard input in it.

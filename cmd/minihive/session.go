@@ -22,7 +22,11 @@ func (a *app) open(options storage.Options) (*engine.Session, error) {
 		key, value, _ := strings.Cut(pair, "=")
 		s.Variables[key] = value
 	}
-	for _, pair := range a.settings {
+	settings := a.settings
+	if a.root != "" {
+		settings = append([]string{conf.Root.Key + "=" + a.root}, settings...)
+	}
+	for _, pair := range settings {
 		key, value, _ := strings.Cut(pair, "=")
 		if err := s.Configure(strings.TrimSpace(key), strings.TrimSpace(value)); err != nil {
 			return nil, err

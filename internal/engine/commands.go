@@ -9,6 +9,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -148,7 +149,7 @@ func (s *Session) reset(keys []string) meta.Rows {
 func (s *Session) addFiles(names []string, pos diag.Pos) (meta.Rows, error) {
 	files := conf.AddedFiles.Get(s.Settings)
 	for _, name := range names {
-		file, err := filepath.Abs(strings.TrimPrefix(strings.Trim(name, `'"`), "file://"))
+		file, err := filepath.Abs(strings.TrimPrefix(s.underRoot(strings.Trim(name, `'"`)), "file://"))
 		if err == nil {
 			_, err = os.Stat(file)
 		}
@@ -161,7 +162,12 @@ func (s *Session) addFiles(names []string, pos diag.Pos) (meta.Rows, error) {
 	return meta.NoRows(), s.Settings.Set(conf.AddedFiles.Key, strings.Join(files, ","))
 }
 
+func (s *Session) underRoot(written string) string {
+	return vfs.UnderRoot(conf.Root.Get(s.Settings), written)
+}
+
 // ChangesOnlySession reports whether a statement that has a plan leaves the warehouse alone, and changes the session.
 func ChangesOnlySession(tree *ast.Node) bool {
-	return slices.Contains([]ast.Kind{ast.Use, ast.CreateMacro, ast.DropMacro, ast.CreateFunction, ast.DropFunction}, tree.Kind)
+	isFunction := slices.Contains([]ast.Kind{ast.CreateMacro, ast.DropMacro, ast.CreateFunction, ast.DropFunction}, tree.Kind)
+	return tree.Is(ast.Use) || isFunction && tree.Has(ast.Temporary)
 }

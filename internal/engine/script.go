@@ -78,7 +78,7 @@ func (s *Session) visitPiece(statement Statement, visit func(Statement, error) e
 	case verb != "source":
 		return visit(statement, nil)
 	}
-	sourced, err := source(strings.Trim(rest, `'"`), statement.File, depth)
+	sourced, err := source(s.underRoot(strings.Trim(rest, `'"`)), statement.File, depth)
 	if err != nil {
 		return visit(statement, err)
 	}

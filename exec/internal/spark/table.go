@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // shared reports whether Spark finds the table in the metastore, and reads it with the Java classes that are named there.
 func (r *renderer) shared(table *meta.Table) bool {
-	return conf.MetastoreURIs.Get(r.env.Settings) != "" && (table.Kind == meta.Managed || table.Kind == meta.External)
+	return r.env.Settings.Metastore() != "" && (table.Kind == meta.Managed || table.Kind == meta.External)
 }
 
 func tableName(table *meta.Table) string {

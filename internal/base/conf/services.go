@@ -20,6 +20,8 @@ var (
 		"Which of `authentication`, `integrity` and `privacy` a Kerberos connection to the metastore may have; by default any.")
 	GuardMetastorePartitions = declare("minihive.metastore.guard.partitions", "true", boolean,
 		"Before deleting a folder, look through the partitions of all the metastore's tables for one that lies there.")
+	RemoteWrites = declare("minihive.remote.writes", "false", boolean,
+		"Until it is set, S3, HDFS and a metastore that only `hive-site.xml` names are only read.")
 
 	SparkTLS = declare("minihive.spark.ssl", "false", boolean,
 		"Connect to Spark over TLS.")

@@ -19,12 +19,14 @@ const (
 	AlterTable Kind = "TOK_ALTERTABLE" // TabName change {PartSpec}
 	AlterView  Kind = "TOK_ALTERVIEW"  // TabName (Rename|SetProperties|UnsetProperties|As)
 	// Msck: TabName {Repair PartSpec}; Text is "add", "drop" or "sync"; also ALTER TABLE … RECOVER PARTITIONS
-	Msck        Kind = "TOK_MSCK"
-	Load        Kind = "TOK_LOAD"        // string Tab {Local Overwrite}
-	Analyze     Kind = "TOK_ANALYZE"     // Tab {ForColumns NoScan CacheMetadata}
-	CreateMacro Kind = "TOK_CREATEMACRO" // name TabColList expr
-	DropMacro   Kind = "TOK_DROPMACRO"   // name {IfExists}
-	// CreateFunction: name string {Temporary}; the string is the Java class; a database is dropped from the name
+	Msck    Kind = "TOK_MSCK"
+	Load    Kind = "TOK_LOAD"    // string Tab {Local Overwrite}
+	Analyze Kind = "TOK_ANALYZE" // Tab {ForColumns NoScan CacheMetadata}
+	// CreateMacro: name TabColList expr {OrReplace Temporary}; a parameter without a type is a name in the list
+	CreateMacro Kind = "TOK_CREATEMACRO"
+	DropMacro   Kind = "TOK_DROPMACRO"    // name {IfExists Temporary}
+	Resource    Kind = "TOK_RESOURCE_URI" // string; Text is jar, file or archive
+	// CreateFunction: name string Resource* {Temporary}; the string is the Java class; the name may be database.function
 	CreateFunction     Kind = "TOK_CREATEFUNCTION"
 	DropFunction       Kind = "TOK_DROPFUNCTION"        // name {IfExists Temporary}
 	ShowDatabases      Kind = "TOK_SHOWDATABASES"       // {Pattern}

@@ -33,6 +33,8 @@ type Context struct {
 	Warn     func(diag.Warning)
 	// Files holds the files that an argument may name. It is nil if the statement may read none.
 	Files vfs.FS
+	// Reflect binds a call of reflect that needs a JVM.
+	Reflect func(Call) (*Scalar, error)
 	// Planning ends if the statement is interrupted while it is planned, and then stops the folding of constants.
 	Planning context.Context
 }

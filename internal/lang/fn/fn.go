@@ -111,6 +111,8 @@ type Table struct {
 	Params    []types.Type
 	Columns   []types.Field // with Hive's default names
 	NewKernel func() TableKernel
+	// Finishes is set if a kernel is to be called with no rows after its last batch. What it makes then goes with the last row.
+	Finishes bool
 }
 
 // TableKernel appends to out, which starts empty, the rows generated from each of the rows of args in turn. For each

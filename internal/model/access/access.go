@@ -20,6 +20,8 @@ type Env struct {
 	Share      *resource.Share
 	Database   string
 	Warn       func(diag.Warning) // safe for concurrent use
+	// Release, if set, frees what the statement's functions hold. It may be called twice.
+	Release func()
 }
 
 // Opener starts a statement on a warehouse and its statistics. The settings become the statement's own.
@@ -36,15 +38,29 @@ func Begin(ctx context.Context, warehouse Warehouse, settings conf.Settings, war
 func (e *Env) Close() {
 	e.Changes.Close()
 	e.Snapshot.Close()
+	if e.Release != nil {
+		e.Release()
+	}
 }
 
 // Warehouse is one session's hold on a catalog and its files. It is safe for concurrent use.
 type Warehouse interface {
 	// Begin starts a statement. It completes the writes of processes that died, and changes no other file until asked to.
 	Begin(ctx context.Context, settings conf.Settings, warn func(text string)) (Snapshot, Changes)
+	// FileSystem serves the commands that name files, and no table.
+	FileSystem(settings conf.Settings) FileSystem
 	// WrapFiles has all later statements reach files through what wrap makes of their file system.
 	// It must not be called while any statement runs.
 	WrapFiles(wrap func(vfs.FS) vfs.FS)
 	// Close drops the session's temporary tables.
 	Close() error
+}
+
+// FileSystem is the files that a session can reach.
+type FileSystem struct {
+	vfs.FS
+	// Resolve returns the path that one in a script means.
+	Resolve func(written string) (string, error)
+	// Warehouse is the warehouse's folder, and Metadata the one in it that only minihive may change.
+	Warehouse, Metadata string
 }

@@ -21,6 +21,8 @@ type Reader interface {
 	Database(ctx context.Context, name string) (*Database, error)
 	Tables(ctx context.Context, database string) ([]string, error)
 	Table(ctx context.Context, database, name string) (*Table, error)
+	Functions(ctx context.Context, database string) ([]string, error)
+	Function(ctx context.Context, database, name string) (*Function, error)
 	// Partitions returns at least those that pass filter, in any order, and how many others it did not have to fetch.
 	Partitions(ctx context.Context, table *Table, filter PartitionFilter) (found []*Partition, skipped int, err error)
 }
@@ -53,12 +55,14 @@ type ChangeKind uint8
 const (
 	CreateDatabase ChangeKind = iota // Database
 	AlterDatabase                    // Database
-	DropDatabase                     // Database, which is empty
+	DropDatabase                     // Database, which has no tables, with its functions
 	CreateTable                      // Table
 	AlterTable                       // Table becomes Altered, which may have another name
 	DropTable                        // Table, with its partitions
 	PutPartitions                    // Partitions of Table are added or replaced
 	DropPartitions                   // Partitions of Table
+	PutFunction                      // Function is added or replaced
+	DropFunction                     // Function
 )
 
 // Change is one change to a catalog.
@@ -67,6 +71,7 @@ type Change struct {
 	Database       *Database
 	Table, Altered *Table
 	Partitions     []*Partition
+	Function       *Function
 }
 
 // Relocated returns a copy of c in which every location has been passed through move.

@@ -2,6 +2,9 @@
 package state
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
@@ -9,6 +12,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/model/access"
+	"github.com/minihive/minihive/internal/model/meta"
 )
 
 // DefaultDatabase is the database in which a session starts.
@@ -19,11 +23,12 @@ type State struct {
 	Warehouse access.Warehouse
 	Settings  conf.Settings
 	Database  string
-	Macros    map[string]*Macro
+	// Macros holds the signatures of each temporary macro.
+	Macros map[string][]*Macro
 	// Functions are those registered from Go. They hide built-in functions of the same name.
 	Functions map[string]*fn.Function
-	// JavaFunctions maps the names from CREATE FUNCTION to their classes. Calling one is an error.
-	JavaFunctions map[string]string
+	// JavaFunctions are those from CREATE TEMPORARY FUNCTION.
+	JavaFunctions map[string]*meta.Function
 	// Params holds a literal for each ? of the next statement.
 	Params []*expr.Expr
 	// Parse reads SQL that is kept as text, such as a view's query.
@@ -32,10 +37,27 @@ type State struct {
 	Warn func(diag.Warning)
 }
 
-// Macro is a CREATE TEMPORARY MACRO. Its body is bound anew at each call.
+// Macro is a CREATE MACRO. Its body is bound anew at each call.
 type Macro struct {
-	Params []types.Field
+	Params []types.Field // one of type VOID takes any argument as it is
 	Body   *ast.Node
+}
+
+// HasParam reports whether the macro has a parameter of that name.
+func (m *Macro) HasParam(name string) bool {
+	return slices.ContainsFunc(m.Params, func(param types.Field) bool { return param.Name == name })
+}
+
+// Signature is such as "(x int, y)".
+func (m *Macro) Signature() string {
+	params := make([]string, len(m.Params))
+	for i, param := range m.Params {
+		params[i] = param.Name
+		if param.Type != types.Void {
+			params[i] += " " + param.Type.String()
+		}
+	}
+	return "(" + strings.Join(params, ", ") + ")"
 }
 
 // New starts a session with default settings, which discards warnings.
@@ -44,9 +66,9 @@ func New(warehouse access.Warehouse) *State {
 		Warehouse:     warehouse,
 		Settings:      conf.Settings{},
 		Database:      DefaultDatabase,
-		Macros:        map[string]*Macro{},
+		Macros:        map[string][]*Macro{},
 		Functions:     map[string]*fn.Function{},
-		JavaFunctions: map[string]string{},
+		JavaFunctions: map[string]*meta.Function{},
 		Warn:          func(diag.Warning) {},
 	}
 }

@@ -37,6 +37,12 @@ var methods = map[string]func() pendingCall{
 	"delete_partition_column_statistics": method((*store).deletePartitionColumnStatistics),
 	"set_aggr_stats_for":                 method((*store).setAggrStatsFor),
 
+	"get_functions":   method((*store).getFunctions),
+	"get_function":    method((*store).getFunction),
+	"create_function": method((*store).createFunction),
+	"alter_function":  method((*store).alterFunction),
+	"drop_function":   method((*store).dropFunction),
+
 	"get_open_txns":       method((*store).getOpenTxns),
 	"get_open_txns_info":  method((*store).getOpenTxnsInfo),
 	"get_valid_write_ids": method((*store).getValidWriteIDs),

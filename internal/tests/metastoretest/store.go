@@ -20,7 +20,8 @@ type store struct {
 	managedRoot, externalRoot string
 
 	databases    map[string]*api.Database
-	tables       map[string]*table // by full name
+	tables       map[string]*table        // by full name
+	functions    map[string]*api.Function // by full name
 	transactions []*Transaction
 	clock        int32 // in seconds. It ticks at every use, so that a later change has a later time.
 }
@@ -46,6 +47,7 @@ func newStore(version Version, dir string) *store {
 		s.managedRoot += "/managed"
 		s.externalRoot += "/external"
 	}
+	s.functions = map[string]*api.Function{}
 	s.databases = map[string]*api.Database{"default": {Name: "default", LocationUri: s.externalRoot}}
 	return s
 }

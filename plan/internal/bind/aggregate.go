@@ -21,6 +21,9 @@ func (b *binder) aggregate(function *fn.Function, n *ast.Node, s *scope) *expr.E
 	if !owner.aggregates {
 		return b.fail(misplacedAggregate(function.Name, n.Pos, s.clause))
 	}
+	if b.expansion != nil && slices.ContainsFunc(args, owner.selection.readsAggregate) { // by way of a macro's parameter
+		return b.fail(diag.At(n.Pos, "the aggregate %s cannot be used on another aggregate", function.Name))
+	}
 	call := ir.AggCall{Fn: function, Args: args, Distinct: isDistinct(function, n)}
 	return b.addAggregate(&owner.selection.group.GroupBy, call, n)
 }

@@ -97,6 +97,8 @@ type binder struct {
 	mentions map[*expr.Expr]diag.Pos
 	// aliasOf tells under which name in FROM a column was last seen.
 	aliasOf map[expr.ColID]string
+	// callees holds what the names that needed the catalog mean, by the current database and the name.
+	callees map[string]callee
 	// callPlaces finds the calls in a GBY or PTF that may equal a new one.
 	callPlaces map[callKey][]int
 
@@ -124,6 +126,7 @@ func newBinder(ctx context.Context, session *state.State, env *access.Env) *bind
 		subqueries:  map[expr.ColID]*decorrelate.Subquery{},
 		mentions:    map[*expr.Expr]diag.Pos{},
 		aliasOf:     map[expr.ColID]string{},
+		callees:     map[string]callee{},
 		callPlaces:  map[callKey][]int{},
 		keyReadings: map[*ir.Origin]keyReading{},
 		valueTypes:  map[*ast.Node][]meta.Column{},

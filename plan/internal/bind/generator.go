@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
@@ -9,6 +10,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/builtin"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/state"
 	"github.com/minihive/minihive/plan/internal/ddl"
 )
 
@@ -29,8 +31,14 @@ func (b *binder) callsTableFunction(n *ast.Node) bool {
 	if !n.Is(ast.Function) && !n.Is(ast.FunctionStar) {
 		return false
 	}
-	function := b.function(n.Child(0).Name())
-	return function != nil && function.Table != nil
+	target := b.calleeOf(n)
+	for _, macro := range target.macros {
+		isCall := macro.Body.Is(ast.Function)
+		if isCall && (n.Is(ast.FunctionStar) || len(macro.Params) == len(n.Arguments())) {
+			target = b.calleeOf(macro.Body)
+		}
+	}
+	return target.function != nil && target.function.Table != nil
 }
 
 func generatorArguments(n *ast.Node) []*ast.Node {
@@ -83,6 +91,9 @@ func (s *selection) selectGenerated(selected *ast.Node) relation {
 // tableFunction binds the call in a SelExpr, whose aliases name the columns.
 func (b *binder) tableFunction(selected *ast.Node, args []*expr.Expr, table string) (*ir.TableFunction, []column) {
 	n := selected.Child(0)
+	if macros := b.calleeOf(n).macros; macros != nil {
+		return b.tableMacro(macros, selected, args, table)
+	}
 	function := b.findFunction(n)
 	if b.failed() {
 		return nil, nil
@@ -111,6 +122,22 @@ func (b *binder) tableFunction(selected *ast.Node, args []*expr.Expr, table stri
 		columns[i] = column{table: table, name: name, value: b.newColumn(table, name, field.Type)}
 		udtf.Columns = append(udtf.Columns, columns[i].value.Col)
 	}
+	return udtf, columns
+}
+
+// tableMacro is tableFunction for a macro whose body calls one.
+func (b *binder) tableMacro(
+	macros []*state.Macro, selected *ast.Node, args []*expr.Expr, table string,
+) (udtf *ir.TableFunction, columns []column) {
+	n := selected.Child(0)
+	if !b.callsTableFunction(n) {
+		b.fail(diag.At(n.Pos, "%s is not a table function", n.Child(0).Name()).Hint("its macro must call one, such as explode"))
+		return nil, nil
+	}
+	b.expandMacro(macros, n, slices.Clone(args), &scope{noSubqueries: true}, func(body *ast.Node, inside *scope) {
+		expanded := &ast.Node{Kind: ast.SelExpr, Children: slices.Concat([]*ast.Node{body}, selected.Children[1:])}
+		udtf, columns = b.tableFunction(expanded, b.callArguments(body, inside), table)
+	})
 	return udtf, columns
 }
 

@@ -23,7 +23,7 @@ func (b *binder) specialForm(name string, n *ast.Node, s *scope) *expr.Expr {
 	arity, special := specialArity[name]
 	count := len(n.Arguments())
 	switch {
-	case !special && count == 1 && b.function(name) == nil:
+	case !special && count == 1 && b.calleeOf(n).function == nil:
 		return b.castByName(name, n, s)
 	case !special:
 		return nil

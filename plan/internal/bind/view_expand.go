@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
@@ -17,7 +16,7 @@ import (
 //
 //	CREATE VIEW v (a) AS SELECT * FROM t   =>   SELECT `id` AS `a` FROM (SELECT * FROM `shop`.t) `v`
 func (b *binder) expandView(view *meta.Table, fields []types.Field) (string, error) {
-	if conf.MetastoreURIs.Get(b.env.Settings) == "" {
+	if b.env.Settings.Metastore() == "" {
 		return "", nil
 	}
 	query, err := b.session.Parse(view.ViewText)

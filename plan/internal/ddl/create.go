@@ -209,7 +209,7 @@ func defineFiles(ctx context.Context, env *access.Env, table *meta.Table, node *
 	if table.Format == meta.ORC && table.OwnsFiles() && conf.SubstituteFormat.Get(env.Settings) {
 		table.Storage = meta.Storage{Location: table.Location, Format: meta.Parquet}
 	}
-	if err := admitFormat(env, node, &table.Storage, table.OwnsFiles()); err != nil {
+	if err := admitTable(ctx, env, node, table); err != nil {
 		return err
 	}
 	fitColumns(env, table, node)

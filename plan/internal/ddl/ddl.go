@@ -30,6 +30,10 @@ type Binder struct {
 	Constant func(node *ast.Node) (*expr.Expr, error)
 	// Condition binds an expression over a table's partition keys.
 	Condition func(table *meta.Table, where *ast.Node) (meta.PartitionFilter, error)
+	// WithStandIn checks a CREATE MACRO, and returns the function's stand-ins with it among them.
+	WithStandIn func(function *meta.Function, create *ast.Node) ([]string, error)
+	// WarnIfUncallable tells what a new Java function lacks.
+	WarnIfUncallable func(function *meta.Function, create *ast.Node)
 }
 
 // command is a statement that is being bound.
@@ -56,6 +60,10 @@ var binders = map[ast.Kind]func(*command, context.Context) (ir.Action, error){
 	ast.Msck:           (*command).msck,
 	ast.Load:           (*command).load,
 	ast.Analyze:        (*command).analyze,
+	ast.CreateFunction: (*command).createFunction,
+	ast.DropFunction:   (*command).dropFunction,
+	ast.CreateMacro:    (*command).createMacro,
+	ast.DropMacro:      (*command).dropMacro,
 
 	ast.ShowDatabases:      (*command).showDatabases,
 	ast.ShowTables:         (*command).showTables,

@@ -67,6 +67,7 @@ func commandActions() map[int]action {
 		grammar.HiveParserRULE_macroColumns:       makesWithOptions(ast.TabColList),
 		grammar.HiveParserRULE_dropMacro:          makesWithOptions(ast.DropMacro),
 		grammar.HiveParserRULE_createFunction:     makesWithOptions(ast.CreateFunction),
+		grammar.HiveParserRULE_resource:           resource,
 		grammar.HiveParserRULE_dropFunction:       makesWithOptions(ast.DropFunction),
 		grammar.HiveParserRULE_showDatabases:      makesWithOptions(ast.ShowDatabases),
 		grammar.HiveParserRULE_showTables:         makesWithOptions(ast.ShowTables),
@@ -295,4 +296,10 @@ func makesRefusal(kind ast.Kind) action {
 		}
 		return leaf(kind, p.first.pos, strings.Join(words, " "))
 	}
+}
+
+func resource(p *phrase) *ast.Node {
+	made := p.whole(ast.Resource)
+	made.Text = p.first.lower()
+	return made
 }

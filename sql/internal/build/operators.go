@@ -242,9 +242,10 @@ func operand(p *phrase) *ast.Node {
 			made = node(ast.AllColRef, made.Pos, qualifier(made))
 		case 1:
 			made = node(suffix.Kind, made.Pos, made, suffix.Children[0])
-		default: // db.f(x), where the database does not matter
-			qualifier(made)
-			made = functionCall(suffix.Children[0], suffix.Children[1])
+		default: // db.f(x)
+			database := qualifier(made).Child(0)
+			name := leaf(ast.Identifier, made.Pos, database.Text+"."+suffix.Children[0].Text)
+			made = functionCall(name, suffix.Children[1])
 		}
 	}
 	return signed(signs, made)

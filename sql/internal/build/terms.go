@@ -103,9 +103,12 @@ func makesList(kind ast.Kind) action {
 	return func(p *phrase) *ast.Node { return node(kind, p.first.pos, p.unparenthesize(p.nodes)...) }
 }
 
-// functionName drops a database: functions here belong to none.
+// functionName makes one identifier of database.function, as Hive does.
 func functionName(p *phrase) *ast.Node {
-	return p.nodes[len(p.nodes)-1]
+	if len(p.nodes) == 1 {
+		return p.nodes[0]
+	}
+	return leaf(ast.Identifier, p.first.pos, p.nodes[0].Text+"."+p.nodes[1].Text)
 }
 
 // arguments makes a group whose Text is the keyword that sets the list apart, if any.

@@ -115,11 +115,11 @@ msck           : MSCK repair? TABLE tableName (partitionSpec | (ADD | DROP | SYN
 load           : LOAD DATA local? INPATH string overwriteFlag? INTO TABLE table ;
 analyze        : ANALYZE TABLE table (COMPUTE STATISTICS forColumns? cacheMetadata? noScan? | cacheMetadata) ;
 forColumns     : FOR COLUMNS names? ;
-createMacro    : CREATE TEMPORARY MACRO name '(' macroColumns ')' expression ;
-macroColumns   : (columnDefinition (',' columnDefinition)*)? ;
-dropMacro      : DROP TEMPORARY MACRO ifExists? name ;
+createMacro    : CREATE orReplace? temporary? MACRO functionName '(' macroColumns ')' expression ;
+macroColumns   : ((columnDefinition | name) (',' (columnDefinition | name))*)? ;
+dropMacro      : DROP temporary? MACRO ifExists? functionName ;
 createFunction : CREATE temporary? FUNCTION functionName AS string (USING resource (',' resource)*)? ;
-resource       : (WORD | FILE | ARCHIVE) STRING ;
+resource       : (WORD | FILE | ARCHIVE) string ;
 dropFunction   : DROP temporary? FUNCTION ifExists? functionName ;
 
 showDatabases      : SHOW DATABASES pattern? ;
@@ -133,7 +133,7 @@ showProperties     : SHOW TBLPROPERTIES tableName ('(' string ')')? ;
 showFunctions      : SHOW FUNCTIONS pattern? ;
 pattern            : LIKE? (string | name) ;
 describeDatabase   : (DESCRIBE | DESC) DATABASE extended? name ;
-describeFunction   : (DESCRIBE | DESC) FUNCTION extended? anyName ;
+describeFunction   : (DESCRIBE | DESC) FUNCTION extended? (functionName | anyName) ;
 anyName            : . ;
 describeTable      : (DESCRIBE | DESC) (extended | formatted)? tableName partitionSpec? columnPath? ;
 columnPath         : name ('.' name)* ;

@@ -41,6 +41,12 @@ func (m LocationMap) Resolve(location string) (string, error) {
 	return cleanURI(path), nil
 }
 
+// Maps reports whether one of the prefixes covers a location.
+func (m LocationMap) Maps(location string) bool {
+	_, mapped, _ := m.rewrite(location)
+	return mapped
+}
+
 // cleanURI gives each folder one spelling, as Hadoop does.
 func cleanURI(uri string) string {
 	root, rest := vfs.SplitURI(uri)

@@ -41,19 +41,21 @@ type storedIntent struct {
 }
 
 type storedChange struct {
-	// Kind counts from 0: create, alter and drop database; create, alter and drop table; put and drop partitions.
+	// Kind counts from 0: create, alter and drop database; create, alter and drop table; put and drop partitions; put and drop function.
 	Kind           uint8
 	Database       *Database
 	Table, Altered *Table
 	Partitions     []*Partition
+	Function       *Function `json:",omitempty"` // since version 2
 }
 
 // Version is the format version that a warehouse needs to store the intent, and what it does to the warehouse's catalog.
 func (i *Intent) Version() int {
-	hasOwnStorage := func(change meta.Change) bool {
-		return slices.ContainsFunc(change.Partitions, func(p *meta.Partition) bool { return p.Storage != nil })
+	isNewer := func(change meta.Change) bool {
+		hasOwnStorage := func(p *meta.Partition) bool { return p.Storage != nil }
+		return change.Function != nil || slices.ContainsFunc(change.Partitions, hasOwnStorage)
 	}
-	if len(i.Copies)+len(i.Deletes) > 0 || slices.ContainsFunc(i.Changes, hasOwnStorage) {
+	if len(i.Copies)+len(i.Deletes) > 0 || slices.ContainsFunc(i.Changes, isNewer) {
 		return LatestVersion
 	}
 	return FirstVersion
@@ -71,7 +73,7 @@ func (i *Intent) Encode(root Root) ([]byte, error) {
 		change = change.Relocated(quote)
 		stored.Changes = append(stored.Changes, storedChange{
 			Kind: uint8(change.Kind), Database: OfDatabase(change.Database), Table: OfTable(change.Table), Altered: OfTable(change.Altered),
-			Partitions: convertAll(change.Partitions, OfPartition),
+			Partitions: convertAll(change.Partitions, OfPartition), Function: OfFunction(change.Function),
 		})
 	}
 	return json.Marshal(stored)
@@ -112,6 +114,7 @@ func DecodeIntent(data []byte, root Root) (*Intent, error) {
 
 func (c storedChange) meta() (meta.Change, error) {
 	change := meta.Change{Kind: meta.ChangeKind(c.Kind), Database: c.Database.Meta(), Table: c.Table.Meta(), Altered: c.Altered.Meta()}
+	change.Function = c.Function.Meta()
 	for _, stored := range c.Partitions {
 		partition, err := stored.Meta(change.Table.PartitionKeys)
 		if err != nil {

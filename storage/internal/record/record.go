@@ -13,7 +13,7 @@ import (
 // The format versions of a warehouse. Each warehouse has the lowest that covers what it has ever stored.
 const (
 	FirstVersion = 1
-	// LatestVersion adds partitions with a format of their own, and commits on file systems that cannot rename.
+	// LatestVersion adds functions, partitions with a format of their own, and commits on file systems that cannot rename.
 	LatestVersion = 2
 )
 

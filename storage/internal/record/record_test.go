@@ -107,7 +107,7 @@ func TestTheRecordsOfVersion2(t *testing.T) {
 func TestNoFieldIsForgotten(t *testing.T) {
 	var table meta.Table
 	fill(reflect.ValueOf(&table).Elem())
-	table.ReadOnly = "" // a metastore's client works it out anew each time
+	table.ReadOnly, table.HiveACID = "", false // a metastore's client works them out anew each time
 	if got := OfTable(&table).Meta(); !reflect.DeepEqual(got, &table) {
 		t.Errorf(" got %+v\nwant %+v", got, &table)
 	}

@@ -72,6 +72,22 @@ func (v *catalogView) Database(ctx context.Context, name string) (*meta.Database
 	return shared.Database(ctx, name)
 }
 
+func (v *catalogView) Functions(ctx context.Context, database string) ([]string, error) {
+	shared, err := v.shared()
+	if err != nil {
+		return nil, err
+	}
+	return shared.Functions(ctx, database)
+}
+
+func (v *catalogView) Function(ctx context.Context, database, name string) (*meta.Function, error) {
+	shared, err := v.shared()
+	if err != nil {
+		return nil, err
+	}
+	return shared.Function(ctx, database, name)
+}
+
 func (v *catalogView) Tables(ctx context.Context, database string) ([]string, error) {
 	names, err := fromBoth(v, func(c meta.Catalog) ([]string, error) { return c.Tables(ctx, database) })
 	slices.Sort(names)

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/model/access"
@@ -155,7 +154,7 @@ func (c *changes) Commit(ctx context.Context) (*access.Published, error) {
 	return c.published(), nil
 }
 
-func (c *changes) metastore() string { return conf.MetastoreURIs.Get(c.settings) }
+func (c *changes) metastore() string { return c.settings.Metastore() }
 
 // needsReserve reports whether a statement that would free room has failed for want of it.
 func (c *changes) needsReserve(err error) bool {

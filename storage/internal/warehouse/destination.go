@@ -108,7 +108,7 @@ func (s *statement) checkTarget(ctx context.Context, target meta.Target) error {
 		return diag.Errorf("dynamic partitions are switched off").Hint("give every key a value, or SET %s=true", conf.DynamicPartitions.Key)
 	case dynamic && len(target.Static) == 0 && conf.DynamicPartitionMode.Get(s.settings) == "strict":
 		return diag.Errorf("in strict mode the first partition key needs a value").Hint("SET %s=nonstrict", conf.DynamicPartitionMode.Key)
-	case table.Buckets.Count > 0 && table.Kind != meta.Temporary && conf.MetastoreURIs.Get(s.settings) != "":
+	case table.Buckets.Count > 0 && table.Kind != meta.Temporary && s.settings.Metastore() != "":
 		return diag.Errorf("%s is bucketed, and Hive would misread the files that minihive writes, which are not", table.FullName()).
 			Hint("write it with Hive, or make it NOT CLUSTERED")
 	case table.Buckets.Count > 0 && !table.OwnsFiles():

@@ -44,6 +44,9 @@ func (c *changes) stageChange(ctx context.Context, change meta.Change) error {
 	if change.Database != nil {
 		return c.stageDatabase(change)
 	}
+	if change.Function != nil {
+		return c.touch(&meta.Table{Database: change.Function.Database})
+	}
 	if err := c.touch(change.Table); err != nil {
 		return err
 	}

@@ -44,6 +44,9 @@ func (s *snapshot) Lock(ctx context.Context, reads, writes []*meta.Table) error 
 		return nil
 	}
 	for _, table := range writes {
+		if err := s.checkMayChange(table); err != nil {
+			return err
+		}
 		if err := s.makeMetadata(ctx, table); err != nil {
 			return err
 		}

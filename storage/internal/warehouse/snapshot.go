@@ -57,7 +57,7 @@ func (s *snapshot) afterCommit() {
 func (s *snapshot) Catalog() meta.Reader { return snapshotCatalog{s.catalog, s} }
 
 func (s *snapshot) Locate(path string) (string, error) {
-	location, err := s.locations.Locate(path)
+	location, err := s.locations.Locate(s.underRoot(path))
 	if err == nil && !s.warehouse.inMemory {
 		_, err = s.resolve(location)
 	}
@@ -101,6 +101,9 @@ func (s *snapshot) StatsPlace(ctx context.Context, table *meta.Table, create boo
 		}
 	}
 	place.Catalog, err = s.catalog.statsCatalog(table)
+	if create && err == nil {
+		err = s.checkMayChange(table)
+	}
 	if create && err == nil {
 		err = s.makeMetadata(ctx, table)
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/internal/base/conf"
+	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/commit"
@@ -35,7 +36,7 @@ func newStatement(ctx context.Context, w *Warehouse, files vfs.FS, settings conf
 		if refusal != nil {
 			return nil, refusal
 		}
-		metastore := conf.MetastoreURIs.Get(settings)
+		metastore := settings.Metastore()
 		if exists && metastore == "" {
 			if err := w.metadata.checkCatalog(context.WithoutCancel(ctx), files, warn); err != nil {
 				return nil, err
@@ -78,6 +79,9 @@ func (s *statement) journal() *commit.Journal {
 
 // resolve returns the path that a location means, on a file system that we have.
 func (s *statement) resolve(location string) (string, error) {
+	if vfs.Scheme(location) != "" { // a catalog may hold URIs from before there was a root
+		location = s.underRoot(location)
+	}
 	path, err := s.locations.Resolve(location)
 	if err != nil {
 		return "", err
@@ -92,4 +96,13 @@ func (s *statement) makeMetadata(ctx context.Context, table *meta.Table) error {
 		return s.warehouse.scratch.Create()
 	}
 	return s.warehouse.metadata.create(ctx, s.files)
+}
+
+// checkMayChange keeps the trial of a production script from changing production's tables.
+func (s *statement) checkMayChange(table *meta.Table) error {
+	if table.Kind == meta.Temporary || table.Kind == meta.Path || !s.settings.MetastoreIsReadOnly() {
+		return nil
+	}
+	return diag.Errorf("refusing to change %s: the metastore %s is named only by hive-site.xml", lockName(table), s.settings.Metastore()).
+		Hint("SET %s=true to allow it, or run with --root to leave the metastore out", conf.RemoteWrites.Key)
 }

@@ -42,13 +42,17 @@ func New(root string, inMemory bool) *Warehouse {
 // WrapFiles implements access.Warehouse.
 func (w *Warehouse) WrapFiles(wrap func(vfs.FS) vfs.FS) { w.wrappers = append(w.wrappers, wrap) }
 
-// Begin starts a statement.
-func (w *Warehouse) Begin(ctx context.Context, settings conf.Settings, warn func(string)) (access.Snapshot, access.Changes) {
+func (w *Warehouse) files(settings conf.Settings) vfs.FS {
 	files := mount(settings)
 	for _, wrap := range w.wrappers {
 		files = wrap(files)
 	}
-	s := newStatement(ctx, w, files, settings, warn)
+	return files
+}
+
+// Begin starts a statement.
+func (w *Warehouse) Begin(ctx context.Context, settings conf.Settings, warn func(string)) (access.Snapshot, access.Changes) {
+	s := newStatement(ctx, w, w.files(settings), settings, warn)
 	reading := newSnapshot(ctx, s)
 	if w.inMemory {
 		return reading, &definitionChanges{statement: s}

@@ -47,7 +47,7 @@ func resolve(settings conf.Settings, path string) string {
 			return added
 		}
 	}
-	return path
+	return vfs.UnderRoot(conf.Root.Get(settings), path)
 }
 
 func readLines(ctx context.Context, call fn.Call, path string) (map[string]bool, error) {

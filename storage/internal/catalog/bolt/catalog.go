@@ -2,6 +2,7 @@
 //
 //	database/DB                       a record.Database, as JSON
 //	table/DB/T                        a record.Table, as JSON
+//	function/DB/F                     a record.Function, as JSON
 //	count/DB/T                        the number of partitions, in decimal
 //	partition/DB/T/VALUES/ NUL NAME   the entry of a record.Partition
 //

@@ -41,6 +41,9 @@ func apply(p pairs, change meta.Change) error {
 	if change.Database != nil {
 		return changeDatabase(p, change.Kind, change.Database)
 	}
+	if change.Function != nil {
+		return changeFunction(p, change.Kind, change.Function)
+	}
 	if change.Kind == meta.CreateTable {
 		return createTable(p, change.Table)
 	}
@@ -70,7 +73,7 @@ func changeDatabase(p pairs, kind meta.ChangeKind, database *meta.Database) erro
 	for name := range p.scan(tableKey(database.Name, "")) {
 		return fmt.Errorf("database %s is not empty: it has %s", database.Name, name)
 	}
-	return p.remove(databaseKey(database.Name))
+	return errors.Join(removeFunctions(p, database.Name), p.remove(databaseKey(database.Name)))
 }
 
 func createTable(p pairs, table *meta.Table) error {
@@ -152,7 +155,7 @@ func putCount(p pairs, table *meta.Table, count int) error {
 	return p.put(countKey(table), []byte(strconv.Itoa(count)))
 }
 
-func putJSON[T record.Database | record.Table](p pairs, key string, definition *T) error {
+func putJSON[T record.Database | record.Table | record.Function](p pairs, key string, definition *T) error {
 	entry, err := json.Marshal(definition)
 	if err != nil {
 		return err

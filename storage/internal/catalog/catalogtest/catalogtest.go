@@ -26,6 +26,7 @@ func Run(t *testing.T, catalog meta.Catalog) {
 	t.Run("databases", s.databases)
 	t.Run("tables", s.tables)
 	t.Run("views", s.views)
+	t.Run("functions", s.functions)
 	t.Run("partitions", s.partitions)
 	t.Run("rename", s.rename)
 	t.Run("managed", s.managed)

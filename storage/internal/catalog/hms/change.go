@@ -49,6 +49,8 @@ func (t *transaction) apply(ctx context.Context, change meta.Change) error {
 		return t.dropDatabase(ctx, change.Database.Name, cascade)
 	case meta.CreateTable:
 		return t.createTable(ctx, change.Table)
+	case meta.PutFunction, meta.DropFunction:
+		return t.changeFunction(ctx, change.Kind, change.Function)
 	}
 	raw, err := t.currentTable(ctx, change.Table)
 	if raw == nil {
