@@ -127,7 +127,7 @@ func ParseDate(text []byte) (days int64, ok bool) {
 
 // ParseTimestamp reads y-M-d, then perhaps a space or T and a time of day. It ignores a zone after that.
 func ParseTimestamp(text []byte) (Int128, bool) {
-	if t, ok := usualTimestamp(text); ok {
+	if t, ok := usualTimestamp(withoutZ(text)); ok {
 		return t, true
 	}
 	r := fieldReader{rest: trim(text)}
@@ -150,7 +150,7 @@ func ParseHiveTimestamp(text []byte) (Int128, bool) {
 // CastTimestamp is ParseTimestamp with the allowances that Hive's CAST makes. It drops the digits of a fraction after
 // the ninth, and reads a date that something other than a time follows as that day's midnight.
 func CastTimestamp(text []byte) (Int128, bool) {
-	if t, ok := usualTimestamp(text); ok {
+	if t, ok := usualTimestamp(withoutZ(text)); ok {
 		return t, true
 	}
 	r := fieldReader{rest: trim(text)}

@@ -58,6 +58,14 @@ func usualTimestamp(text []byte) (Int128, bool) {
 	return t, true
 }
 
+// withoutZ drops the Z that follows a time of day in ISO 8601.
+func withoutZ(text []byte) []byte {
+	if len(text) > timestampLength && text[len(text)-1] == 'Z' {
+		return text[:len(text)-1]
+	}
+	return text
+}
+
 // usualDigits reads a text of 1 to 18 digits.
 func usualDigits(text []byte) (n int64, ok bool) {
 	if len(text) == 0 || len(text) > MaxNarrowPrecision {

@@ -8,7 +8,7 @@ import (
 
 // mistype changes, drops or adds a few bytes, and makes some digits others.
 func mistype(random *rand.Rand, sample string) []byte {
-	const others = "0123456789012345-+:/.,; Te\x00\xb0\xff"
+	const others = "0123456789012345-+:/.,; TZe\x00\xb0\xff"
 	text := []byte(sample)
 	for i, c := range text {
 		if isDigit(c) && random.IntN(4) == 0 {
@@ -42,7 +42,7 @@ func TestUsualSpellingsAgreeWithGeneralParsers(t *testing.T) {
 			narrow(ParseInt(Int, text)), narrow(ParseInt(BigInt, text)), narrow(int64(math.Float64bits(f)), isFloat),
 		}
 	}
-	samples := []string{"2024-02-29 23:59:59", "1900-02-28T10:20:30.1234567891", "0000-10-31", "-2147483648", "9223372036854775807", "-0.00", "1234.5678901234567"}
+	samples := []string{"2024-02-29 23:59:59", "1900-02-28T10:20:30.1234567891", "2024-03-08T10:20:30.123Z", "0000-10-31", "-2147483648", "9223372036854775807", "-0.00", "1234.5678901234567"}
 	for range 100_000 {
 		text := mistype(random, samples[random.IntN(len(samples))])
 		if got, want := parseAll(text), parseAll(append([]byte{' '}, text...)); got != want {

@@ -52,3 +52,10 @@ func onEach(lines []string, search func(string)) func(*testing.B) {
 		}
 	}
 }
+
+// A pattern that is not constant may be compiled for each row.
+func BenchmarkCompile(b *testing.B) {
+	for b.Loop() {
+		_, _ = Compile(`(\w+)=([^&]*)&(?i:id|key)=\d+.*\.html`)
+	}
+}

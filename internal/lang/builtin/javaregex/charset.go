@@ -104,7 +104,7 @@ func (s charSet) firstBytes() (bytes byteset.Set) {
 		}
 	}
 	if s.has(utf8.RuneError) {
-		return bytes.Union(nonASCIIBytes())
+		return bytes.Union(byteset.NonASCII())
 	}
 	return bytes
 }
@@ -122,8 +122,6 @@ func firstByte(c rune) byte {
 		return 0xf0 | byte(c>>18)
 	}
 }
-
-func nonASCIIBytes() byteset.Set { return byteset.Range(utf8.RuneSelf, 0xff) }
 
 func (s charSet) isASCII() bool { return len(s) == 0 || s[len(s)-1][1] < utf8.RuneSelf }
 

@@ -18,9 +18,9 @@ type class struct {
 func newClass(set charSet) *class {
 	c := &class{set: set, firstBytes: set.firstBytes()}
 	c.stops = c.firstBytes.Complement()
-	c.ascii = c.stops.Union(nonASCIIBytes()).Complement().Table()
+	c.ascii = c.stops.Union(byteset.NonASCII()).Complement().Table()
 	if !set.hasAllNonASCII() {
-		c.stops = c.stops.Union(nonASCIIBytes())
+		c.stops = c.stops.Union(byteset.NonASCII())
 	}
 	return c
 }

@@ -39,7 +39,7 @@ func newPrefilter(tree *node) *prefilter {
 	alphabet := before.alphabet()
 	f.alphabet = alphabet.Table()
 	f.least, f.most = before.length()
-	if alphabet.Overlaps(nonASCIIBytes()) {
+	if alphabet.Overlaps(byteset.NonASCII()) {
 		f.most = capped(int64(f.most) * utf8.UTFMax)
 	}
 	return f

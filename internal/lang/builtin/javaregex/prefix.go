@@ -89,7 +89,7 @@ func (s charSet) prefix() prefix {
 		return p
 	}
 	for k := 1; k < utf8.UTFMax; k++ {
-		p.sets[k] = nonASCIIBytes()
+		p.sets[k] = byteset.NonASCII()
 		p.lengths |= 2 << k
 	}
 	return p
@@ -120,7 +120,7 @@ func (n *node) alphabet() (bytes byteset.Set) {
 		if n.set.isASCII() {
 			return n.set.firstBytes()
 		}
-		return n.set.firstBytes().Union(nonASCIIBytes())
+		return n.set.firstBytes().Union(byteset.NonASCII())
 	case repeatNode, groupNode, atomicNode:
 		return n.body.alphabet()
 	case referenceNode:

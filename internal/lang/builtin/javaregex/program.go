@@ -203,7 +203,7 @@ func (c *compiler) run(n *node, next *inst) *inst {
 	run.givesBack = n.greed != possessive && n.least < n.most && class.firstBytes.Overlaps(next.first)
 	if n.greed == lazy && run.givesBack {
 		run.op = opLazyRun
-		run.lazyStops = new(class.stops.Union(next.first).Union(nonASCIIBytes()))
+		run.lazyStops = new(class.stops.Union(next.first).Union(byteset.NonASCII()))
 	}
 	if n.least == 0 {
 		run.startsLike(next)

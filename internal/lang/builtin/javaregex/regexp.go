@@ -7,6 +7,7 @@ package javaregex
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/minihive/minihive/internal/lang/builtin/internal/byteset"
 )
@@ -76,13 +77,14 @@ func newRegexp(source string, tree *node, names []string) (*Regexp, error) {
 		return nil, patternError(source, err)
 	}
 	re := &Regexp{source: source, names: names, tree: tree, program: program, isRegular: isRegular(tree)}
-	terms := append(tree.terms(nil), sequence(), sequence()) // so that there is a first and a second
+	terms := append(tree.terms(nil), sequence()) // so that there is a first
 	re.onlyAtStart = terms[0].kind == anchorNode && terms[0].anchor.kind == textStart
 	if terms[0].isEndlessRun() && !tree.hasReferences() {
 		re.leadingRun = newClass(terms[0].body.set)
 	}
-	// A pattern that starts with ^ mostly fails sooner than a prefilter can, but not one that starts with ^.*
-	if !re.onlyAtStart || terms[1].isEndlessRun() && terms[1].body.set.has(' ') && terms[1].body.set.has('a') {
+	// A pattern that starts with ^ mostly fails sooner than a prefilter can, unless it has something like .* in it.
+	skipsAnything := func(term *node) bool { return term.isEndlessRun() && term.body.set.has(' ') && term.body.set.has('"') }
+	if !re.onlyAtStart || slices.ContainsFunc(terms, skipsAnything) {
 		re.prefilter = newPrefilter(tree)
 	}
 	isRun := tree.isEndlessRun() && tree.least == 1 && tree.greed != lazy

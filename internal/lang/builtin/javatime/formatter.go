@@ -25,7 +25,7 @@ func (o Options) NewFormatter(source string) (*Formatter, error) {
 	f := &Formatter{Pattern: pattern, resolution: resolutionOf(pattern.elements)}
 	tokens, _ := tokenize(source) // which has just succeeded
 	layout := newLayout(tokens)
-	if layout != nil && !pattern.hasZone {
+	if layout != nil && !pattern.hasZone && layout.optionalZeros == 0 {
 		f.writes = layout
 	}
 	if layout != nil && layout.agreesWith(pattern) {

@@ -36,6 +36,9 @@ func someLayout(random *rand.Rand) string {
 	literals := []string{"", "", "-", "/", " ", ":", ".", ",", "'T'", "'e'", "年", "1", "+", "[", "M"}
 	var pattern strings.Builder
 	for _, field := range fields {
+		if random.IntN(8) == 0 {
+			field = field[:1]
+		}
 		pattern.WriteString(field + literals[random.IntN(len(literals))])
 	}
 	return pattern.String() + []string{"", "", "", "Z", "XXX"}[random.IntN(5)]
@@ -72,7 +75,7 @@ func TestLayoutsAgreeWithPatterns(t *testing.T) {
 			}
 		}
 	}
-	if readByLayout < 10000 {
+	if readByLayout < 5000 {
 		t.Errorf("only %d texts had a layout", readByLayout)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/chars"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // layout is a pattern in which each field has a fixed place, such as dd/MMM/yyyy:HH:mm:ss. It serves the ordinary times,
@@ -20,6 +21,8 @@ type layout struct {
 	year, month, monthName, day, hour, minute, second, milli int
 	// An offset such as +0800 or +08:00 can only end a layout, which then serves only for reading.
 	offsetSign int
+	// optionalZeros has a bit for each place whose digit a text may leave out, as for d/M/yyyy. Such a layout only reads, too.
+	optionalZeros uint64
 }
 
 // layoutRoom holds a text of up to maxLayoutBytes, and after that the fields that are absent from it.
@@ -46,7 +49,12 @@ func newLayout(tokens []token) *layout {
 		year: absent, month: absent, monthName: absent, day: absent,
 		hour: absent, minute: absent, second: absent, milli: absent, offsetSign: absent,
 	}
-	for _, t := range tokens {
+	for i, t := range tokens {
+		standsAlone := (i == 0 || tokens[i-1].letter == 0) && (i == len(tokens)-1 || tokens[i+1].letter == 0)
+		if t.width == 1 && standsAlone && strings.IndexByte("MdHms", t.letter) >= 0 {
+			l.optionalZeros |= 1 << l.length
+			t.width = 2
+		}
 		if l.offsetSign != absent || !l.addToken(t) || l.length > maxLayoutBytes {
 			return nil
 		}
@@ -143,6 +151,23 @@ func (l *layout) write(text *layoutRoom, local types.Int128) {
 	}
 }
 
+// pad puts back the zeros that a text has left out.
+func (l *layout) pad(padded *layoutRoom, text string) string {
+	if len(text) > l.length {
+		return text
+	}
+	size := 0
+	for at := range len(text) {
+		if l.optionalZeros>>size&1 == 1 && (at+1 == len(text) || !isDigit(text[at+1])) {
+			padded[size] = '0'
+			size++
+		}
+		padded[size] = text[at]
+		size++
+	}
+	return fn.AsText(padded[:size])
+}
+
 // read checks a text against the template, and puts the value of each digit at its place.
 func (l *layout) read(digits *layoutRoom, text string) bool {
 	if len(text) != l.length {
@@ -215,7 +240,10 @@ func (l *layout) offset(digits *layoutRoom, text string) (seconds int64, ok bool
 
 // parseUnix returns the second since 1970 in UTC.
 func (l *layout) parseUnix(text string, zone *time.Location, offsets *Offsets) (int64, bool) {
-	var digits layoutRoom
+	var digits, padded layoutRoom
+	if l.optionalZeros != 0 {
+		text = l.pad(&padded, text)
+	}
 	if !l.read(&digits, text) {
 		return 0, false
 	}

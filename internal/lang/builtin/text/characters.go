@@ -32,6 +32,12 @@ func capitalize(r *fn.Row) {
 
 func reverse(r *fn.Row) {
 	result := r.Buffer()
+	if text := r.Bytes(0); startsWithASCII(text, len(text)) {
+		result = append(result, text...)
+		slices.Reverse(result)
+		r.SetBuffer(result)
+		return
+	}
 	for rest := r.Text(0); rest != "" && !r.Stopped(); {
 		c, size := utf8.DecodeLastRuneInString(rest)
 		result = utf8.AppendRune(result, c)

@@ -119,10 +119,11 @@ func locate(r *fn.Row) {
 
 // placeOf finds part in text from the place start on. Places count characters from 1, and 0 is none.
 func placeOf(part, text string, start int64) int64 {
-	if start < 1 || start > 1 && start > chars.Count(text)+1 {
+	skipped := chars.Skip(text, start-1)
+	if start < 1 || start > 1 && skipped == len(text) && start > chars.Count(text)+1 {
 		return 0
 	}
-	text = text[chars.Skip(text, start-1):]
+	text = text[skipped:]
 	at := byteset.Index(text, part)
 	if at < 0 {
 		return 0

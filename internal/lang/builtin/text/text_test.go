@@ -3,6 +3,7 @@ package text
 import (
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -79,6 +80,11 @@ func TestCasesTrimsAndConcatenationsAgreeWithPackageStrings(t *testing.T) {
 	}{
 		{"lower", []*vec.Vector{a}, func(a, _, _ string) string { return strings.ToLower(a) }},
 		{"upper", []*vec.Vector{a}, func(a, _, _ string) string { return chars.ToUpper(a) }},
+		{"reverse", []*vec.Vector{a}, func(a, _, _ string) string {
+			letters := []rune(a)
+			slices.Reverse(letters)
+			return string(letters)
+		}},
 		{"trim", []*vec.Vector{a}, func(a, _, _ string) string { return strings.Trim(a, " ") }},
 		{"ltrim", []*vec.Vector{a, b}, func(a, b, _ string) string { return strings.TrimLeft(a, b) }},
 		{"rtrim", []*vec.Vector{a, b}, func(a, b, _ string) string { return strings.TrimRight(a, b) }},

@@ -39,15 +39,21 @@ func (s *Sequences) Share(frequency func(byte) float64) (share float64) {
 	for bucket := range buckets {
 		product := 1.0
 		for place := 0; place < s.width && product > 0; place++ {
-			sum := 0.0
-			for c := range 256 {
-				if s.missesAt(place, byte(c))>>bucket&1 == 0 {
-					sum += frequency(byte(c))
-				}
-			}
-			product *= min(sum, 1)
+			product *= min(s.shareAt(place, bucket, frequency), 1)
 		}
 		share += product
+	}
+	return share
+}
+
+func (s *Sequences) shareAt(place, bucket int, frequency func(byte) float64) (share float64) {
+	misses := &s.misses[place]
+	for high, highMisses := range misses.high {
+		for low := 0; low < len(misses.low) && highMisses>>bucket&1 == 0; low++ {
+			if misses.low[low]>>bucket&1 == 0 {
+				share += frequency(byte(high<<4 | low))
+			}
+		}
 	}
 	return share
 }

@@ -2,7 +2,9 @@
 package byteset
 
 import (
+	"encoding/binary"
 	"iter"
+	"math"
 	"math/bits"
 )
 
@@ -13,6 +15,11 @@ type Set [32]uint8
 func element(c byte) byte { return c&15 | c>>7<<4 }
 func bit(c byte) uint8    { return 1 << (c >> 4 & 7) }
 
+const words = len(Set{}) / 8
+
+func (s *Set) word(i int) uint64          { return binary.LittleEndian.Uint64(s[8*i:]) }
+func (s *Set) setWord(i int, word uint64) { binary.LittleEndian.PutUint64(s[8*i:], word) }
+
 // Of is the set of the bytes of a text.
 func Of(members string) (s Set) {
 	for _, c := range []byte(members) {
@@ -21,11 +28,10 @@ func Of(members string) (s Set) {
 	return s
 }
 
-// Range is the set of the bytes from low to high, both included.
-func Range(low, high byte) (s Set) {
-	for c := int(low); c <= int(high); c++ {
-		s.Add(byte(c))
-	}
+// NonASCII is the set of the bytes that have their top bit set.
+func NonASCII() (s Set) {
+	s.setWord(2, math.MaxUint64)
+	s.setWord(3, math.MaxUint64)
 	return s
 }
 
@@ -53,16 +59,16 @@ func (s *Set) Members() iter.Seq[byte] {
 
 // Union is the set of the members of either.
 func (s Set) Union(other Set) Set {
-	for i := range s {
-		s[i] |= other[i]
+	for i := range words {
+		s.setWord(i, s.word(i)|other.word(i))
 	}
 	return s
 }
 
 // Complement is the set of all other bytes.
 func (s Set) Complement() Set {
-	for i := range s {
-		s[i] = ^s[i]
+	for i := range words {
+		s.setWord(i, ^s.word(i))
 	}
 	return s
 }
