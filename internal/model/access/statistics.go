@@ -3,7 +3,6 @@ package access
 import (
 	"context"
 
-	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -22,7 +21,11 @@ type Statistics interface {
 	// SamplePages reads a sample from the files themselves, and keeps nothing. It may return nil.
 	SamplePages(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, request meta.PageRequest) meta.Sample
 	// Lookup follows Sample. It returns the rows in which a unique column has one of keys, or nil if that would cost too much.
-	Lookup(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, column int, keys *vec.Vector) meta.Sample
+	Lookup(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, column int, keys meta.Keys) *meta.Found
+	// Findings returns what KeepFindings has stored with a table for a statement, or an empty map.
+	Findings(ctx context.Context, table *meta.Table, statement uint64) meta.Findings
+	// KeepFindings stores what the samples have shown for a statement, if it can. The key must cover their versions.
+	KeepFindings(ctx context.Context, table *meta.Table, statement uint64, findings meta.Findings)
 	// RowCounts returns what KeepRowCounts has stored with a table.
 	RowCounts(ctx context.Context, table *meta.Table) []meta.RowCount
 	// KeepRowCounts stores the actual rows of some operators that read table. A failure is only a warning.

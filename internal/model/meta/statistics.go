@@ -102,8 +102,33 @@ type Sample interface {
 	Len() int
 	// Rate is the chance that each row had to be drawn. It is 1 if no row was left to chance.
 	Rate() float64
+	// Version changes whenever the rows, or what a lookup would find, may have. It is 0 for rows that are not stored.
+	Version() uint64
+	// Has reports whether a column or partition key was kept, without reading it.
+	Has(index int) bool
 	// Column returns the values of a column or partition key, which must not be changed, or nil if they were not kept.
 	Column(index int) *vec.Vector
+}
+
+// Finding is what samples have answered to one of the optimizer's questions.
+type Finding [4]float64
+
+// Findings holds each Finding by a hash of its question.
+type Findings map[uint64]Finding
+
+// Keys is some different values, none NULL, each with a place from 0 on.
+type Keys interface {
+	Len() int
+	// Find returns the place of the value that has this vec.Hash, or -1.
+	Find(hash uint64) int
+	Value(place int) types.Value
+	Hash(place int) uint64
+}
+
+// Found is the rows that have some Keys.
+type Found struct {
+	Sample
+	Places []int32 // of each row's key
 }
 
 // PageRequest asks for a Sample of a table that has none stored, from a few places in its files.

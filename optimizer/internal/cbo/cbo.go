@@ -75,6 +75,7 @@ func Estimate(ctx context.Context, statement *ir.Statement, evidence *Evidence) 
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	e.keepFindings()
 	if sinks := statement.Graph.Sinks; len(sinks) == 1 {
 		sinks[0].Est.Cost = e.total(sinks)
 	}

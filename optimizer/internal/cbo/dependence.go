@@ -6,6 +6,7 @@ import (
 
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/optimizer/internal/sample"
 )
 
@@ -24,7 +25,8 @@ func (ev *Evidence) valuesPer(x *column, y origin) float64 {
 	if x.source.stats.CountDistinct < manyValues || x.source.stats.IsPrimaryKey {
 		return 0
 	}
-	agreement := ev.joiner.Agreement(x.leaf.scan, int(x.index), int(y.index))
+	find := func() meta.Finding { return meta.Finding{ev.joiner.Agreement(x.leaf.scan, int(x.index), int(y.index))} }
+	agreement := ev.ask(askAgreement, find, x.leaf.table, uint64(x.index), uint64(y.index))[0]
 	if agreement == 0 {
 		return 0
 	}
@@ -38,6 +40,40 @@ func (ev *Evidence) bunchSize(x *column, y origin) float64 {
 		return 1
 	}
 	return max(x.tableRows()/float64(max(x.source.stats.CountDistinct, 1))/bunches, 1)
+}
+
+// nearlyAll is the share of rows from which it hardly matters which of them are left.
+const nearlyAll = 0.9
+
+// keepBunches leaves c the values of a share of some rows, which pass or fail in bunches of a size.
+func (c *column) keepBunches(before *column, rows, share, size float64) {
+	c.distinct = survivors(before.distinct, rows/size, share)
+	if size > 1 {
+		c.bunchesLost = 1 - (1-before.bunchesLost)*share
+	}
+}
+
+// filterBunches lowers the distinct counts of p, which conjuncts have made of in, where all that they test goes with a column.
+func (e *estimator) filterBunches(p, in *profile, conjuncts []*expr.Expr) {
+	share := p.rows / max(in.rows, 1)
+	selective := slices.DeleteFunc(slices.Clone(conjuncts), func(c *expr.Expr) bool { return c.Op == expr.OpIsNotNull })
+	tested := expr.Columns(selective...)
+	if share >= nearlyAll || tested.Empty() {
+		return
+	}
+	for i := range p.columns {
+		before := &in.columns[i]
+		if !e.counting.Has(before.id) || tested.Has(before.id) {
+			continue
+		}
+		size := math.Inf(1)
+		for _, id := range tested.List() {
+			size = min(size, e.evidence.bunchSize(before, in.derive(e.graph.Ref(id)).origin))
+		}
+		if size > 1 {
+			p.columns[i].keepBunches(before, in.rows, share, size)
+		}
+	}
 }
 
 // valuesLeftPer is valuesPer for the rows that are left of x, and infinite for independent columns.
@@ -62,13 +98,22 @@ func (e *estimator) narrowAlong(p *profile, x *column, low, high float64) {
 		if !matters || y.leaf == nil || y.leaf.scan != x.leaf.scan || y.index == x.index || y.source.stats.ColType.IsText() || !y.bounded {
 			continue
 		}
-		along := x.leaf.scan.RangeAlong(int(x.index), sample.Range{Low: low, High: high}, int(y.index))
+		along := e.evidence.rangeAlong(x.origin, sample.Range{Low: low, High: high}, y.origin)
 		if share := y.span(along.Low, along.High); share > 0 && share < 1 {
 			y.domain = max(y.domain*share, 1)
 			y.distinct = min(y.distinct, y.domain)
 			y.low, y.high = max(y.low, along.Low), min(y.high, along.High)
 		}
 	}
+}
+
+func (ev *Evidence) rangeAlong(x origin, within sample.Range, y origin) sample.Range {
+	find := func() meta.Finding {
+		along := x.leaf.scan.RangeAlong(int(x.index), within, int(y.index))
+		return meta.Finding{along.Low, along.High}
+	}
+	along := ev.ask(askRange, find, x.leaf.table, uint64(x.index), uint64(y.index), math.Float64bits(within.Low), math.Float64bits(within.High))
+	return sample.Range{Low: along[0], High: along[1]}
 }
 
 // keyValues is the number of values of each key of a grouping. Keys that depend on another count only

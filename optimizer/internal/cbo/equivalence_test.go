@@ -19,16 +19,18 @@ var seeds = flag.Uint64("seeds", 6, "how many sets of statistics to try random j
 
 type fixture struct {
 	testing.TB
-	session *engine.Session
+	session   *engine.Session
+	warehouse string
 }
 
 func newFixture(t testing.TB, options storage.Options) fixture {
-	s, err := engine.Open(t.TempDir(), options)
+	warehouse := t.TempDir()
+	s, err := engine.Open(warehouse, options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.Close() })
-	return fixture{t, s}
+	return fixture{t, s, warehouse}
 }
 
 // run returns a statement's rows, sorted, and its plan.

@@ -39,14 +39,10 @@ func newEstimator(ctx context.Context, statement *ir.Statement, evidence *Eviden
 		runtimeFilters: conf.PPD.Get(settings) && conf.RuntimeFilters.Get(settings),
 		shared:         map[*ir.Op]bool{}, profiles: map[*ir.Op]*profile{}, builds: map[*ir.Op]int{},
 	}
-	if evidence.rows == nil {
-		evidence.rows = map[uint64]observedRows{}
-		evidence.corrections = map[uint64]float64{}
-		evidence.pages = map[uint64]meta.Sample{}
-	}
 	e.evidence = evidence
 	// Without a choice to make, estimates are only for show.
 	e.useSamples = conf.Sampling.Get(settings) && conf.FetchColumnStats.Get(settings) && (statement.Explain != nil || hasChoices(e.graph))
+	e.openEvidence()
 	if settings.KeepsRowCounts() {
 		e.loadRowCounts()
 	}

@@ -37,8 +37,7 @@ func splitCondition(join *ir.Join, left, right *profile) condition {
 	return condition{keys, residual}
 }
 
-// pairUp estimates a join. With deep, it may join the samples of inputs that are joins themselves.
-func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, deep bool) *joinEstimate {
+func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, depth sampling) *joinEstimate {
 	j := &joinEstimate{keyedPair: newKeyedPair(left, right, on.keys), mark: join.Mark, rest: 1, estimator: e}
 	j.kind, j.keys, j.residual, j.hasIn = join.Type, len(j.on), len(on.residual), len(join.In) > 0
 	j.basis = j.formulaBasis()
@@ -47,23 +46,19 @@ func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, de
 	if len(on.residual) > 0 {
 		j.rest = residualShare(on.residual, left.only(tested), right.only(tested))
 	}
-	joined := e.joinAndTest(j, on.residual)
-
-	known, isKnown := e.evidence.rows[j.signature]
-	if known.sampled {
-		j.basis = fromSample
+	var joined *sample.Join
+	if depth != joinNoSamples {
+		joined = e.joinAndTest(j, on.residual)
 	}
-	if rows, counted := e.runtimeRows(j.lineage); counted {
-		known.rows, isKnown, j.basis = rows, true, fromLastRun
-	}
-	observed := !isKnown && j.hasSampledKey()
+	known, isKnown := e.knownRows(j)
+	observed := !isKnown && depth != joinNoSamples && j.hasSampledKey()
 	if observed {
-		e.observe(j, joined, deep)
+		e.observe(j, joined, depth)
 		j.basis = fromSample
 	}
 	j.pairs = max(left.rows*right.rows*j.chance, min(left.rows, right.rows, 1))
 	if isKnown && j.kind == ir.InnerJoin && j.keys > 0 && j.rest > 0 {
-		j.pairs = min(known.rows/j.rest, left.rows*right.rows)
+		j.pairs = min(known/j.rest, left.rows*right.rows)
 	}
 	if len(on.residual) > 0 {
 		j.planLookups(on)
@@ -74,12 +69,25 @@ func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, de
 	}
 	j.rows = j.result()
 	if isKnown {
-		j.rows = max(known.rows, min(j.rows, 1))
+		j.rows = max(known, min(j.rows, 1))
 	} else if observed {
-		e.evidence.rows[j.signature] = observedRows{j.rows, true}
+		e.evidence.rows[j.signature] = j.rows
 	}
 	j.sample = j.resultSample()
 	return j
+}
+
+// knownRows returns the rows of a join that an earlier run has counted, or samples have estimated in some order.
+func (e *estimator) knownRows(j *joinEstimate) (float64, bool) {
+	if rows, counted := e.runtimeRows(j.lineage); counted {
+		j.basis = fromLastRun
+		return rows, true
+	}
+	rows, observed := e.evidence.rows[j.signature]
+	if observed {
+		j.basis = fromSample
+	}
+	return rows, observed
 }
 
 // matchSide works out how many of one side's rows have a match, and what a runtime filter on it would save.
@@ -173,7 +181,7 @@ func (j *joinEstimate) result() float64 {
 
 func (e *estimator) join(op *ir.Op, join *ir.Join) *profile {
 	left, right := e.input(op.Inputs[0]), e.input(op.Inputs[1])
-	j := e.pairUp(join, splitCondition(join, left, right), left, right, true)
+	j := e.pairUp(join, splitCondition(join, left, right), left, right, joinAllSamples)
 	price := j.cheapest(e.runtimeFilters)
 	if join.Settled {
 		price = j.price(join.Build, e.runtimeFilters)
@@ -249,16 +257,12 @@ func (j *joinEstimate) appendSide(columns []column, side int, price joinPrice) [
 
 // thinColumn keeps a share of one side's rows. Fewer values are left if rows pass or fail in bunches.
 func (j *joinEstimate) thinColumn(c *column, side int, share float64) {
-	const nearlyAll = 0.9
 	rows := j.inputs[side].rows
 	bunch := 1.0
 	if len(j.columns) == 1 && share < nearlyAll && j.estimator.counting.Has(c.id) && c.origin != j.columns[0][side].origin {
 		bunch = j.estimator.evidence.bunchSize(c, j.columns[0][side].origin)
 	}
-	if bunch > 1 {
-		c.bunchesLost += (1 - c.bunchesLost) * (1 - share)
-	}
-	c.distinct = survivors(c.distinct, rows/bunch, share)
+	c.keepBunches(c, rows, share, bunch)
 	c.tuples = survivors(c.tuples, rows, share)
 }
 

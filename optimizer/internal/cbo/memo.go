@@ -102,14 +102,14 @@ func (m *memo) consider(a, b *group) *group {
 func (m *memo) newAlternative(a, b *group) alternative {
 	choice := alternative{inputs: [2]*group{a, b}}
 	between := m.between(a.over, b.over)
-	deep := (a.over | b.over).size() <= m.deepSize
+	depth := m.samplingOf(a.over | b.over)
 	if m.dependent(b.over) == nil {
-		choice.estimate = m.pairUp(innerJoin, between, a.describe(), b.describe(), deep)
+		choice.estimate = m.pairUp(innerJoin, between, a.describe(), b.describe(), depth)
 		return choice
 	}
 	join := m.attachment(a.over, b.over)
 	on := splitCondition(join, a.describe(), b.describe())
-	choice.estimate = m.pairUp(join, on, a.describe(), b.describe(), deep)
+	choice.estimate = m.pairUp(join, on, a.describe(), b.describe(), depth)
 	choice.above = between.conjuncts()
 	return choice
 }

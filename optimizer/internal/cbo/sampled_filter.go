@@ -3,10 +3,8 @@ package cbo
 import (
 	"slices"
 
-	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
-	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/optimizer/internal/sample"
 )
 
@@ -22,6 +20,7 @@ type lineage struct {
 // leaf is a sampled table after its own filters.
 type leaf struct {
 	scan    *sample.Scan
+	table   uint64 // the signature of its partitions
 	profile *profile
 	// unfiltered is the leaf before any filter that may have dropped a row. It is nil if there was none.
 	unfiltered *leaf
@@ -33,26 +32,6 @@ type origin struct {
 	index int32 // in the table
 }
 
-// Evidence is what the planning of one statement has learnt from samples. It outlives a search, so that nothing is
-// observed twice, and the final plan shows the estimates that it was chosen by. The zero Evidence is empty.
-type Evidence struct {
-	joiner sample.Joiner
-	// Both maps are by signature.
-	rows        map[uint64]observedRows
-	corrections map[uint64]float64 // to the formula for a join of two leaves
-
-	lacksSample bool // some table has none stored
-	pageBudget  float64
-	places      int
-	pages       map[uint64]meta.Sample // by the signature of the scan; nil if it got none
-}
-
-// observedRows is an estimate, and whether a sample had a say in it.
-type observedRows struct {
-	rows    float64
-	sampled bool
-}
-
 const fromSample = "a sample of the rows"
 
 // attachSample makes p, the profile of a scan, a leaf if its table has a sample.
@@ -60,22 +39,15 @@ func (e *estimator) attachSample(p *profile, scan *ir.TableScan) {
 	if !e.useSamples || scan.SamplePercent > 0 {
 		return
 	}
-	rows := e.loader.Sample(e.ctx, scan.Table, scan.Partitions)
-	if rows == nil {
-		rows = e.samplePages(p, scan)
+	table := e.storedSample(scan)
+	if table == nil {
+		table = e.samplePages(p, scan)
 	}
-	if rows == nil {
+	if table == nil {
 		return
 	}
-	lookup := func(index int, keys *vec.Vector) meta.Sample {
-		return e.loader.Lookup(e.ctx, scan.Table, scan.Partitions, index, keys)
-	}
-	sampled := sample.NewScan(scan.Table.Location, rows, lookup)
-	if sampled == nil {
-		return
-	}
-	p.sample = sampled.All()
-	p.leaf = &leaf{scan: sampled, profile: p}
+	p.leaf = &leaf{scan: &sample.Scan{Table: table}, table: signPartitions(scan), profile: p}
+	p.sample = p.leaf.scan.All()
 	for i, c := range scan.Columns {
 		p.columns[i].origin = origin{leaf: p.leaf, index: int32(c.Index)}
 	}
@@ -126,6 +98,7 @@ func (e *estimator) applyFilter(p, in *profile, conjuncts []*expr.Expr) {
 		p.resize(in, rows)
 		p.basis = fromLastRun
 	}
+	e.filterBunches(p, in, conjuncts)
 	for i, c := range slices.Clone(p.columns) {
 		if c.bounded {
 			e.narrowAlong(p, &in.columns[i], c.low, c.high)
@@ -161,18 +134,13 @@ func (p *profile) knowsNotNull(conjunct *expr.Expr) bool {
 func (e *estimator) filterSample(p, in *profile, bound []sample.Expr, conjuncts []*expr.Expr) bool {
 	share := p.filter(conjuncts)
 	p.sample = in.sample.Filter(bound)
-	signature := in.signature + signAll(conjuncts, in)
-	known, found := e.evidence.rows[signature]
-	if !found {
-		observed := p.sample.ShareOf(in.sample)
-		known = observedRows{in.rows * observed.Revise(share), observed.Made()}
-		e.evidence.rows[signature] = known
-	}
-	if known.sampled {
-		p.resize(in, known.rows)
+	observed := e.evidence.share(p.sample, in.sample, in.signature, signAll(conjuncts, in))
+	revised := observed.Revise(share)
+	if observed.Made {
+		p.resize(in, in.rows*revised)
 		p.basis = fromSample
 	}
-	return share == 1 && known.rows >= in.rows*(1-1e-9)
+	return share == 1 && revised >= 1
 }
 
 // resize corrects the rows of p, which filters have made of in, and with them the distinct counts.
@@ -201,7 +169,7 @@ func (c *column) isUniqueIn(p *profile) bool {
 // startLeaf makes p, which has just been filtered from a leaf, a leaf of its own.
 func (p *profile) startLeaf(keepsAll bool) {
 	before := p.leaf
-	p.leaf = &leaf{scan: before.scan, profile: p, unfiltered: before.unfiltered}
+	p.leaf = &leaf{scan: before.scan, table: before.table, profile: p, unfiltered: before.unfiltered}
 	if before.unfiltered == nil && !keepsAll {
 		p.leaf.unfiltered = before
 	}

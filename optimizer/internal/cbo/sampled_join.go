@@ -6,6 +6,7 @@ import (
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/model/ir"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/optimizer/internal/sample"
 )
 
@@ -16,6 +17,15 @@ import (
 //	3. the inputs themselves, which shows correlation across earlier joins.
 //
 // A later step has fewer tuples. An earlier one is skipped if the later one is precise.
+
+// sampling is how far the estimate of a join may go.
+type sampling uint8
+
+const (
+	joinNoSamples   sampling = iota // another order of the same join has been estimated
+	joinLeafSamples                 // the first two steps
+	joinAllSamples
+)
 
 // keyedPair is two inputs and the keys between them.
 type keyedPair struct {
@@ -174,6 +184,9 @@ func (p *keyedPair) leafSignature(leaves [2]*leaf, keys []ir.JoinKey) uint64 {
 	return sum
 }
 
+// signRows is part of a question about the chance, since that of rows which were looked up is relative to an estimate.
+func (p *keyedPair) signRows() uint64 { return uint64(p.inputs[0].rows + p.inputs[1].rows) }
+
 // correction is the factor by which the chance has been revised. As with rows, it allows no zero.
 func (p *keyedPair) correction() float64 {
 	if p.formula == 0 {
@@ -205,7 +218,8 @@ func (e *estimator) leafCorrection(p *keyedPair, leaves [2]*leaf, keys []ir.Join
 	if !pair.findsEveryKey() {
 		var observed sample.Observation
 		if sides, ok := pair.sampleSides(); ok {
-			observed = e.evidence.joiner.Chance(sides[0], sides[1])
+			find := func() meta.Finding { return findingOf(e.evidence.joiner.Chance(sides[0], sides[1])) }
+			observed = observationOf(e.evidence.ask(askLeafChance, find, signature, pair.signRows()))
 		}
 		pair.chance = e.revise(&pair, observed)
 	}
@@ -223,16 +237,15 @@ func (p *keyedPair) hasSampledKey() bool {
 	return false
 }
 
-// observe revises the chance of the keys and the share that passes the residual. Unless deep is set, it goes by the leaves alone.
-func (e *estimator) observe(j *joinEstimate, joined *sample.Join, deep bool) {
-	if !deep && (j.inputs[0].leaf == nil || j.inputs[1].leaf == nil) {
+// observe revises the chance of the keys and the share that passes the residual.
+func (e *estimator) observe(j *joinEstimate, joined *sample.Join, depth sampling) {
+	if depth != joinAllSamples && (j.inputs[0].leaf == nil || j.inputs[1].leaf == nil) {
 		joined = nil
 	}
 	if !j.findsEveryKey() {
 		var observed sample.Observation
 		if joined != nil {
-			observed = joined.Chance()
-			j.seen = [2]float64{joined.Matched(0), joined.Matched(1)}
+			observed, j.seen = e.evidence.chance(joined, j)
 		}
 		j.chance = e.revise(&j.keyedPair, observed)
 		if j.inputs[0].leaf != nil && j.inputs[1].leaf != nil {
@@ -243,8 +256,19 @@ func (e *estimator) observe(j *joinEstimate, joined *sample.Join, deep bool) {
 		return
 	}
 	if j.passed != nil && j.passed != joined.Sample {
-		j.rest = j.passed.ShareOf(joined.Sample).Revise(j.rest)
+		j.rest = e.evidence.share(j.passed, joined.Sample, j.inputs[0].signature, j.inputs[1].signature, j.signature).Revise(j.rest)
 	}
+}
+
+// chance observes a join's chance, and the share of each side that has a match.
+func (ev *Evidence) chance(joined *sample.Join, j *joinEstimate) (sample.Observation, [2]float64) {
+	find := func() meta.Finding {
+		finding := findingOf(joined.Chance())
+		finding[2], finding[3] = joined.Matched(0), joined.Matched(1)
+		return finding
+	}
+	finding := ev.ask(askChance, find, j.inputs[0].signature, j.inputs[1].signature, j.signature, j.signRows())
+	return observationOf(finding), [2]float64(finding[2:])
 }
 
 // joinAndTest joins the inputs' samples, and sets j.passed if they can test the whole condition.

@@ -83,3 +83,14 @@ func (m *memo) affordableDeepSize(pairs [][2]set) int {
 	}
 	return last.size()
 }
+
+func (m *memo) samplingOf(group set) sampling {
+	switch {
+	case m.groups[group] != nil:
+		return joinNoSamples
+	case group.size() > m.deepSize:
+		return joinLeafSamples
+	default:
+		return joinAllSamples
+	}
+}

@@ -3,6 +3,7 @@ package cbo
 import (
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
+	"github.com/minihive/minihive/optimizer/internal/sample"
 )
 
 // A query that is dear enough reads a few pages of the tables that have no stored sample, and is planned again.
@@ -24,11 +25,11 @@ func (e *Evidence) allowPages(cost float64) bool {
 }
 
 // samplePages samples the columns of a scan that filters and joins test, as far as the budget goes. It may return nil.
-func (e *estimator) samplePages(p *profile, scan *ir.TableScan) meta.Sample {
+func (e *estimator) samplePages(p *profile, scan *ir.TableScan) *sample.Table {
 	evidence := e.evidence
 	evidence.lacksSample = true
-	if rows, tried := evidence.pages[p.signature]; tried || evidence.pageBudget <= 0 {
-		return rows
+	if table, tried := evidence.pages[p.signature]; tried || evidence.pageBudget <= 0 {
+		return table
 	}
 	request := meta.PageRequest{Rows: int64(p.rows), Places: evidence.places}
 	for _, c := range scan.Columns {
@@ -42,6 +43,6 @@ func (e *estimator) samplePages(p *profile, scan *ir.TableScan) meta.Sample {
 		evidence.pageBudget -= cost
 		rows = e.loader.SamplePages(e.ctx, scan.Table, scan.Partitions, request)
 	}
-	evidence.pages[p.signature] = rows
-	return rows
+	evidence.pages[p.signature] = sample.NewTable(scan.Table.Location, rows, nil)
+	return evidence.pages[p.signature]
 }

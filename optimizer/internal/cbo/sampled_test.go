@@ -2,6 +2,8 @@ package cbo_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -87,6 +89,73 @@ func TestTheSampleFollowsTheFiles(t *testing.T) {
 		if join := f.top(gold); qError(join) > 1.2 {
 			t.Errorf("after %s: %d rows, but %.0f were expected", change, join.Actual.Rows.Load(), join.Est.Rows)
 		}
+	}
+}
+
+func TestARecurringStatementReadsNoSample(t *testing.T) {
+	f := newSkewedFixture(t)
+	const join = "visits v, posts p, users u WHERE v.name = u.name AND p.name = u.name AND u.tier = 'basic'"
+	first := f.top(join)
+	records, _ := filepath.Glob(filepath.Join(f.warehouse, ".minihive", "stats", "*", "*", "[sl][ao]*"))
+	if len(records) != 6 {
+		t.Fatalf("the samples and lookups are %v", records)
+	}
+	for _, record := range records { // damages the columns, and leaves the header
+		data, _ := os.ReadFile(record)
+		clear(data[min(len(data), 1000):])
+		if err := os.WriteFile(record, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if again := f.top(join); again.Est.Rows != first.Est.Rows {
+		t.Errorf("%.0f rows were expected at first, and then %.0f", first.Est.Rows, again.Est.Rows)
+	}
+	if other := f.top("visits v, posts p WHERE v.name = p.name AND p.topic < 5"); qError(other) < 10 {
+		t.Errorf("damaged samples gave %.0f rows, which the formulas cannot have", other.Est.Rows)
+	}
+}
+
+func TestSamplesShowColumnsThatGoTogether(t *testing.T) {
+	f := newFixture(t, storage.Options{})
+	f.run("SET minihive.runtime.filters=false")
+	f.run("CREATE TABLE calendar STORED AS PARQUET AS SELECT i AS day, i DIV 7 AS week, i DIV 365 AS year FROM %s", numbers(30_000))
+	f.run(`CREATE TABLE items STORED AS PARQUET AS
+		SELECT i DIV 10 AS receipt, pmod(hash(md5(cast(i DIV 10 AS STRING))), 700) + 20000 AS day FROM %s`, numbers(100_000))
+	for _, from := range []string{
+		"(SELECT DISTINCT receipt, day FROM items) r, calendar c WHERE r.day = c.day",
+		"(SELECT DISTINCT receipt FROM items i, calendar c WHERE i.day = c.day AND c.day % 20 = 0) r, calendar d WHERE r.receipt = d.day",
+		"(SELECT DISTINCT week FROM items i, calendar c WHERE i.day = c.day) w, calendar d WHERE w.week = d.week",
+	} {
+		if join := f.top(from); qError(join) > 1.5 {
+			t.Errorf("%s: %d rows, but %.0f were expected", from, join.Actual.Rows.Load(), join.Est.Rows)
+		}
+	}
+}
+
+func TestADearQuerySamplesPages(t *testing.T) {
+	f := newFixture(t, storage.Options{})
+	f.run("SET hive.stats.autogather=false")
+	f.run("CREATE TABLE t (i INT, a INT, b INT) PARTITIONED BY (p INT) STORED AS PARQUET")
+	f.run("INSERT INTO t PARTITION (p) SELECT i, i %% 20, i %% 20, i DIV 1000 FROM %s", numbers(64_000))
+	filterOf := func(query string) ir.Estimate {
+		_, plan := f.run("EXPLAIN %s", query)
+		for op := range plan.Graph.BottomUp() {
+			if op.Kind() == ir.FIL && op.Inputs[0].Desc.(*ir.TableScan).Alias == "x" {
+				return op.Est
+			}
+		}
+		t.Fatalf("%s has no filter of x", query)
+		return ir.Estimate{}
+	}
+	const dear = "SELECT 1 FROM t x, t y, t z WHERE x.a = y.a AND y.b = z.b AND "
+	if got := filterOf(dear + "x.a = x.b"); got.Rows < 60_000 {
+		t.Errorf("all rows pass, but %.0f were expected, by %s", got.Rows, got.Basis)
+	}
+	if got := filterOf(dear + "x.i BETWEEN 1000 AND 1999"); got.Rows < 900 || got.Rows > 1100 {
+		t.Errorf("1000 rows of a sorted column pass, but %.0f were expected, by %s", got.Rows, got.Basis)
+	}
+	if got := filterOf("SELECT 1 FROM t x, t y WHERE x.i = y.i AND x.a = x.b"); strings.Contains(got.Basis, "sample") {
+		t.Error("a cheap query took a sample")
 	}
 }
 

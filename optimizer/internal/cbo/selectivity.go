@@ -170,7 +170,8 @@ func (p *profile) testIn(operand *expr.Expr, items []*expr.Expr) (float64, colum
 		} else {
 			share += 1 / max(c.domain, value.domain)
 		}
-		if c.bounded = c.bounded && value.bounded; c.bounded {
+		c.bounded = c.bounded && value.bounded
+		if c.bounded {
 			low, high = min(low, value.low), max(high, value.high)
 		}
 	}

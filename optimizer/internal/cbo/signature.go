@@ -56,14 +56,19 @@ func (c *column) sign(signature uint64) {
 	c.class = signature
 }
 
-// signScan leaves the scan's columns out, since pruning changes them.
-func signScan(p *profile, scan *ir.TableScan) {
-	table := hashText(uint64(scan.SamplePercent*1e6), scan.Table.FullName(), scan.Table.Location, scan.Alias)
+// signPartitions identifies the files that a scan reads.
+func signPartitions(scan *ir.TableScan) uint64 {
 	keys := &profile{}
 	for key, id := range scan.Partitions.Keys {
-		keys.add(id, column{signature: vec.Mix(table, uint64(len(scan.Table.Columns)+key))})
+		keys.add(id, column{signature: uint64(key)})
 	}
-	p.signature = table + signAll(scan.Partitions.Conjuncts, keys)
+	return hashText(signAll(scan.Partitions.Conjuncts, keys), scan.Table.FullName(), scan.Table.Location)
+}
+
+// signScan leaves the scan's columns out of p's signature, since pruning changes them.
+func signScan(p *profile, scan *ir.TableScan) {
+	table := hashText(signPartitions(scan)+uint64(scan.SamplePercent*1e6), scan.Alias)
+	p.signature = table
 	for i, c := range scan.Columns {
 		p.columns[i].sign(vec.Mix(table, uint64(c.Index)))
 	}

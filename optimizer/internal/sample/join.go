@@ -43,7 +43,7 @@ type Join struct {
 func (j *Joiner) Join(left, right Side) *Join {
 	result := sync.OnceValue(func() *matches {
 		m := j.match([2]Side{left, right})
-		if m.chance.made {
+		if m.chance.Made {
 			m.joined = j.pairUp(m)
 		}
 		return m
@@ -112,22 +112,22 @@ func (j *Joiner) match(sides [2]Side) *matches {
 		}
 	}
 	j.observe(m)
-	m.chance.share += selfMatches
-	m.chance.grain = max(m.chance.grain, unluckyGrain)
+	m.chance.Share += selfMatches
+	m.chance.Grain = max(m.chance.Grain, unluckyGrain)
 	return m
 }
 
 // separate makes the sides independent where both were drawn from one table: each gets half of its sample. Rows then
 // never meet themselves, and it returns the chance that is lost by that. It reports false if it cannot separate them.
 func (m *matches) separate(sides [2]Side) (selfMatches float64, ok bool) {
-	isDrawn := func(p part) bool { return p.set == p.scan.drawn && !p.scan.IsWhole() }
+	isDrawn := func(p part) bool { return p.set == p.scan.drawn && !p.scan.isWhole() }
 	overlap := false
 	for _, a := range m.sides[0].parts {
 		for _, b := range m.sides[1].parts {
 			if a.scan == b.scan {
 				return 0, false
 			}
-			overlap = overlap || a.scan.table == b.scan.table && isDrawn(a) && isDrawn(b)
+			overlap = overlap || a.scan.name == b.scan.name && isDrawn(a) && isDrawn(b)
 		}
 	}
 	if !overlap {
@@ -209,12 +209,12 @@ func (j *Joiner) observe(m *matches) {
 	m.matched[0] /= m.sides[0].total
 	m.matched[1] /= m.sides[1].total
 	all := m.sides[0].total * m.sides[1].total
-	m.chance = Observation{made: true, share: pairs / all}
+	m.chance = Observation{Made: true, Share: pairs / all}
 	if pairs > 0 {
-		m.chance.grain = max(variance, 0) / pairs / all
+		m.chance.Grain = max(variance, 0) / pairs / all
 	} else if m.sides[0].len() == 0 || m.sides[1].len() == 0 { // no row that was looked up has passed its filter
 		child := vec.Bit(m.sides[0].len() == 0)
-		m.chance.grain = max(m.sides[child].noise(), 1.0/lookupKeys) / m.sides[1-child].total
+		m.chance.Grain = max(m.sides[child].noise(), 1.0/lookupKeys) / m.sides[1-child].total
 	}
 }
 

@@ -41,9 +41,9 @@ func (s *rowSet) column(index int) *vec.Vector {
 	return column
 }
 
-// hashesOf needs a column that is there.
+// hashesOf returns nil if the column is not there.
 func (s *rowSet) hashesOf(index int) []uint64 {
-	if s.hashes[index] == nil {
+	if s.hashes[index] == nil && s.column(index) != nil {
 		s.hashes[index] = hashKeys([]*vec.Vector{s.column(index)}, s.rows.Len())
 	}
 	return s.hashes[index]
@@ -55,8 +55,9 @@ func hashKeys(columns []*vec.Vector, rows int) []uint64 {
 		if !column.MayHaveNulls() {
 			continue
 		}
+		valid := column.Validity()
 		for row := range hashes {
-			if column.IsNull(row) {
+			if valid.Bit(row) == 0 {
 				hashes[row] = nullKey
 			}
 		}
@@ -75,19 +76,49 @@ func plainColumn(keys []Expr) (Column, bool) {
 
 // keyHashes hashes the keys of each tuple, in scratch if need be. It returns nil if they cannot be computed.
 func (t *tuples) keyHashes(keys []Expr, scratch *[]uint64) []uint64 {
-	if column, isPlain := plainColumn(keys); isPlain {
-		p := t.part(column.Scan)
-		if p == nil || p.set.column(column.Index) == nil {
+	hashes := vec.Resize(*scratch, t.len())
+	*scratch = hashes
+	for k := range keys {
+		all, p := t.hashesOfKey(keys[k : k+1])
+		switch {
+		case all == nil:
 			return nil
-		}
-		all := p.set.hashesOf(column.Index)
-		if p.rows == nil {
+		case len(keys) == 1 && p.rows == nil:
 			return all
+		case k == 0 && p.rows != nil:
+			vec.Take(hashes, all, p.rows)
+		case k == 0:
+			copy(hashes, all)
+		default:
+			for place, before := range hashes {
+				hashes[place] = combine(before, all[p.row(int32(place))])
+			}
 		}
-		*scratch = vec.Resize(*scratch, t.len())
-		vec.Take(*scratch, all, p.rows)
-		return *scratch
 	}
+	return hashes
+}
+
+func combine(before, hash uint64) uint64 {
+	if before == nullKey || hash == nullKey {
+		return nullKey
+	}
+	return vec.Mix(before*3, hash)
+}
+
+// hashesOfKey hashes one key for some rows, and returns the part that says which of them each tuple has.
+func (t *tuples) hashesOfKey(key []Expr) ([]uint64, *part) {
+	column, isPlain := plainColumn(key)
+	if !isPlain {
+		return t.computeHashes(key), &part{}
+	}
+	p := t.part(column.Scan)
+	if p == nil {
+		return nil, nil
+	}
+	return p.set.hashesOf(column.Index), p
+}
+
+func (t *tuples) computeHashes(keys []Expr) []uint64 {
 	batch, layout := t.batch(keys)
 	if batch == nil {
 		return nil
@@ -111,7 +142,7 @@ type keyTable struct {
 
 // reset empties the table, and makes room for so many hashes.
 func (t *keyTable) reset(room int) {
-	size := bits.Len(uint(4 * room))
+	size := bits.Len(uint(4*room - 1))
 	t.slots = vec.Resize(t.slots, 1<<size)
 	clear(t.slots)
 	t.hashes = vec.Resize(t.hashes, room)[:0]
@@ -155,7 +186,7 @@ func (j *Joiner) countKeys(set *rowSet, index int) *keyCounts {
 	}
 	hashes := set.hashesOf(index)
 	*c = keyCounts{set: set, index: index, rows: vec.Resize(c.rows, len(hashes))[:0], counts: vec.Resize(c.counts, len(hashes))[:0]}
-	j.table.reset(len(hashes))
+	j.table.reset(max(len(hashes), 1))
 	var twins [][2]int32
 	squares := 0
 	for row, hash := range hashes {
@@ -165,7 +196,9 @@ func (j *Joiner) countKeys(set *rowSet, index int) *keyCounts {
 		key := j.table.add(hash)
 		if int(key) == len(c.rows) {
 			c.rows = append(c.rows, int32(row))
-			c.counts = append(c.counts, 0)
+			c.counts = append(c.counts, 1)
+			squares++
+			continue
 		}
 		if c.counts[key] == 1 && len(twins) < maxTwins {
 			twins = append(twins, [2]int32{c.rows[key], int32(row)})

@@ -23,7 +23,7 @@ func (j *Joiner) parentTuples(parent, child Side) *tuples {
 	scan := parent.Sample.scan
 	key, isPlain := plainColumn(parent.Keys)
 	foreignKey, isForeignPlain := plainColumn(child.Keys)
-	if !parent.Unique || scan == nil || scan.IsWhole() || !isPlain || !isForeignPlain {
+	if !parent.Unique || scan == nil || scan.lookup == nil || scan.isWhole() || !isPlain || !isForeignPlain {
 		return nil
 	}
 	childTuples := child.Sample.tuples()
@@ -63,46 +63,62 @@ func (j *Joiner) lookUp(scan *Scan, id lookupKey) *rowSet {
 	}
 	hashes := id.child.hashesOf(id.foreignKey)
 	threshold := certainCount(counts.counts)
-	rows := make([]int32, 0, fewKeys)
+	keys := &pickedKeys{column: id.child.column(id.foreignKey), rows: make([]int32, 0, fewKeys), table: &j.table}
 	weights := make([]float32, 0, fewKeys)
-	j.table.reset(len(counts.rows))
+	j.table.reset(2 * fewKeys)
 	for key, row := range counts.rows {
-		chance := min(float64(counts.counts[key])/threshold, 1)
-		luck := float64(vec.Mix(hashes[row], 1)>>11) / (1 << 53)
-		if luck < chance {
+		count := float64(counts.counts[key])
+		luck := float64(int64(vec.Mix(hashes[row], 1)>>11)) / (1 << 53)
+		if luck*threshold < count && len(keys.rows) < 2*fewKeys {
 			j.table.add(hashes[row])
-			rows = append(rows, row)
-			weights = append(weights, float32(1/chance))
+			keys.rows = append(keys.rows, row)
+			weights = append(weights, float32(max(threshold/count, 1)))
 		}
 	}
-	foreignKey := id.child.column(id.foreignKey)
-	keys := vec.New(foreignKey.Type)
-	keys.Gather(foreignKey, rows)
 	found := scan.lookup(id.parentIndex, keys)
 	if found == nil {
 		return nil
 	}
-	set := newRowSet(found)
+	set := newRowSet(found.Sample)
 	set.weights = make([]float32, found.Len())
-	for row, hash := range set.hashesOf(id.parentIndex) {
-		set.weights[row] = weights[j.table.find(hash)]
-	}
+	vec.Take(set.weights, weights, found.Places)
+	set.hashes[id.parentIndex] = make([]uint64, found.Len())
+	vec.Take(set.hashes[id.parentIndex], j.table.hashes, found.Places)
 	return set
 }
+
+// pickedKeys is some rows of a column, as meta.Keys.
+type pickedKeys struct {
+	column *vec.Vector
+	rows   []int32
+	table  *keyTable
+}
+
+func (k *pickedKeys) Len() int                    { return len(k.rows) }
+func (k *pickedKeys) Find(hash uint64) int        { return int(k.table.find(hash)) }
+func (k *pickedKeys) Value(place int) types.Value { return k.column.Value(int(k.rows[place])) }
+func (k *pickedKeys) Hash(place int) uint64       { return k.table.hashes[place] }
 
 // certainCount is the count from which a key is picked for certain, such that about lookupKeys are picked in all.
 func certainCount(counts []int32) float64 {
 	if len(counts) <= fewKeys {
 		return 1
 	}
-	threshold := float64(1 << 30)
+	var repeated []int32
+	rows := 0
+	for _, count := range counts {
+		rows += int(count)
+		if count > 1 {
+			repeated = append(repeated, count)
+		}
+	}
+	threshold := float64(rows) / lookupKeys
 	for {
-		certain, rest := 0, 0
-		for _, count := range counts {
+		certain, rest := 0, rows
+		for _, count := range repeated {
 			if float64(count) >= threshold {
 				certain++
-			} else {
-				rest += int(count)
+				rest -= int(count)
 			}
 		}
 		next := float64(rest) / float64(max(lookupKeys-certain, 1))

@@ -4,11 +4,11 @@ import "math"
 
 // Observation is a share of rows, or of pairs of rows, as a sample shows it. The zero Observation shows nothing.
 type Observation struct {
-	made  bool
-	share float64
-	// grain is what one lucky draw adds to the share, so that share/grain behaves as a count under Poisson's law.
+	Made  bool // there was a sample to observe
+	Share float64
+	// Grain is what one lucky draw adds to the share, so that Share/Grain behaves as a count under Poisson's law.
 	// It is 0 if the share is exact.
-	grain float64
+	Grain float64
 }
 
 const (
@@ -20,23 +20,20 @@ const (
 	unseenHits = 0.4
 )
 
-// Made reports whether there was a sample to observe.
-func (o Observation) Made() bool { return o.made }
-
 // IsPrecise reports whether the observation is good enough to need no other evidence.
-func (o Observation) IsPrecise() bool { return o.made && o.share >= preciseHits*o.grain }
+func (o Observation) IsPrecise() bool { return o.Made && o.Share >= preciseHits*o.Grain }
 
 // Revise moves an expected share toward the observed one, as far as chance cannot explain the difference.
 // So a formula that is right for uniform and independent data keeps its accuracy, which is better than a sample's.
 func (o Observation) Revise(expected float64) float64 {
 	switch {
-	case !o.made:
+	case !o.Made:
 		return expected
-	case o.grain == 0 || expected <= 0:
-		return o.share
+	case o.Grain == 0 || expected <= 0:
+		return o.Share
 	}
-	hits := o.share / o.grain
-	due := expected / o.grain
+	hits := o.Share / o.Grain
+	due := expected / o.Grain
 	deviance := 2 * (due - hits)
 	if hits > 0 {
 		deviance += 2 * hits * math.Log(hits/due)

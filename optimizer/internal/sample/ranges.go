@@ -10,24 +10,12 @@ import (
 // Range is the numbers from Low to High, both included.
 type Range struct{ Low, High float64 }
 
-// rangeKey is a question to RangeAlong.
-type rangeKey struct {
-	x, y   int
-	within Range
-}
-
 var everything = Range{math.Inf(-1), math.Inf(1)}
 
 // RangeAlong bounds the column y in the rows in which the column x lies within a range. That is only possible if they are
 // integers or dates that rise together, as a calendar's days, weeks and years do. Otherwise the range is unbounded.
 func (s *Scan) RangeAlong(x int, within Range, y int) Range {
-	key := rangeKey{x, y, within}
-	bounds, known := s.ranges[key]
-	if !known {
-		bounds = rangeAlong(s.drawn.column(x), within, s.drawn.column(y))
-		s.ranges[key] = bounds
-	}
-	return bounds
+	return rangeAlong(s.drawn.column(x), within, s.drawn.column(y))
 }
 
 func rangeAlong(x *vec.Vector, within Range, y *vec.Vector) Range {

@@ -18,15 +18,20 @@ import (
 // maxRows keeps the place of a tuple within 16 bits.
 const maxRows = 1 << 15
 
-// Scan is one reading of a table.
-type Scan struct {
-	table  string
+// Table is the sample of a table, or of some of its partitions.
+type Table struct {
+	name   string
 	drawn  *rowSet
-	lookup func(index int, keys *vec.Vector) meta.Sample
+	lookup Lookup
 	// lookedUp holds the rows that the keys of other tables refer to; nil where they cannot be had.
 	lookedUp map[lookupKey]*rowSet
-	ranges   map[rangeKey]Range
 }
+
+// Scan is one reading of a Table.
+type Scan struct{ *Table }
+
+// Lookup finds the rows of a scan in which a unique column has one of keys. It may return nil.
+type Lookup func(index int, keys meta.Keys) *meta.Found
 
 // Column is a column of a scan, by its index in the table.
 type Column struct {
@@ -34,17 +39,18 @@ type Column struct {
 	Index int
 }
 
-// NewScan describes the scan of a table, given its sample and a way to find rows by a unique key, which may return nil.
-// It returns nil if the sample is of no use.
-func NewScan(table string, rows meta.Sample, lookup func(index int, keys *vec.Vector) meta.Sample) *Scan {
-	if rows.Len() == 0 || rows.Len() > maxRows {
+// NewTable returns nil if rows is nil, or of no use. lookup may be nil.
+func NewTable(name string, rows meta.Sample, lookup Lookup) *Table {
+	if rows == nil || rows.Len() == 0 || rows.Len() > maxRows {
 		return nil
 	}
-	return &Scan{table: table, drawn: newRowSet(rows), lookup: lookup, lookedUp: map[lookupKey]*rowSet{}, ranges: map[rangeKey]Range{}}
+	return &Table{name: name, drawn: newRowSet(rows), lookup: lookup, lookedUp: map[lookupKey]*rowSet{}}
 }
 
-// IsWhole reports whether the sample is all rows of the table.
-func (s *Scan) IsWhole() bool { return s.drawn.rows.Rate() >= 1 }
+// Rows is what the table was made from.
+func (t *Table) Rows() meta.Sample { return t.drawn.rows }
+
+func (t *Table) isWhole() bool { return t.drawn.rows.Rate() >= 1 }
 
 // Expr is an expression, and where the values of its columns are.
 type Expr struct {
@@ -70,9 +76,9 @@ func Bind(e *expr.Expr, locate func(expr.ColID) (Column, bool)) (Expr, bool) {
 	return bound, len(bound.ids) > 0
 }
 
-// IsSampled reports whether the samples hold all of e's columns. It reads them.
+// IsSampled reports whether the samples hold all of e's columns.
 func (e Expr) IsSampled() bool {
-	return !slices.ContainsFunc(e.columns, func(c Column) bool { return c.Scan.drawn.column(c.Index) == nil })
+	return !slices.ContainsFunc(e.columns, func(c Column) bool { return !c.Scan.Rows().Has(c.Index) })
 }
 
 // Sample stands for the rows of an operator.
@@ -120,7 +126,7 @@ func (s *Sample) ShareOf(whole *Sample) Observation {
 	if passed.len() == 0 {
 		grain = all.noise()
 	}
-	return Observation{made: true, share: passed.total / all.total, grain: grain}
+	return Observation{Made: true, Share: passed.total / all.total, Grain: grain}
 }
 
 // tuples is the contents of a Sample.

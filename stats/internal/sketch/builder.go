@@ -62,7 +62,8 @@ func (b *Builder) Add(v *vec.Vector, rows []int32) {
 	if !v.Type.IsNested() {
 		b.draw(v)
 	}
-	if v = b.newValues(v); v.Len() > 0 {
+	v = b.newValues(v)
+	if v.Len() > 0 {
 		b.bound(v)
 		b.count(v)
 	}
@@ -214,7 +215,8 @@ func (b *Builder) draw(v *vec.Vector) {
 		if len(value.Str) > maxSampledText {
 			value.Str = strings.Clone(value.Str[:maxSampledText])
 		}
-		if points = append(points, Point{Value: value}); len(points) > b.sampleSize {
+		points = append(points, Point{Value: value})
+		if len(points) > b.sampleSize {
 			for i := range len(points) / 2 {
 				points[i] = points[2*i+int(b.random.Uint64()&1)]
 			}

@@ -25,8 +25,11 @@ type Column struct {
 
 // Merge adds other's values, and leaves other as it is.
 func (c *Column) Merge(other *Column) {
-	c.Rows, c.Nulls, c.Trues = c.Rows+other.Rows, c.Nulls+other.Nulls, c.Trues+other.Trues
-	c.Bytes, c.MaxLen = c.Bytes+other.Bytes, max(c.MaxLen, other.MaxLen)
+	c.Rows += other.Rows
+	c.Nulls += other.Nulls
+	c.Trues += other.Trues
+	c.Bytes += other.Bytes
+	c.MaxLen = max(c.MaxLen, other.MaxLen)
 	if other.Min.Valid {
 		c.widen(other.Min, other.Max)
 	}
@@ -75,11 +78,14 @@ func OfCounts(t types.Type, points []Point) (c *Column, distinct int) {
 	c = &Column{Type: t}
 	for _, point := range points {
 		rows := int64(point.Weight)
-		if c.Rows += rows; !point.Value.Valid {
+		c.Rows += rows
+		if !point.Value.Valid {
 			c.Nulls += rows
 		} else if rows > 0 {
 			length := int64(len(point.Value.Str))
-			c.Bytes, c.MaxLen, c.Trues = c.Bytes+rows*length, max(c.MaxLen, length), c.Trues+rows*types.BoolValue(point.Value.Bool()).Int()
+			c.Bytes += rows * length
+			c.MaxLen = max(c.MaxLen, length)
+			c.Trues += rows * types.BoolValue(point.Value.Bool()).Int()
 			c.widen(point.Value, point.Value)
 			c.Sample.points = append(c.Sample.points, point)
 		}

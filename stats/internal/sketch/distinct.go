@@ -52,7 +52,8 @@ func (d *Distinct) insert(hash uint64) {
 	for d.slots[i] != hash {
 		if d.slots[i] == 0 {
 			d.slots[i] = hash
-			if d.size++; d.size > maxExact {
+			d.size++
+			if d.size > maxExact {
 				d.useRegisters()
 			}
 			return

@@ -36,7 +36,8 @@ func (b *Builder) newValues(v *vec.Vector) *vec.Vector {
 	default:
 		return v
 	}
-	if b.scratch.rows = rows; len(rows) > v.Len()/2 {
+	b.scratch.rows = rows
+	if len(rows) > v.Len()/2 {
 		b.resting = restBatches
 		return v
 	}

@@ -77,8 +77,12 @@ func thinned(dst, points []Point, step, phase float64) []Point {
 	for _, point := range points {
 		if point.Weight >= step {
 			dst = append(dst, point)
-		} else if owed += point.Weight; owed >= step {
-			dst, owed = append(dst, Point{point.Value, step}), owed-step
+			continue
+		}
+		owed += point.Weight
+		if owed >= step {
+			dst = append(dst, Point{point.Value, step})
+			owed -= step
 		}
 	}
 	return dst
@@ -86,7 +90,8 @@ func thinned(dst, points []Point, step, phase float64) []Point {
 
 // shrink leaves about n points, sorted.
 func (s *Sample) shrink(n int) {
-	if s.sort(); len(s.points) > n {
+	s.sort()
+	if len(s.points) > n {
 		step := s.weight / float64(n)
 		s.points = thinned(nil, s.points, step, 0.5)
 	}
@@ -107,7 +112,8 @@ func (s *Sample) merge(other *Sample) {
 
 // Quantiles returns the values at steps+1 equally spaced ranks, or nothing if there are no values.
 func (s *Sample) Quantiles(steps int) []types.Value {
-	if s.sort(); len(s.points) == 0 {
+	s.sort()
+	if len(s.points) == 0 {
 		return nil
 	}
 	total := 0.0

@@ -41,7 +41,8 @@ func asCodes(t types.Type, values []types.Value, unused types.Value) *vec.Vector
 	v := vec.New(t)
 	codes, next := v.ResetCodes(&vec.Dictionary{Values: vec.Of(t, entries...)}, len(values)), int32(1)
 	for i, value := range values {
-		if codes[i] = 0; value.Valid {
+		codes[i] = 0
+		if value.Valid {
 			codes[i], next = next, next+1
 		} else {
 			v.SetNull(i)
@@ -130,7 +131,8 @@ func TestFrequentValuesStandOut(t *testing.T) {
 	v := vec.New(types.BigInt)
 	v.Reset(200_000)
 	for i := range v.Int64s() {
-		if v.Int64s()[i] = int64(i); i%4 == 0 {
+		v.Int64s()[i] = int64(i)
+		if i%4 == 0 {
 			v.Int64s()[i] = -1
 		}
 	}

@@ -2,6 +2,7 @@ package statistics
 
 import (
 	"context"
+	"slices"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
@@ -41,7 +42,8 @@ func fromCatalog(ctx context.Context, store *Store, listing meta.Listing, indexe
 
 func addPartition(total, column *meta.ColStatistics, unique bool) {
 	total.NumNulls += column.NumNulls
-	if total.IsPrimaryKey = total.IsPrimaryKey && unique; total.IsPrimaryKey {
+	total.IsPrimaryKey = total.IsPrimaryKey && unique
+	if total.IsPrimaryKey {
 		total.CountDistinct += column.CountDistinct
 	} else {
 		total.CountDistinct = max(total.CountDistinct, column.CountDistinct)
@@ -53,7 +55,9 @@ func addPartition(total, column *meta.ColStatistics, unique bool) {
 
 // widenHistogram stretches the bounds, and with them the first and last step.
 func widenHistogram(stats *meta.ColStatistics, low, high types.Value) {
-	if widen(stats, low, high); len(stats.Histogram) > 0 {
+	widen(stats, low, high)
+	if len(stats.Histogram) > 0 {
+		stats.Histogram = slices.Clone(stats.Histogram)
 		stats.Histogram[0], stats.Histogram[len(stats.Histogram)-1] = stats.Min, stats.Max
 	}
 }

@@ -35,7 +35,8 @@ func (s *Service) Estimate(ctx context.Context, table *meta.Table, filter meta.P
 		analyzed = view.columns(stored, false)
 	}
 	if len(view.unknown) > 0 || slices.ContainsFunc(analyzed, func(c covered) bool { return c.stats == nil }) {
-		if e.shared, err = fromCatalog(ctx, view.store, listing, stored); err != nil {
+		e.shared, err = fromCatalog(ctx, view.store, listing, stored)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -35,7 +35,8 @@ func sampleFooters(ctx context.Context, snapshot access.Snapshot, store *Store, 
 	if footers == nil {
 		var err error
 		picked = evenlySpaced(files, maxFooters)
-		if footers, err = store.readFooters(ctx, snapshot, picked); err != nil {
+		footers, err = store.readFooters(ctx, snapshot, picked)
+		if err != nil {
 			return &footerSample{rows: totalSize(files) / guessedRowBytes}
 		}
 	}

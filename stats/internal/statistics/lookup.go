@@ -44,23 +44,29 @@ func (s *Store) allowLookups() error {
 	return file.Close()
 }
 
+func (s *Store) allowsLookups() bool {
+	_, err := os.Stat(filepath.Join(s.dir, lookupFile))
+	return err == nil
+}
+
 // Lookup implements access.Statistics.
-func (s *Service) Lookup(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, index int, keys *vec.Vector) meta.Sample {
+func (s *Service) Lookup(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, index int, keys meta.Keys) *meta.Found {
 	view, _, err := s.view(ctx, table, filter)
 	if err != nil || totalSize(view.files) > maxLookupBytes || view.store.sample == nil || index >= len(table.Columns) {
 		return nil
 	}
 	l := &lookup{env: s.env, store: view.store, files: view.files, index: index, keys: keys}
 	record := l.stored()
-	rows, missing := l.match(record)
-	if len(missing) > 0 {
-		record = l.extend(ctx, record, rows, missing)
-		rows, _ = l.match(record)
+	matched := l.match(record)
+	if len(matched.missing) > 0 {
+		record = l.extend(ctx, record, matched)
+		matched = l.match(record)
 	}
 	if record == nil {
 		return nil
 	}
-	return &rowView{record: record, files: l.store.matchFiles(record, l.files), rows: rows, rate: 1}
+	rows := &rowView{record: record, files: l.store.matchFiles(record, l.files), rows: matched.rows, rate: 1}
+	return &meta.Found{Sample: rows, Places: matched.places}
 }
 
 // lookup is a search of some files for the rows in which a column has one of some keys.
@@ -69,7 +75,7 @@ type lookup struct {
 	store *Store
 	files []meta.File
 	index int
-	keys  *vec.Vector
+	keys  meta.Keys
 }
 
 func (l *lookup) fingerprints() []uint64 {
@@ -87,56 +93,53 @@ func (l *lookup) stored() *rowRecord {
 		s.lookedUp = s.openRows(lookupFile)
 	}
 	record := s.lookedUp
-	if record == nil || !slices.Equal(record.files, l.fingerprints()) || record.column(l.index) == nil {
+	if record == nil || !slices.Equal(record.files, l.fingerprints()) || record.hashes(l.index) == nil {
 		return nil
 	}
 	return record
 }
 
-// hashes tells the values of this column from those of any other.
-func (l *lookup) hashes(v *vec.Vector) []uint64 {
-	hashes := vec.Hash(nil, []*vec.Vector{v}, v.Len())
-	for i := range hashes {
-		hashes[i] += uint64(l.index)
-	}
-	return hashes
+// absentMark is how a record notes that the column has no value with this hash. It differs from column to column.
+func (l *lookup) absentMark(hash uint64) uint64 { return hash + uint64(l.index) }
+
+// matched is what a record knows of the keys.
+type matched struct {
+	rows    []int32 // that have one of them
+	places  []int32 // of those rows' keys
+	missing []int32 // the places of the keys that have not been looked up yet
 }
 
-// match returns the record's rows that have one of the keys, and the places of the keys that it knows nothing of.
-func (l *lookup) match(record *rowRecord) (rows, missing []int32) {
-	hashes := l.hashes(l.keys)
-	places := make(map[uint64]int32, len(hashes))
-	for place, hash := range hashes {
-		places[hash] = int32(place)
-	}
-	known := make([]bool, len(hashes))
-	rows = make([]int32, 0, len(hashes))
+func (l *lookup) match(record *rowRecord) matched {
+	m := matched{rows: make([]int32, 0, l.keys.Len()), places: make([]int32, 0, l.keys.Len())}
+	known := make([]bool, l.keys.Len())
 	if record != nil {
-		for row, hash := range l.hashes(record.column(l.index)) {
-			if place, wanted := places[hash]; wanted {
+		for row, hash := range record.hashes(l.index) {
+			if place := l.keys.Find(hash); place >= 0 {
 				known[place] = true
-				rows = append(rows, int32(row))
+				m.rows = append(m.rows, int32(row))
+				m.places = append(m.places, int32(place))
 			}
 		}
-		for _, hash := range record.absent {
-			if place, wanted := places[hash]; wanted {
+		for _, mark := range record.absent {
+			if place := l.keys.Find(mark - l.absentMark(0)); place >= 0 {
 				known[place] = true
 			}
 		}
 	}
 	for place := range known {
 		if !known[place] {
-			missing = append(missing, int32(place))
+			m.missing = append(m.missing, int32(place))
 		}
 	}
-	return rows, missing
+	return m
 }
 
 // extend scans for the missing keys, and stores what it finds after the old rows, of which those in use go last.
 // It returns nil if it may not or cannot scan. Faults in the files are for the query to report.
-func (l *lookup) extend(ctx context.Context, old *rowRecord, inUse, missing []int32) *rowRecord {
+func (l *lookup) extend(ctx context.Context, old *rowRecord, known matched) *rowRecord {
+	missing := known.missing
 	s := l.store
-	if _, err := os.Stat(filepath.Join(s.dir, lookupFile)); err != nil || s.sample.column(l.index) == nil {
+	if !s.allowsLookups() || s.sample.column(l.index) == nil {
 		return nil
 	}
 	indexes := s.sample.indexes()
@@ -146,7 +149,7 @@ func (l *lookup) extend(ctx context.Context, old *rowRecord, inUse, missing []in
 		rows = old.decode()
 	}
 	if rows != nil && slices.Equal(rows.Indexes, indexes) {
-		rows.Keep(moveToEnd(rows.Len(), inUse))
+		rows.Keep(moveToEnd(rows.Len(), known.rows))
 		absent = old.absent
 	} else {
 		rows = newRows(s.table, indexes)
@@ -156,10 +159,9 @@ func (l *lookup) extend(ctx context.Context, old *rowRecord, inUse, missing []in
 	if err != nil || rows.Columns[slices.Index(indexes, l.index)] == nil {
 		return nil
 	}
-	hashes := l.hashes(l.keys)
 	for _, place := range missing {
-		if counts[hashes[place]] == 0 {
-			absent = append(absent, hashes[place])
+		if hash := l.keys.Hash(int(place)); counts[hash] == 0 {
+			absent = append(absent, l.absentMark(hash))
 		}
 	}
 	rows.Keep(vec.Sequence(nil, max(rows.Len()-maxLookedUp, 0), rows.Len()))
@@ -201,7 +203,7 @@ func (l *lookup) scan(ctx context.Context, places []int32, into *sketch.Rows) (m
 		mutex.Lock()
 		defer mutex.Unlock()
 		var rows []int32
-		for row, hash := range l.hashes(batch.Cols[keyPosition]) {
+		for row, hash := range vec.Hash(nil, batch.Cols[keyPosition:keyPosition+1], batch.Len) {
 			counts[hash]++
 			if counts[hash] <= maxRowsOfKey {
 				rows = append(rows, int32(row))

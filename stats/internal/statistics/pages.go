@@ -89,6 +89,9 @@ type pageSample struct{ rows *sketch.Rows }
 func (p pageSample) Len() int      { return p.rows.Len() }
 func (p pageSample) Rate() float64 { return p.rows.Rate }
 
+func (p pageSample) Version() uint64    { return 0 }
+func (p pageSample) Has(index int) bool { return p.Column(index) != nil }
+
 func (p pageSample) Column(index int) *vec.Vector {
 	at := slices.Index(p.rows.Indexes, index)
 	if at < 0 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,6 +65,8 @@ func pinnedUpdate() *Update {
 	return update
 }
 
+var pinnedFindings = meta.Findings{3: {0.5, 0.25}, 1: {-1}}
+
 var pinnedCounts = []meta.RowCount{{Signature: 1 << 63, Rows: 7, Scanned: 1540}}
 
 func TestRecordsAreStoredAsVersionOne(t *testing.T) {
@@ -74,11 +77,13 @@ func TestRecordsAreStoredAsVersionOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	store.addEntries(update, pinnedGeneration)
-	err = errors.Join(store.write(update.segment, totals), store.updateSample(update.samplers), store.addRowCounts(pinnedCounts))
+	err = errors.Join(store.write(update.segment, totals), store.updateSample(update.samplers),
+		store.addRowCounts(pinnedCounts), store.writeFindings(7, pinnedFindings))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{indexFile, mergedFile, sampleFile, runtimeFile, filepath.Base(store.segmentPath(pinnedGeneration))} {
+	segment := filepath.Base(store.segmentPath(pinnedGeneration))
+	for _, name := range []string{indexFile, mergedFile, sampleFile, runtimeFile, findingsFile(7), segment} {
 		got, _ := os.ReadFile(filepath.Join(store.dir, name))
 		want, err := os.ReadFile(filepath.Join("testdata", filepath.Base(store.dir), name))
 		if err != nil || !bytes.Equal(got, want) {
@@ -109,6 +114,9 @@ func TestVersionOneRecordsLoad(t *testing.T) {
 	}
 	if counts := store.readRowCounts(); !slices.Equal(counts, pinnedCounts) {
 		t.Errorf("the row counts are %v", counts)
+	}
+	if findings := store.readFindings(7); !maps.Equal(findings, pinnedFindings) {
+		t.Errorf("the findings are %v", findings)
 	}
 	if footers := store.cachedFooters(files); len(footers) != len(files) || footers[0].Columns[0].Distinct != 7 {
 		t.Errorf("the cached footers are %v", footers)

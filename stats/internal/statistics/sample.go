@@ -35,6 +35,10 @@ func (s *Service) Sample(ctx context.Context, table *meta.Table, filter meta.Par
 		return nil
 	}
 	rows.rate = store.sample.rate * share
+	rows.version = vec.Mix(store.generation, uint64(2*len(view.files)+vec.Bit(store.allowsLookups())))
+	for _, file := range covered {
+		rows.version += store.fingerprint(file)
+	}
 	return rows
 }
 
@@ -53,10 +57,11 @@ func (s *Store) matchFiles(record *rowRecord, listed []meta.File) []*meta.File {
 
 // rowView is some rows of a record, as a meta.Sample.
 type rowView struct {
-	record *rowRecord
-	files  []*meta.File // for each of the record's
-	rows   []int32      // nil for all
-	rate   float64
+	record  *rowRecord
+	files   []*meta.File // for each of the record's
+	rows    []int32      // nil for all
+	rate    float64
+	version uint64
 }
 
 // dropUnlisted leaves the rows of the files that were matched. It reports false if the record is damaged.
@@ -79,6 +84,12 @@ func (v *rowView) Len() int {
 }
 
 func (v *rowView) Rate() float64 { return v.rate }
+
+func (v *rowView) Version() uint64 { return v.version }
+
+func (v *rowView) Has(index int) bool {
+	return index >= len(v.record.keys) || index >= 0 && v.record.blocks[v.record.keys[index]].length > 0
+}
 
 func (v *rowView) Column(index int) *vec.Vector {
 	if index == meta.FileNameColumn {

@@ -24,7 +24,9 @@ type rowRecord struct {
 	absent []uint64 // the hashes of keys that were looked up in vain
 	blocks map[string]block
 
-	vectors map[string]*vec.Vector // the blocks that have been read; nil for a damaged one
+	vectors  map[string]*vec.Vector // the blocks that have been read; nil for a damaged one
+	hashed   *vec.Vector            // the last column whose hashes were asked for
+	hashList []uint64
 }
 
 // block is where a column lies in a rowRecord. One whose values were too long to keep has no length.
@@ -116,6 +118,19 @@ func (r *rowRecord) column(index int) *vec.Vector {
 	return r.vector(r.keys[index], r.table.Columns[index].Type)
 }
 
+// hashes returns the vec.Hash of each row of a column, or nil if the column is not there.
+func (r *rowRecord) hashes(index int) []uint64 {
+	column := r.column(index)
+	if column == nil {
+		return nil
+	}
+	if r.hashed != column {
+		r.hashed = column
+		r.hashList = vec.Hash(make([]uint64, 0, r.length), []*vec.Vector{column}, r.length)
+	}
+	return r.hashList
+}
+
 // rowFiles gives each row's place in files. It reports false if that cannot be read.
 func (r *rowRecord) rowFiles() ([]int64, bool) {
 	v := r.vector(fileBlock, types.BigInt)
@@ -173,7 +188,7 @@ func (l layout) encodeRows(rows *sketch.Rows, files, absent []uint64) ([]byte, *
 		header.Text(key)
 		header.Len(len(body) - start)
 		header.Word(xxh3.Hash(body[start:]))
-		record.blocks[key] = block{}
+		record.blocks[key] = block{length: int64(len(body) - start)}
 		record.vectors[key] = v
 	}
 	rowFiles := vec.New(types.BigInt)

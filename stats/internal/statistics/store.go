@@ -16,11 +16,12 @@ import (
 
 // The files of a store. Its segments, which hold the summaries of files and never change, are named by their ids.
 const (
-	indexFile   = "index"   // the fingerprints, where their summaries lie, and the merged figures that planning reads
-	mergedFile  = "merged"  // the sketches of all files merged, so that adding a file need not read the others
-	sampleFile  = "sample"  // whole rows, drawn from all files
-	lookupFile  = "lookups" // the rows that other tables' samples refer to
-	runtimeFile = "runtime" // the actual rows of operators in past runs
+	indexFile   = "index"    // the fingerprints, where their summaries lie, and the merged figures that planning reads
+	mergedFile  = "merged"   // the sketches of all files merged, so that adding a file need not read the others
+	sampleFile  = "sample"   // whole rows, drawn from all files
+	lookupFile  = "lookups"  // the rows that other tables' samples refer to
+	runtimeFile = "runtime"  // the actual rows of operators in past runs
+	findingsDir = "findings" // what the samples have shown, in a file for each statement
 )
 
 // Store is the summaries of one table's files. It needs no lock and no sync: every figure is tied to the fingerprint of
@@ -32,7 +33,8 @@ type Store struct {
 
 	generation uint64 // ties the merged file to the index
 	entries    map[string]*entry
-	figures    parts // for each column, the rows that it covers and its figures
+	figures    parts           // for each column, the rows that it covers and its figures
+	decoded    map[int]covered // those of figures that have been asked for, by index
 	// surplus is how many rows of files that are gone the totals still count. With any, they serve for estimates only.
 	surplus int64
 
@@ -53,7 +55,10 @@ type entry struct {
 
 // Open reads the index of a table's statistics. If there is none that can be read, the store is empty.
 func Open(table *meta.Table, place meta.StatsPlace) *Store {
-	s := &Store{layout: layout{table, columnKeys(table)}, place: place, entries: map[string]*entry{}, footers: map[string]meta.Footer{}}
+	s := &Store{
+		layout: layout{table, columnKeys(table)}, place: place,
+		entries: map[string]*entry{}, decoded: map[int]covered{}, footers: map[string]meta.Footer{},
+	}
 	if place.Dir == "" {
 		return s
 	}

@@ -167,6 +167,7 @@ func (s *Store) mergeTotals(ctx context.Context, u *Update, anew bool) (parts, e
 		})
 	}
 	s.figures = parts{}
+	clear(s.decoded)
 	totals := parts{}
 	for indexes := range slices.Chunk(s.table.ColumnIndexes(), columnsAtOnce) {
 		if err := ctx.Err(); err != nil {
@@ -251,7 +252,7 @@ func (s *Store) write(segment []byte, totals parts) error {
 }
 
 func (s *Store) replace(name string, data []byte) error {
-	draft := s.segmentPath(rand.Uint64()) + "." + name
+	draft := s.segmentPath(rand.Uint64()) + "." + filepath.Base(name)
 	err := os.WriteFile(draft, data, 0o666)
 	if err == nil {
 		err = os.Rename(draft, filepath.Join(s.dir, name))

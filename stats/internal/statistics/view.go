@@ -89,13 +89,26 @@ type covered struct {
 func (s *Store) totals(indexes []int) []covered {
 	columns := make([]covered, len(indexes))
 	for i, index := range indexes {
-		r := wire.NewReader(s.figures[s.keys[index]])
-		rows := r.Int()
-		if stats, err := decodeStatistics(r.Bytes(), s.table.Columns[index]); err == nil {
-			columns[i] = covered{stats, rows}
+		total, decoded := s.decoded[index]
+		if !decoded {
+			total = s.decodeTotal(index)
+			s.decoded[index] = total
+		}
+		if total.stats != nil {
+			columns[i] = covered{new(*total.stats), total.rows} // callers adjust their copies
 		}
 	}
 	return columns
+}
+
+func (s *Store) decodeTotal(index int) covered {
+	r := wire.NewReader(s.figures[s.keys[index]])
+	rows := r.Int()
+	stats, err := decodeStatistics(r.Bytes(), s.table.Columns[index])
+	if err != nil {
+		return covered{}
+	}
+	return covered{stats, rows}
 }
 
 // columns describes some columns. Unless precise is set, the figures of the whole table stand in for those of many files.

@@ -44,7 +44,8 @@ func (w *Writer) Text(s string) {
 
 // Value writes a value of a type that is not nested.
 func (w *Writer) Value(t types.Type, value types.Value) {
-	if w.Bool(value.Valid); !value.Valid {
+	w.Bool(value.Valid)
+	if !value.Valid {
 		return
 	}
 	switch t.Layout() {
