@@ -123,7 +123,8 @@ func TestSamplesShowColumnsThatGoTogether(t *testing.T) {
 		SELECT i DIV 10 AS receipt, pmod(hash(md5(cast(i DIV 10 AS STRING))), 700) + 20000 AS day FROM %s`, numbers(100_000))
 	for _, from := range []string{
 		"(SELECT DISTINCT receipt, day FROM items) r, calendar c WHERE r.day = c.day",
-		"(SELECT DISTINCT receipt FROM items i, calendar c WHERE i.day = c.day AND c.day % 20 = 0) r, calendar d WHERE r.receipt = d.day",
+		"(SELECT DISTINCT receipt FROM items i, calendar c WHERE i.day = c.day AND c.week % 10 = 0) r, calendar d WHERE r.receipt = d.day",
+		"(SELECT DISTINCT receipt FROM items WHERE day < 20035) r, calendar d WHERE r.receipt = d.day",
 		"(SELECT DISTINCT week FROM items i, calendar c WHERE i.day = c.day) w, calendar d WHERE w.week = d.week",
 	} {
 		if join := f.top(from); qError(join) > 1.5 {

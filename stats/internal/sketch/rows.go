@@ -22,6 +22,8 @@ type Rows struct {
 	Indexes []int         // of the table's columns that were sampled
 	Columns []*vec.Vector // one for each of Indexes; nil if its values are too long to keep
 	Files   []int64       // for each row, a number that stands for its file
+
+	picked []*vec.Vector // scratch, for each column
 }
 
 // NewRows starts a sample of the columns with the given indexes and types.
@@ -69,10 +71,18 @@ func (r *Rows) Append(vectors []*vec.Vector, rows []int32, file int) {
 	if len(rows) == 0 {
 		return
 	}
+	if r.picked == nil {
+		r.picked = make([]*vec.Vector, len(r.Columns))
+	}
 	for i, column := range r.Columns {
-		if column != nil {
-			column.AppendRows(vectors[i], rows)
+		if column == nil {
+			continue
 		}
+		if r.picked[i] == nil {
+			r.picked[i] = vec.New(column.Type)
+		}
+		r.picked[i].Gather(vectors[i], rows) // which, unlike appending, decodes no other row
+		column.Append(r.picked[i])
 	}
 	for range rows {
 		r.Files = append(r.Files, int64(file))
@@ -159,7 +169,7 @@ func (r *Rows) Merge(other *Rows, firstFile int, random *rand.Rand) {
 		indexes = append(indexes, index)
 		columns = append(columns, column)
 	}
-	r.Indexes, r.Columns = indexes, columns
+	r.Indexes, r.Columns, r.picked = indexes, columns, nil
 	for _, file := range other.Files {
 		r.Files = append(r.Files, file+int64(firstFile))
 	}
