@@ -134,7 +134,7 @@ func TestCommands(t *testing.T) {
 		{"desc formatted d.t a.b", "(DESCTABLE (TABNAME d t) (TABCOLNAME a b) formatted)"},
 		{"describe function extended <=>", "(DESCFUNCTION <=> extended)"},
 		{"explain analyze html use d", "(EXPLAIN (SWITCHDATABASE d) analyze html)"},
-		{"merge into t using u on 1 = 1 when matched then delete", "NEEDS_ACID['MERGE']"},
+		{"commit", "NEEDS_ACID['COMMIT']"},
 		{"create materialized view v as select 1", "UNSUPPORTED['CREATE MATERIALIZED VIEW']"},
 	} {
 		if got := brief(tree(t, test[0])); got != test[1] {

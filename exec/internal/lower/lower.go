@@ -65,6 +65,9 @@ func (l *Lowerer) Sink(fs *ir.Op) pipeline.Stream {
 	if desc.Target == nil {
 		return rows
 	}
+	if desc.Target.ReplacesFiles {
+		return func(pipeline.Emit) error { return write.Replace(l.rt, l.env, *desc.Target, rows) }
+	}
 	return func(pipeline.Emit) error { return write.Rows(l.rt, l.env, *desc.Target, rows) }
 }
 

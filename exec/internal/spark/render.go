@@ -46,6 +46,9 @@ func (r *renderer) part(op *ir.Op) part {
 	sink := op.Desc.(*ir.FileSink)
 	from := r.relation(op.Inputs[0])
 	with := "WITH " + strings.Join(r.ctes, ",\n     ") + "\n"
+	if sink.Target != nil && sink.Target.ReplacesFiles {
+		r.refuse("UPDATE, DELETE or MERGE")
+	}
 	if r.sparkMayWrite(sink.Target) {
 		query := insertClause(sink.Target) + "\nSELECT " + list(sink.Exprs, r.expr) + " FROM " + from
 		return part{sink: sink, sql: with + query, inserts: true}

@@ -53,6 +53,7 @@ var ignored = [...]Ignored{
 	{"hive.metastore.disallow.incompatible.col.type.changes", "true", "a column can be changed to any type"},
 	{"hive.metastore.warehouse.dir", "/user/hive/warehouse", "managed tables lie in the folder that --warehouse names"},
 	{"hive.metastore.warehouse.external.dir", "", "an external table without a LOCATION lies in the warehouse"},
+	{"hive.merge.cardinality.check", "true", "MERGE fails if two rows of its source match one of its table"},
 	{"hive.strict.managed.tables", "false", "a managed table need not be transactional"},
 	{"metastore.catalog.default", "hive", "the metastore's default catalog is used"},
 

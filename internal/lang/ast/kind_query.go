@@ -55,6 +55,17 @@ const (
 	NullsLast  Kind = "TOK_NULLS_LAST"
 )
 
+// Statements that change rows.
+const (
+	Update     Kind = "TOK_UPDATE_TABLE"       // TabRef SetColumns {Where}
+	Delete     Kind = "TOK_DELETE_FROM"        // TabRef {Where}
+	Merge      Kind = "TOK_MERGE"              // TabRef (TabRef|Subquery) expr (Matched|NotMatched)+
+	Matched    Kind = "TOK_MATCHED"            // {Where SetColumns}; it deletes unless it has the latter
+	NotMatched Kind = "TOK_NOT_MATCHED"        // {Where TabColName} ExprList
+	SetColumns Kind = "TOK_SET_COLUMNS_CLAUSE" // Assignment+
+	Assignment Kind = "TOK_ASSIGNMENT"         // name? name (expr|Default); the first name is the table's
+)
+
 // Sources of rows.
 const (
 	// TabRef: TabName {Identifier BucketSample SplitSample Properties}; the Identifier is the alias

@@ -207,6 +207,8 @@ func destination(sink *ir.FileSink) string {
 		return ""
 	case target.Directory:
 		return "into directory " + strconv.Quote(target.Table.Location)
+	case target.ReplacesFiles:
+		return "replace files of " + target.Table.FullName()
 	case target.Overwrite:
 		return "overwrite " + target.Table.FullName()
 	default:

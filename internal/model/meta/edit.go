@@ -2,13 +2,14 @@ package meta
 
 import "github.com/minihive/minihive/internal/data/types"
 
-// Edit is a change to a warehouse that writes no rows: a Change, MovePartition, Truncate or Load.
+// Edit is a change to a warehouse that writes no rows: a Change, MovePartition, Truncate, RemoveFiles or Load.
 // A Change brings along the making, moving and deleting of the folders that it concerns.
 type Edit interface{ isEdit() }
 
 func (Change) isEdit()        {}
 func (MovePartition) isEdit() {}
 func (Truncate) isEdit()      {}
+func (RemoveFiles) isEdit()   {}
 func (Load) isEdit()          {}
 
 // MovePartition replaces a partition by one that takes over its files, in the same table or in another.
@@ -21,6 +22,13 @@ type MovePartition struct {
 type Truncate struct {
 	Table      *Table
 	Partitions []*Partition
+}
+
+// RemoveFiles deletes some files of a table.
+type RemoveFiles struct {
+	Table *Table
+	// Files has, by their paths, the values of their partition keys.
+	Files map[string][]types.Value
 }
 
 // Load brings the files that a pattern names into a target without dynamic keys.
@@ -38,6 +46,9 @@ type Target struct {
 	Overwrite bool
 	// IfNotExists leaves a static partition alone if it exists.
 	IfNotExists bool
+	// ReplacesFiles is set for UPDATE, DELETE and MERGE, whose rows have two more columns. The first is the file that a row
+	// comes from, or NULL. Every such file is deleted. The second says whether the row is written.
+	ReplacesFiles bool
 	// Create adds Table to the catalog when the statement commits.
 	Create bool
 	// Directory is set for INSERT OVERWRITE DIRECTORY: Table only describes the files, and is in no catalog.

@@ -2,6 +2,7 @@
 package meta
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -132,6 +133,18 @@ func (t *Table) ShownProperties() map[string]string {
 // OwnsFiles reports whether dropping the table deletes its files.
 func (t *Table) OwnsFiles() bool {
 	return t.Kind == Managed || t.Kind == Temporary && !strings.EqualFold(t.Properties["EXTERNAL"], "true")
+}
+
+// The properties that allow UPDATE, DELETE and MERGE. In a metastore ours stands for Hive's, which would promise ACID folders.
+const (
+	TransactionalKey    = "transactional"
+	OwnTransactionalKey = "minihive.transactional"
+)
+
+// IsTransactional reports whether the table is declared for UPDATE, DELETE and MERGE.
+func (t *Table) IsTransactional() bool {
+	isDeclared := strings.EqualFold(cmp.Or(t.Properties[TransactionalKey], t.Properties[OwnTransactionalKey]), "true")
+	return isDeclared && t.OwnsFiles() && !strings.EqualFold(t.Properties["transactional_properties"], "insert_only")
 }
 
 // NewPartition describes the partition with these values, in its usual folder.

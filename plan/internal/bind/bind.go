@@ -39,6 +39,10 @@ func Statement(ctx context.Context, session *state.State, env *access.Env, n *as
 	switch {
 	case n.IsQuery():
 		b.deliver(n)
+	case n.Is(ast.Update), n.Is(ast.Delete):
+		b.updateOrDelete(n)
+	case n.Is(ast.Merge):
+		b.merge(n)
 	case n.Is(ast.CreateTable) && n.Has(ast.As):
 		statement.Command = b.createTableAs(n)
 	default:

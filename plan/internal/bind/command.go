@@ -20,11 +20,8 @@ func (b *binder) command(n *ast.Node, explainOnly bool) *ir.Command {
 	var err error
 	switch n.Kind {
 	case ast.NeedsACID:
-		advice := "leave it out, since each statement commits by itself"
-		if n.Text == "UPDATE" || n.Text == "DELETE" || n.Text == "MERGE" {
-			advice = "rewrite the rows with INSERT OVERWRITE"
-		}
-		err = diag.At(n.Pos, "%s needs Hive's transactional (ACID) tables, which minihive does not have", n.Text).Hint("%s", advice)
+		err = diag.At(n.Pos, "%s needs Hive's transaction manager, which minihive does not have", n.Text).
+			Hint("leave it out, since each statement commits by itself")
 	case ast.Unsupported:
 		err = diag.At(n.Pos, "%s is not supported", n.Text)
 	default:

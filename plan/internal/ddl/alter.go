@@ -84,9 +84,9 @@ func (c *command) alterDefinition(table *meta.Table, change *ast.Node) (err erro
 	case ast.SetProperties:
 		table.Properties = properties(table.Properties, change.Child(0))
 		warnOfProperties(c.env, table, change.Child(0))
-		return applyProperties(table, change)
+		applyProperties(c.env, table, change)
 	case ast.UnsetProperties:
-		return unsetProperties(table, change)
+		return unsetProperties(c.env, table, change)
 	case ast.SetSerdeProperties, ast.SetSerde, ast.SetFileFormat:
 		err = c.alterStorage(&table.Storage, change)
 		fitColumns(c.env, table, change)

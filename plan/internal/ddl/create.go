@@ -180,9 +180,7 @@ func takeColumns(table *meta.Table, node *ast.Node, query []types.Field) ([]int,
 func defineFiles(ctx context.Context, env *access.Env, table *meta.Table, node *ast.Node) (err error) {
 	table.Properties = properties(table.Properties, node.Find(ast.Properties))
 	warnOfProperties(env, table, node.Find(ast.Properties))
-	if err := applyProperties(table, node); err != nil {
-		return err
-	}
+	applyProperties(env, table, node)
 	if table.Kind == meta.Temporary && node.Has(ast.External) && node.Has(ast.Location) {
 		table.Properties["EXTERNAL"] = "TRUE"
 	}

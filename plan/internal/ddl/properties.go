@@ -24,7 +24,7 @@ func defaultProperties(env *access.Env) map[string]string {
 }
 
 // applyProperties acts on the properties that Hive gives a meaning, and that a Table keeps elsewhere or not at all.
-func applyProperties(table *meta.Table, node *ast.Node) error {
+func applyProperties(env *access.Env, table *meta.Table, node *ast.Node) {
 	if comment, set := table.Properties["comment"]; set {
 		table.Comment = comment
 		delete(table.Properties, "comment")
@@ -38,12 +38,26 @@ func applyProperties(table *meta.Table, node *ast.Node) error {
 		}
 		delete(table.Properties, "EXTERNAL")
 	}
-	if strings.EqualFold(table.Properties["transactional"], "true") {
-		// The files will be plain ones, and must not be declared otherwise to an engine that shares the catalog.
-		delete(table.Properties, "transactional")
-		delete(table.Properties, "transactional_properties")
+	if node.Has(ast.Transactional) {
+		table.Properties[meta.TransactionalKey] = "true"
 	}
-	return nil
+	if conf.MetastoreURIs.Get(env.Settings) != "" {
+		hideTransactional(table)
+	}
+}
+
+// hideTransactional keeps other engines of a metastore from expecting ACID folders, where the files will be plain ones.
+func hideTransactional(table *meta.Table) {
+	if _, isSet := table.Properties[meta.TransactionalKey]; !isSet {
+		return
+	}
+	if table.IsTransactional() {
+		table.Properties[meta.OwnTransactionalKey] = "true"
+	} else {
+		delete(table.Properties, meta.OwnTransactionalKey)
+	}
+	delete(table.Properties, meta.TransactionalKey)
+	delete(table.Properties, "transactional_properties")
 }
 
 // warnOfProperties names those in a list with which Hive would add, drop or delete something, and minihive does not.
@@ -68,7 +82,7 @@ func (c *command) warnOfKeptFiles(table *meta.Table) {
 	}
 }
 
-func unsetProperties(table *meta.Table, change *ast.Node) error {
+func unsetProperties(env *access.Env, table *meta.Table, change *ast.Node) error {
 	table.Properties = table.ShownProperties()
 	for _, pair := range change.Child(0).List() {
 		key := pair.Child(0).Value()
@@ -81,5 +95,6 @@ func unsetProperties(table *meta.Table, change *ast.Node) error {
 		return diag.At(change.Pos, "EXTERNAL cannot be unset").Hint("set it to FALSE to make the table a managed one")
 	}
 	table.Comment = ""
-	return applyProperties(table, change)
+	applyProperties(env, table, change)
+	return nil
 }

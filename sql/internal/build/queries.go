@@ -26,6 +26,15 @@ func queryActions() map[int]action {
 		grammar.HiveParserRULE_overwrite:      makes(ast.Destination),
 		grammar.HiveParserRULE_directory:      directory,
 		grammar.HiveParserRULE_table:          makes(ast.Tab),
+		grammar.HiveParserRULE_update:         makes(ast.Update),
+		grammar.HiveParserRULE_deletion:       makes(ast.Delete),
+		grammar.HiveParserRULE_merge:          makes(ast.Merge),
+		grammar.HiveParserRULE_changedTable:   makes(ast.TabRef),
+		grammar.HiveParserRULE_assignments:    makes(ast.SetColumns),
+		grammar.HiveParserRULE_assignment:     assignment,
+		grammar.HiveParserRULE_matched:        makes(ast.Matched),
+		grammar.HiveParserRULE_notMatched:     makes(ast.NotMatched),
+		grammar.HiveParserRULE_onlyIf:         makes(ast.Where),
 		grammar.HiveParserRULE_values:         makes(ast.Values),
 		grammar.HiveParserRULE_row:            row,
 		grammar.HiveParserRULE_tableName:      makes(ast.TabName),
@@ -220,11 +229,23 @@ func valuesQuery(p *phrase) *ast.Node { return selectAll(p.nodes[0], p.nodes[1:]
 func row(p *phrase) *ast.Node {
 	made := makesList(ast.ExprList)(p)
 	for i, value := range made.Children {
-		if value.Is(ast.TableOrCol) && strings.EqualFold(value.Source, "default") {
-			made.Children[i] = node(ast.Default, value.Pos)
-		}
+		made.Children[i] = valueOrDefault(value)
 	}
 	return made
+}
+
+func assignment(p *phrase) *ast.Node {
+	last := len(p.nodes) - 1
+	p.nodes[last] = valueOrDefault(p.nodes[last])
+	return p.whole(ast.Assignment)
+}
+
+// valueOrDefault tells the word DEFAULT from a column that is named so in backticks.
+func valueOrDefault(value *ast.Node) *ast.Node {
+	if value.Is(ast.TableOrCol) && strings.EqualFold(value.Source, "default") {
+		return node(ast.Default, value.Pos)
+	}
+	return value
 }
 
 func directory(p *phrase) *ast.Node {

@@ -139,7 +139,7 @@ describeTable      : (DESCRIBE | DESC) (extended | formatted)? tableName partiti
 columnPath         : name ('.' name)* ;
 
 // These are recognised only to be refused by name.
-needsAcid : (UPDATE | DELETE FROM | MERGE INTO | START TRANSACTION | TRANSACTION_END | (SHOW | ABORT) TRANSACTIONS) rest ;
+needsAcid : (START TRANSACTION | TRANSACTION_END | (SHOW | ABORT) TRANSACTIONS) rest ;
 unsupported
     : ( UNSUPPORTED_VERB
       | (CREATE | DROP | ALTER | SHOW) (MATERIALIZED (VIEW | VIEWS) | UNSUPPORTED_OBJECT)

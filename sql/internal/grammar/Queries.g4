@@ -1,4 +1,4 @@
-// Queries and inserts.
+// Queries, and the statements that write their rows.
 parser grammar Queries;
 
 queryStatement : with? (destination with?)? union ;
@@ -24,6 +24,16 @@ insertInto  : INSERT INTO TABLE? table columnNames? ;
 overwrite   : INSERT OVERWRITE (TABLE table ifNotExists? | directory) ;
 directory   : local? DIRECTORY string rowFormat? fileFormat? ;
 table       : tableName partitionSpec? ;
+
+update       : UPDATE changedTable assignments where? ;
+deletion     : DELETE FROM changedTable where? ;
+merge        : MERGE INTO changedTable USING (tableReference | derivedTable) ON expression (matched | notMatched)+ ;
+changedTable : tableName (AS? name)? ;
+assignments  : SET assignment (',' assignment)* ;
+assignment   : name ('.' name)? '=' expression ;
+matched      : WHEN MATCHED onlyIf? THEN (UPDATE assignments | DELETE) ;
+notMatched   : WHEN NOT MATCHED onlyIf? THEN INSERT columnNames? VALUES row ;
+onlyIf       : AND expression ;
 
 values : VALUES row (',' row)* ;
 row    : expression ;

@@ -55,10 +55,10 @@ func hivelexerLexerInit() {
 		"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
 		"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
 		"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
-		"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "'('",
-		"')'", "'['", "']'", "','", "'.'", "':'", "'?'", "'='", "'=='", "'<=>'",
-		"'<>'", "'!='", "'<'", "'<='", "'>'", "'>='", "'+'", "'-'", "'*'", "'/'",
-		"'%'", "'^'", "'&'", "'|'", "'||'", "'~'", "'!'", "';'",
+		"", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "", "",
+		"'('", "')'", "'['", "']'", "','", "'.'", "':'", "'?'", "'='", "'=='",
+		"'<=>'", "'<>'", "'!='", "'<'", "'<='", "'>'", "'>='", "'+'", "'-'",
+		"'*'", "'/'", "'%'", "'^'", "'&'", "'|'", "'||'", "'~'", "'!'", "';'",
 	}
 	staticData.SymbolicNames = []string{
 		"", "QUERY_OPEN", "ALL", "AND", "AS", "BETWEEN", "BOTH", "BY", "CASE",
@@ -80,13 +80,13 @@ func hivelexerLexerInit() {
 		"EXTENDED", "EXTERNAL", "FIELDS", "FILE", "FILEFORMAT", "FIRST", "FOLLOWING",
 		"FORCE", "FOREIGN", "FORMAT", "FORMATTED", "FUNCTION", "FUNCTIONS",
 		"IF", "INPATH", "INPUTFORMAT", "ITEMS", "KEY", "KEYS", "LAST", "LINES",
-		"LOAD", "LOCAL", "LOCATION", "MACRO", "MANAGEDLOCATION", "MATERIALIZED",
-		"MERGE", "METADATA", "MSCK", "NOSCAN", "NULLS", "OF", "OFFSET", "OUT",
-		"OUTPUTFORMAT", "OVERWRITE", "OWNER", "PARTITIONED", "PARTITIONS", "PERCENT",
-		"PRECEDING", "PRECISION", "PRIMARY", "PURGE", "RANGE", "RECORDREADER",
-		"RECORDWRITER", "RECOVER", "REFERENCES", "RENAME", "REPAIR", "REPLACE",
-		"RESTRICT", "ROW", "ROWS", "SEMI", "SERDE", "SERDEPROPERTIES", "SET",
-		"SETS", "SHOW", "SKEWED", "SORTED", "START", "STATISTICS", "STORED",
+		"LOAD", "LOCAL", "LOCATION", "MACRO", "MANAGEDLOCATION", "MATCHED",
+		"MATERIALIZED", "MERGE", "METADATA", "MSCK", "NOSCAN", "NULLS", "OF",
+		"OFFSET", "OUT", "OUTPUTFORMAT", "OVERWRITE", "OWNER", "PARTITIONED",
+		"PARTITIONS", "PERCENT", "PRECEDING", "PRECISION", "PRIMARY", "PURGE",
+		"RANGE", "RECORDREADER", "RECORDWRITER", "RECOVER", "REFERENCES", "RENAME",
+		"REPAIR", "REPLACE", "RESTRICT", "ROW", "ROWS", "SEMI", "SERDE", "SERDEPROPERTIES",
+		"SET", "SETS", "SHOW", "SKEWED", "SORTED", "START", "STATISTICS", "STORED",
 		"STRUCT", "SYNC", "TABLES", "TBLPROPERTIES", "TEMPORARY", "TERMINATED",
 		"TIME", "TIMESTAMP", "TIMESTAMPLOCALTZ", "TOUCH", "TRANSACTION", "TRANSACTIONAL",
 		"TRANSACTIONS", "TRANSACTION_END", "TRUNCATE", "UNBOUNDED", "UNIONTYPE",
@@ -109,7 +109,7 @@ func hivelexerLexerInit() {
 	}
 	staticData.PredictionContextCache = antlr.NewPredictionContextCache()
 	staticData.serializedATN = []int32{
-		4, 0, 252, 266, 6, -1, 2, 0, 7, 0, 2, 1, 7, 1, 2, 2, 7, 2, 2, 3, 7, 3,
+		4, 0, 253, 266, 6, -1, 2, 0, 7, 0, 2, 1, 7, 1, 2, 2, 7, 2, 2, 3, 7, 3,
 		2, 4, 7, 4, 2, 5, 7, 5, 2, 6, 7, 6, 2, 7, 7, 7, 2, 8, 7, 8, 2, 9, 7, 9,
 		2, 10, 7, 10, 2, 11, 7, 11, 2, 12, 7, 12, 2, 13, 7, 13, 2, 14, 7, 14, 2,
 		15, 7, 15, 2, 16, 7, 16, 2, 17, 7, 17, 2, 18, 7, 18, 2, 19, 7, 19, 2, 20,
@@ -135,12 +135,12 @@ func hivelexerLexerInit() {
 		1, 34, 1, 34, 1, 35, 1, 35, 1, 35, 1, 35, 5, 35, 239, 8, 35, 10, 35, 12,
 		35, 242, 9, 35, 1, 35, 1, 35, 1, 36, 1, 36, 1, 36, 1, 36, 5, 36, 250, 8,
 		36, 10, 36, 12, 36, 253, 9, 36, 1, 36, 1, 36, 1, 36, 1, 36, 1, 36, 1, 37,
-		1, 37, 1, 37, 3, 37, 263, 8, 37, 1, 38, 1, 38, 1, 251, 0, 39, 1, 215, 3,
-		216, 5, 217, 7, 218, 9, 219, 11, 220, 13, 221, 15, 222, 17, 223, 19, 224,
-		21, 225, 23, 226, 25, 227, 27, 228, 29, 229, 31, 230, 33, 231, 35, 232,
-		37, 233, 39, 234, 41, 235, 43, 236, 45, 237, 47, 238, 49, 239, 51, 240,
-		53, 241, 55, 242, 57, 243, 59, 244, 61, 245, 63, 246, 65, 247, 67, 248,
-		69, 249, 71, 250, 73, 251, 75, 252, 77, 0, 1, 0, 13, 6, 0, 76, 76, 83,
+		1, 37, 1, 37, 3, 37, 263, 8, 37, 1, 38, 1, 38, 1, 251, 0, 39, 1, 216, 3,
+		217, 5, 218, 7, 219, 9, 220, 11, 221, 13, 222, 15, 223, 17, 224, 19, 225,
+		21, 226, 23, 227, 25, 228, 27, 229, 29, 230, 31, 231, 33, 232, 35, 233,
+		37, 234, 39, 235, 41, 236, 43, 237, 45, 238, 47, 239, 49, 240, 51, 241,
+		53, 242, 55, 243, 57, 244, 59, 245, 61, 246, 63, 247, 65, 248, 67, 249,
+		69, 250, 71, 251, 73, 252, 75, 253, 77, 0, 1, 0, 13, 6, 0, 76, 76, 83,
 		83, 89, 89, 108, 108, 115, 115, 121, 121, 2, 0, 69, 69, 101, 101, 2, 0,
 		43, 43, 45, 45, 2, 0, 66, 66, 98, 98, 2, 0, 68, 68, 100, 100, 4, 0, 68,
 		68, 70, 70, 100, 100, 102, 102, 4, 0, 48, 57, 65, 90, 95, 95, 97, 122,
@@ -418,111 +418,112 @@ const (
 	HiveLexerLOCATION           = 143
 	HiveLexerMACRO              = 144
 	HiveLexerMANAGEDLOCATION    = 145
-	HiveLexerMATERIALIZED       = 146
-	HiveLexerMERGE              = 147
-	HiveLexerMETADATA           = 148
-	HiveLexerMSCK               = 149
-	HiveLexerNOSCAN             = 150
-	HiveLexerNULLS              = 151
-	HiveLexerOF                 = 152
-	HiveLexerOFFSET             = 153
-	HiveLexerOUT                = 154
-	HiveLexerOUTPUTFORMAT       = 155
-	HiveLexerOVERWRITE          = 156
-	HiveLexerOWNER              = 157
-	HiveLexerPARTITIONED        = 158
-	HiveLexerPARTITIONS         = 159
-	HiveLexerPERCENT            = 160
-	HiveLexerPRECEDING          = 161
-	HiveLexerPRECISION          = 162
-	HiveLexerPRIMARY            = 163
-	HiveLexerPURGE              = 164
-	HiveLexerRANGE              = 165
-	HiveLexerRECORDREADER       = 166
-	HiveLexerRECORDWRITER       = 167
-	HiveLexerRECOVER            = 168
-	HiveLexerREFERENCES         = 169
-	HiveLexerRENAME             = 170
-	HiveLexerREPAIR             = 171
-	HiveLexerREPLACE            = 172
-	HiveLexerRESTRICT           = 173
-	HiveLexerROW                = 174
-	HiveLexerROWS               = 175
-	HiveLexerSEMI               = 176
-	HiveLexerSERDE              = 177
-	HiveLexerSERDEPROPERTIES    = 178
-	HiveLexerSET                = 179
-	HiveLexerSETS               = 180
-	HiveLexerSHOW               = 181
-	HiveLexerSKEWED             = 182
-	HiveLexerSORTED             = 183
-	HiveLexerSTART              = 184
-	HiveLexerSTATISTICS         = 185
-	HiveLexerSTORED             = 186
-	HiveLexerSTRUCT             = 187
-	HiveLexerSYNC               = 188
-	HiveLexerTABLES             = 189
-	HiveLexerTBLPROPERTIES      = 190
-	HiveLexerTEMPORARY          = 191
-	HiveLexerTERMINATED         = 192
-	HiveLexerTIME               = 193
-	HiveLexerTIMESTAMP          = 194
-	HiveLexerTIMESTAMPLOCALTZ   = 195
-	HiveLexerTOUCH              = 196
-	HiveLexerTRANSACTION        = 197
-	HiveLexerTRANSACTIONAL      = 198
-	HiveLexerTRANSACTIONS       = 199
-	HiveLexerTRANSACTION_END    = 200
-	HiveLexerTRUNCATE           = 201
-	HiveLexerUNBOUNDED          = 202
-	HiveLexerUNIONTYPE          = 203
-	HiveLexerUNIQUE             = 204
-	HiveLexerUNIT               = 205
-	HiveLexerUNKNOWN            = 206
-	HiveLexerUNSET              = 207
-	HiveLexerUNSUPPORTED_OBJECT = 208
-	HiveLexerUNSUPPORTED_VERB   = 209
-	HiveLexerUPDATE             = 210
-	HiveLexerUSE                = 211
-	HiveLexerVIEW               = 212
-	HiveLexerVIEWS              = 213
-	HiveLexerZONE               = 214
-	HiveLexerINTEGER            = 215
-	HiveLexerNUMBER             = 216
-	HiveLexerWORD               = 217
-	HiveLexerQUOTED             = 218
-	HiveLexerSTRING             = 219
-	HiveLexerOPEN               = 220
-	HiveLexerCLOSE              = 221
-	HiveLexerOPEN_BRACKET       = 222
-	HiveLexerCLOSE_BRACKET      = 223
-	HiveLexerCOMMA              = 224
-	HiveLexerDOT                = 225
-	HiveLexerCOLON              = 226
-	HiveLexerQUESTION           = 227
-	HiveLexerEQUAL              = 228
-	HiveLexerDOUBLE_EQUAL       = 229
-	HiveLexerNULL_SAFE_EQUAL    = 230
-	HiveLexerNOT_EQUAL          = 231
-	HiveLexerBANG_EQUAL         = 232
-	HiveLexerLESS               = 233
-	HiveLexerLESS_OR_EQUAL      = 234
-	HiveLexerGREATER            = 235
-	HiveLexerGREATER_OR_EQUAL   = 236
-	HiveLexerPLUS               = 237
-	HiveLexerDASH               = 238
-	HiveLexerSTAR               = 239
-	HiveLexerSLASH              = 240
-	HiveLexerMODULO             = 241
-	HiveLexerCARET              = 242
-	HiveLexerAMPERSAND          = 243
-	HiveLexerBAR                = 244
-	HiveLexerDOUBLE_BAR         = 245
-	HiveLexerTILDE              = 246
-	HiveLexerBANG               = 247
-	HiveLexerSEMICOLON          = 248
-	HiveLexerSPACE              = 249
-	HiveLexerLINE_COMMENT       = 250
-	HiveLexerBLOCK_COMMENT      = 251
-	HiveLexerSTRAY              = 252
+	HiveLexerMATCHED            = 146
+	HiveLexerMATERIALIZED       = 147
+	HiveLexerMERGE              = 148
+	HiveLexerMETADATA           = 149
+	HiveLexerMSCK               = 150
+	HiveLexerNOSCAN             = 151
+	HiveLexerNULLS              = 152
+	HiveLexerOF                 = 153
+	HiveLexerOFFSET             = 154
+	HiveLexerOUT                = 155
+	HiveLexerOUTPUTFORMAT       = 156
+	HiveLexerOVERWRITE          = 157
+	HiveLexerOWNER              = 158
+	HiveLexerPARTITIONED        = 159
+	HiveLexerPARTITIONS         = 160
+	HiveLexerPERCENT            = 161
+	HiveLexerPRECEDING          = 162
+	HiveLexerPRECISION          = 163
+	HiveLexerPRIMARY            = 164
+	HiveLexerPURGE              = 165
+	HiveLexerRANGE              = 166
+	HiveLexerRECORDREADER       = 167
+	HiveLexerRECORDWRITER       = 168
+	HiveLexerRECOVER            = 169
+	HiveLexerREFERENCES         = 170
+	HiveLexerRENAME             = 171
+	HiveLexerREPAIR             = 172
+	HiveLexerREPLACE            = 173
+	HiveLexerRESTRICT           = 174
+	HiveLexerROW                = 175
+	HiveLexerROWS               = 176
+	HiveLexerSEMI               = 177
+	HiveLexerSERDE              = 178
+	HiveLexerSERDEPROPERTIES    = 179
+	HiveLexerSET                = 180
+	HiveLexerSETS               = 181
+	HiveLexerSHOW               = 182
+	HiveLexerSKEWED             = 183
+	HiveLexerSORTED             = 184
+	HiveLexerSTART              = 185
+	HiveLexerSTATISTICS         = 186
+	HiveLexerSTORED             = 187
+	HiveLexerSTRUCT             = 188
+	HiveLexerSYNC               = 189
+	HiveLexerTABLES             = 190
+	HiveLexerTBLPROPERTIES      = 191
+	HiveLexerTEMPORARY          = 192
+	HiveLexerTERMINATED         = 193
+	HiveLexerTIME               = 194
+	HiveLexerTIMESTAMP          = 195
+	HiveLexerTIMESTAMPLOCALTZ   = 196
+	HiveLexerTOUCH              = 197
+	HiveLexerTRANSACTION        = 198
+	HiveLexerTRANSACTIONAL      = 199
+	HiveLexerTRANSACTIONS       = 200
+	HiveLexerTRANSACTION_END    = 201
+	HiveLexerTRUNCATE           = 202
+	HiveLexerUNBOUNDED          = 203
+	HiveLexerUNIONTYPE          = 204
+	HiveLexerUNIQUE             = 205
+	HiveLexerUNIT               = 206
+	HiveLexerUNKNOWN            = 207
+	HiveLexerUNSET              = 208
+	HiveLexerUNSUPPORTED_OBJECT = 209
+	HiveLexerUNSUPPORTED_VERB   = 210
+	HiveLexerUPDATE             = 211
+	HiveLexerUSE                = 212
+	HiveLexerVIEW               = 213
+	HiveLexerVIEWS              = 214
+	HiveLexerZONE               = 215
+	HiveLexerINTEGER            = 216
+	HiveLexerNUMBER             = 217
+	HiveLexerWORD               = 218
+	HiveLexerQUOTED             = 219
+	HiveLexerSTRING             = 220
+	HiveLexerOPEN               = 221
+	HiveLexerCLOSE              = 222
+	HiveLexerOPEN_BRACKET       = 223
+	HiveLexerCLOSE_BRACKET      = 224
+	HiveLexerCOMMA              = 225
+	HiveLexerDOT                = 226
+	HiveLexerCOLON              = 227
+	HiveLexerQUESTION           = 228
+	HiveLexerEQUAL              = 229
+	HiveLexerDOUBLE_EQUAL       = 230
+	HiveLexerNULL_SAFE_EQUAL    = 231
+	HiveLexerNOT_EQUAL          = 232
+	HiveLexerBANG_EQUAL         = 233
+	HiveLexerLESS               = 234
+	HiveLexerLESS_OR_EQUAL      = 235
+	HiveLexerGREATER            = 236
+	HiveLexerGREATER_OR_EQUAL   = 237
+	HiveLexerPLUS               = 238
+	HiveLexerDASH               = 239
+	HiveLexerSTAR               = 240
+	HiveLexerSLASH              = 241
+	HiveLexerMODULO             = 242
+	HiveLexerCARET              = 243
+	HiveLexerAMPERSAND          = 244
+	HiveLexerBAR                = 245
+	HiveLexerDOUBLE_BAR         = 246
+	HiveLexerTILDE              = 247
+	HiveLexerBANG               = 248
+	HiveLexerSEMICOLON          = 249
+	HiveLexerSPACE              = 250
+	HiveLexerLINE_COMMENT       = 251
+	HiveLexerBLOCK_COMMENT      = 252
+	HiveLexerSTRAY              = 253
 )

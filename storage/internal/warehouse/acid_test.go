@@ -66,6 +66,8 @@ func TestDeletionsAndCompactions(t *testing.T) {
 	c.putEvents("delete_delta_0000003_0000003_0000/bucket_00000", event{deleteEvent, 1, packedBucket + 1, 0, 3, 0})
 	c.want(allOfT, "11;")
 
+	c.wantError("DELETE FROM t", "ACID")
+
 	c.run("CREATE EXTERNAL TABLE p (n INT) STORED AS PARQUET LOCATION '${dir}/lake/t'")
 	c.wantError("SELECT * FROM p", "must be read as ORC")
 	c.putORC("delete_delta_0000004_0000004_0000/bucket_00000", "SELECT 1")

@@ -31,7 +31,7 @@ type changes struct {
 	folders      map[string]*folder // those that get new files or lose their old ones, by path
 	dropped      []guard.Place
 	moved        []movedFolder
-	loadedAway   []string // the files that LOAD DATA takes from where they were
+	removedFiles []string // those that LOAD DATA takes from where they were, or that are replaced
 	destinations []*destination
 	uploads      map[string]vfs.Upload // that are under way, by path
 }
@@ -41,6 +41,8 @@ type folder struct {
 	place  guard.Place
 	staged *commit.Folder
 	loaded bool // files arrive whole
+	// losesFiles is set if some of its files are deleted, and others may stay.
+	losesFiles bool
 	// overwriter is the last destination that has asked to replace the files.
 	overwriter *destination
 }
@@ -178,7 +180,11 @@ func (c *changes) cleared() []guard.Place {
 
 func (c *changes) checkSafe(ctx context.Context) error {
 	var written []string
+	deleted := c.cleared()
 	for path, f := range c.folders {
+		if f.losesFiles {
+			deleted = append(deleted, f.place)
+		}
 		if !f.staged.Overwrite {
 			written = append(written, path)
 		}
@@ -189,7 +195,7 @@ func (c *changes) checkSafe(ctx context.Context) error {
 	if err := c.guard.CheckWrites(ctx, written); err != nil {
 		return err
 	}
-	return c.guard.CheckDeletions(ctx, c.cleared())
+	return c.guard.CheckDeletions(ctx, deleted)
 }
 
 // publish commits the transaction while no one reads its tables.

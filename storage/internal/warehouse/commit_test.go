@@ -18,12 +18,14 @@ import (
 
 const commitSetup = `
 	CREATE TABLE p (id INT) PARTITIONED BY (a STRING, b INT) STORED AS PARQUET;
+	ALTER TABLE p SET TBLPROPERTIES ('transactional'='true');
 	INSERT INTO p VALUES (1, 'x', 1), (2, 'x', 2), (3, 'y', 1);
 	CREATE TABLE t (id INT);
 	LOAD DATA LOCAL INPATH '${dir}/in/ids' INTO TABLE t`
 
 var commitStatements = map[string]string{
 	"overwrite":        "INSERT OVERWRITE TABLE p SELECT id * 10, a, b + 1 FROM p WHERE a = 'x'",
+	"update":           "UPDATE p SET id = id * 10 WHERE b = 1",
 	"multi-insert":     "FROM t INSERT INTO t SELECT id INSERT OVERWRITE TABLE p PARTITION (a='z', b=1) SELECT id",
 	"create as":        "CREATE TABLE c PARTITIONED BY (a) AS SELECT id, 'x' AS a FROM t",
 	"load":             "LOAD DATA INPATH '${dir}/in/ids' OVERWRITE INTO TABLE t",

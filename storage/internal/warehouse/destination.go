@@ -98,7 +98,7 @@ func (c *changes) newDestination(ctx context.Context, target meta.Target, encodi
 // checkTarget refuses what the settings or the table's definition forbid.
 func (s *statement) checkTarget(ctx context.Context, target meta.Target) error {
 	table := target.Table
-	dynamic := target.IsDynamic() && !target.Create
+	dynamic := target.IsDynamic() && !target.Create && !target.ReplacesFiles
 	switch {
 	case table.Kind == meta.Path && !target.Directory:
 		return diag.Errorf("%s can only be read", table.FullName()).Hint("use INSERT OVERWRITE DIRECTORY, or an external table")

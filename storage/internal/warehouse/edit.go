@@ -32,6 +32,8 @@ func (c *changes) stage(ctx context.Context, edit meta.Edit) error {
 		return c.movePartition(ctx, edit)
 	case meta.Truncate:
 		return c.truncate(ctx, edit)
+	case meta.RemoveFiles:
+		return c.removeFiles(ctx, edit)
 	case meta.Load:
 		return c.load(ctx, edit)
 	default:

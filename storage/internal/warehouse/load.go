@@ -44,7 +44,7 @@ func (c *changes) load(ctx context.Context, load meta.Load) error {
 		}
 		if !load.Copy {
 			c.transaction.Delete(source.Path, vfs.Dir(source.Path))
-			c.loadedAway = append(c.loadedAway, source.Path)
+			c.removedFiles = append(c.removedFiles, source.Path)
 		}
 	}
 	return resource.ForEach(ctx, resource.IO, len(sources), func(ctx context.Context, _, i int) error {

@@ -77,7 +77,7 @@ func (c *changes) published() *access.Published {
 	for _, place := range c.cleared() {
 		published.Cleared[place.Path] = true
 	}
-	for _, path := range c.loadedAway {
+	for _, path := range c.removedFiles {
 		published.Cleared[path] = true
 	}
 	published.Tables = slices.DeleteFunc(c.updatedTables(), func(update access.TableUpdate) bool {

@@ -101,7 +101,7 @@ func isForeignStorage(clause *ast.Node) bool {
 		classes := meta.Storage{Format: meta.FormatOfClass(clause.Child(0).Value())}
 		return clause.Text == "" && classes.Unsupported() != ""
 	}
-	return clause.Is(ast.Serde) || clause.Is(ast.StorageHandler) || clause.Is(ast.Transactional)
+	return clause.Is(ast.Serde) || clause.Is(ast.StorageHandler)
 }
 
 // definesNames is false for what concerns only rows and partitions, of which the catalog in memory knows nothing.

@@ -64,3 +64,12 @@ func TestOverwritesAndCompactionsCountOnceCommitted(t *testing.T) {
 	compaction.Commit()
 	c.wantRows("SELECT * FROM t", "3")
 }
+
+func TestOurTransactionalTablesArePlainToHive(t *testing.T) {
+	onEachVersion(t, func(c cluster) {
+		c.rows("CREATE TABLE t (id INT) STORED AS ORC TBLPROPERTIES ('transactional'='true'); INSERT INTO t VALUES (1), (2)")
+		c.wantRows("UPDATE t SET id = 3 WHERE id = 1; SELECT sum(id) FROM t; SHOW TBLPROPERTIES t ('minihive.transactional')", "5", "true")
+		c.SetParameters("default.t", map[string]string{"transactional": "true"})
+		c.wantFailure("DELETE FROM t", "ACID")
+	})
+}

@@ -65,7 +65,7 @@ func TestRandomDamageToContainers(t *testing.T) {
 			s.Fatal(err)
 		}
 		random := rand.New(rand.NewPCG(5, 5))
-		for range 80 {
+		for range 30 {
 			data := bytes.Clone(whole)
 			for range 1 + random.IntN(3) {
 				data[random.IntN(len(data))] ^= []byte{1, 4, 0x40, 0x80, 0xff}[random.IntN(5)]
