@@ -66,6 +66,8 @@ func driverValue(t types.Type, value types.Value) driver.Value {
 		return time.Unix(value.Int()*secondsADay, 0).UTC()
 	case t == types.Timestamp:
 		return value.Num.Time()
+	case t.Kind == types.KindInstant:
+		return value.Num.Time().In(t.Zone())
 	}
 	return types.Text(t, value)
 }

@@ -16,6 +16,9 @@ var infix = [...]string{
 
 // expr spells an expression so that it has our type for it on Spark, and so no coercion is left to Spark's rules.
 func (r *renderer) expr(e *expr.Expr) string {
+	if isUnknownType(e.Type) {
+		return r.refuse("a value of type %s", e.Type)
+	}
 	switch e.Op {
 	case expr.OpColumn:
 		return column(e.Col)

@@ -51,7 +51,7 @@ func (r *renderer) scanItems(scan *ir.TableScan) []string {
 
 // storedColumn cuts text to its type's length, and takes the padding off a CHAR, as our own readers do.
 func (r *renderer) storedColumn(c meta.Column) string {
-	if c.Type.Contains(types.KindUnion) {
+	if isUnknownType(c.Type) {
 		return r.refuse("a query of column %s, which is of type %s", c.Name, c.Type)
 	}
 	if hasLength(c.Type) {

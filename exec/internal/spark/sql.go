@@ -27,6 +27,11 @@ func quote(text string) string {
 
 func identifier(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
+// isUnknownType reports whether Spark has nothing that acts as t does.
+func isUnknownType(t types.Type) bool {
+	return t.Contains(types.KindUnion) || t.Contains(types.KindInstant)
+}
+
 func typeName(t types.Type) string {
 	switch {
 	case t.IsText():

@@ -53,7 +53,6 @@ var ignored = [...]Ignored{
 	{"hive.metastore.disallow.incompatible.col.type.changes", "true", "a column can be changed to any type"},
 	{"hive.metastore.warehouse.dir", "/user/hive/warehouse", "managed tables lie in the folder that --warehouse names"},
 	{"hive.metastore.warehouse.external.dir", "", "an external table without a LOCATION lies in the warehouse"},
-	{"hive.merge.cardinality.check", "true", "MERGE fails if two rows of its source match one of its table"},
 	{"hive.strict.managed.tables", "false", "a managed table need not be transactional"},
 	{"metastore.catalog.default", "hive", "the metastore's default catalog is used"},
 
@@ -62,7 +61,7 @@ var ignored = [...]Ignored{
 	{"hive.error.on.empty.partition", "false", "an insert with dynamic partitions may write no rows"},
 	{"hive.exec.dynamic.partition.type.conversion", "true", "a partition value is cast to the type of its key"},
 	{"hive.fileformat.check", "true", "LOAD DATA refuses a file that is not Parquet for a Parquet table"},
-	{"hive.merge.cardinality.check", "true", "MERGE is refused"},
+	{"hive.merge.cardinality.check", "true", "MERGE fails if two rows of its source match one of its table"},
 	{"hive.metastore.partition.inherit.table.properties", "", "a new partition takes no properties from its table"},
 	{"hive.metastore.partition.name.whitelist.pattern", "", "no partition value is refused for its characters"},
 	{"hive.msck.path.validation", "throw", "MSCK skips a folder that names no partition, with a warning"},

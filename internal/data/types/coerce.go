@@ -20,9 +20,11 @@ func Common(a, b Type) (Type, bool) {
 		return commonDecimal(a.AsDecimal(), b.AsDecimal()), true
 	case low.IsNumeric() && high.IsNumeric(), low.IsTemporal() && high.IsTemporal():
 		return high, true
+	case low.IsTemporal() && high.Kind == KindInstant:
+		return high, true
 	case a.Kind == b.Kind:
 		return Type{Kind: a.Kind, Length: max(a.Length, b.Length)}, true
-	case high.IsText() && low != Boolean, low.IsText() && high.IsTemporal():
+	case high.IsText() && low != Boolean, low.IsText() && (high.IsTemporal() || high.Kind == KindInstant):
 		return String, true
 	default:
 		return Void, false
@@ -94,6 +96,8 @@ func CanCast(from, to Type) bool {
 		return false
 	case from.IsText() || to.IsText():
 		return true
+	case from.Kind == KindInstant || to.Kind == KindInstant:
+		return from.Kind == to.Kind || from.IsTemporal() || to.IsTemporal()
 	case from == Binary || to == Binary || from.IsInterval() || to.IsInterval():
 		return false
 	default:

@@ -11,7 +11,7 @@ const (
 	Int64s
 	// Float64s holds DOUBLE, and FLOAT rounded to single precision.
 	Float64s
-	// Int128s holds wider unscaled DECIMALs. It also holds TIMESTAMP (since 1970, in no zone) and day-time
+	// Int128s holds wider unscaled DECIMALs. It also holds TIMESTAMP (since 1970, in no zone), instants and day-time
 	// intervals, with whole seconds in Hi and 0 to 999,999,999 nanoseconds in Lo, which orders them rightly.
 	Int128s
 	// Views holds STRING, VARCHAR, BINARY, and CHAR without its padding.
@@ -34,7 +34,7 @@ func (t Type) Layout() Layout {
 			return Int128s
 		}
 		return Int64s
-	case KindTimestamp, KindDayTime:
+	case KindTimestamp, KindInstant, KindDayTime:
 		return Int128s
 	case KindString, KindVarchar, KindChar, KindBinary:
 		return Views

@@ -38,6 +38,8 @@ func AppendText(dst []byte, t Type, v Value) []byte {
 		return AppendDate(dst, v.Int())
 	case KindTimestamp:
 		return AppendTimestamp(dst, v.Num)
+	case KindInstant:
+		return appendInstant(dst, v.Num, t.Zone())
 	case KindYearMonth:
 		return appendYearMonth(dst, v.Int())
 	case KindDayTime:
@@ -129,6 +131,8 @@ func parseText(t Type, text []byte) (Value, bool) {
 		return wideResult(ParseDecimal(t, text))
 	case KindTimestamp:
 		return wideResult(ParseTimestamp(text))
+	case KindInstant:
+		return wideResult(parseInstant(text, t.Zone()))
 	case KindDayTime:
 		return wideResult(ParseDayTime(text))
 	case KindTinyInt, KindSmallInt, KindInt, KindBigInt:

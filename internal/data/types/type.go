@@ -29,6 +29,7 @@ const (
 	KindBinary
 	KindDate
 	KindTimestamp
+	KindInstant
 	KindYearMonth
 	KindDayTime
 	KindArray
@@ -39,7 +40,8 @@ const (
 
 var kindNames = [...]string{
 	"void", "boolean", "tinyint", "smallint", "int", "bigint", "decimal", "float", "double", "string", "varchar", "char",
-	"binary", "date", "timestamp", "interval_year_month", "interval_day_time", "array", "map", "struct", "uniontype",
+	"binary", "date", "timestamp", "timestamp with local time zone", "interval_year_month", "interval_day_time",
+	"array", "map", "struct", "uniontype",
 }
 
 func (k Kind) String() string { return kindNames[k] }
@@ -54,7 +56,7 @@ const (
 type Type struct {
 	Kind             Kind
 	Precision, Scale uint8 // of a DECIMAL
-	Length           int32 // of a CHAR or VARCHAR, in characters
+	Length           int32 // of a CHAR or VARCHAR, in characters; an instant has the number of its Zone here
 	nested           *[]Field
 }
 

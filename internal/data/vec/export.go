@@ -55,6 +55,8 @@ func arrowType(t types.Type) arrow.DataType {
 		return arrow.FixedWidthTypes.Date32
 	case types.KindTimestamp: // nanoseconds would not reach 9999-12-31, which history tables are full of
 		return &arrow.TimestampType{Unit: arrow.Microsecond}
+	case types.KindInstant:
+		return &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: "UTC"}
 	case types.KindYearMonth:
 		return arrow.FixedWidthTypes.MonthInterval
 	case types.KindDayTime:

@@ -103,6 +103,8 @@ func formatLiteral(t types.Type, value types.Value) string {
 		return fmt.Sprintf("X'%X'", value.Str)
 	case types.KindDate, types.KindTimestamp:
 		return strings.ToUpper(t.String()) + "'" + text + "'"
+	case types.KindInstant:
+		return "TIMESTAMPLOCALTZ'" + text + "'"
 	case types.KindYearMonth, types.KindDayTime:
 		return "INTERVAL'" + text + "'"
 	default:

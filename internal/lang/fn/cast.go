@@ -49,6 +49,8 @@ func Conversion(from, to types.Type) Code {
 		return castFromText(to)
 	case to.IsText():
 		return castToText(from, to)
+	case from.Kind == types.KindInstant || to.Kind == types.KindInstant:
+		return castInstant(from, to)
 	case from == types.Date && to == types.Timestamp:
 		return Unary(types.Midnight)
 	case from == types.Date:

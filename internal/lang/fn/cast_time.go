@@ -40,6 +40,22 @@ func CastSteps(settings conf.Settings, from, to types.Type) ([]types.Type, error
 	return []types.Type{to}, nil
 }
 
+// castInstant goes by the local time in the instant's zone.
+func castInstant(from, to types.Type) Code {
+	switch {
+	case from.Kind == to.Kind:
+		return PassOn
+	case from == types.Date:
+		return ThenCast(Unary(types.Midnight), types.Timestamp, to)
+	case from == types.Timestamp:
+		zone := to.Zone()
+		return Unary(func(local types.Int128) types.Int128 { return types.InstantOf(local, zone) })
+	default:
+		zone := from.Zone()
+		return ThenCast(Unary(func(instant types.Int128) types.Int128 { return types.LocalTime(instant, zone) }), types.Timestamp, to)
+	}
+}
+
 func castFromTimestamp(to types.Type) Code {
 	switch {
 	case to == types.Date:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/builtin/javatime"
 )
 
@@ -22,6 +23,24 @@ func (b *binder) zone() *time.Location {
 		return time.UTC
 	}
 	return location
+}
+
+// inSessionZone gives that zone to the instants in a type. Each type that enters a statement needs this.
+func (b *binder) inSessionZone(t types.Type) types.Type {
+	if !t.Contains(types.KindInstant) {
+		return t
+	}
+	return t.InZone(b.calls.Zone())
+}
+
+// withSessionZone does so for the columns of a scan.
+func (b *binder) withSessionZone(scan relation) relation {
+	for i, c := range scan.columns {
+		if zoned := b.inSessionZone(c.value.Type); zoned != c.value.Type {
+			scan.op, scan.columns[i].value = b.addColumn(scan.op, c.name, cast(c.value, zoned))
+		}
+	}
+	return scan
 }
 
 // now is the time that the whole statement sees.

@@ -160,7 +160,7 @@ func (b *binder) comparison(op expr.Op, n *ast.Node, s *scope) *expr.Expr {
 func (b *binder) typeOf(n *ast.Node) types.Type {
 	t, err := ddl.Type(n)
 	b.ok(err, n)
-	return t
+	return b.inSessionZone(t)
 }
 
 func (b *binder) explicitCast(n *ast.Node, s *scope) *expr.Expr {

@@ -183,7 +183,7 @@ func (b *binder) assign(value *expr.Expr, target meta.Column, at *ast.Node) *exp
 		return b.fail(diag.At(at.Pos, "column %s is of type %s, and cannot take a value of type %s",
 			target.Name, target.Type, value.Type))
 	}
-	return b.convert(value, target.Type, at)
+	return cast(b.convert(value, b.inSessionZone(target.Type), at), target.Type)
 }
 
 // defaultOf is the value of a column that an INSERT leaves out.

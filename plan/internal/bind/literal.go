@@ -49,8 +49,7 @@ func (b *binder) literal(n *ast.Node) *expr.Expr {
 		}
 		return b.fail(diag.At(n.Pos, "no value was given for this ? parameter"))
 	case ast.TimestampLocalTZLiteral:
-		err := diag.At(n.Pos, "TIMESTAMP WITH LOCAL TIME ZONE is not supported")
-		return b.fail(err.Hint("use TIMESTAMP and from_utc_timestamp"))
+		return b.parse(b.inSessionZone(types.Instant), n.Text, n)
 	case ast.Default:
 		return b.fail(diag.At(n.Pos, "DEFAULT can only be used in INSERT … VALUES, in a row with a value for each column"))
 	default:

@@ -47,6 +47,7 @@ func (b *binder) relationOf(block *qb.QB, alias string, f frame) relation {
 	if b.readsDefaultNames && table != nil && table.Kind != meta.View && len(table.PartitionKeys) > 0 {
 		rel = b.withDefaultNames(rel)
 	}
+	rel = b.withSessionZone(rel)
 	for _, c := range rel.columns {
 		b.aliasOf[c.value.Col] = alias
 	}

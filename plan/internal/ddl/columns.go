@@ -111,7 +111,7 @@ func checkColumns(table *meta.Table, node *ast.Node) error {
 		return diag.At(node.Pos, "%s needs at least one column that is not a partition key", table.FullName())
 	}
 	for _, key := range table.PartitionKeys {
-		if key.Type.IsNested() {
+		if key.Type.IsNested() || key.Type.Kind == types.KindInstant {
 			return diag.At(node.Pos, "the partition key %s cannot be of type %s", key.Name, key.Type)
 		}
 		if strings.HasPrefix(key.Name, ".") {

@@ -41,7 +41,7 @@ func applyProperties(env *access.Env, table *meta.Table, node *ast.Node) {
 	if node.Has(ast.Transactional) {
 		table.Properties[meta.TransactionalKey] = "true"
 	}
-	if conf.MetastoreURIs.Get(env.Settings) != "" {
+	if env.Settings.Metastore() != "" {
 		hideTransactional(table)
 	}
 }

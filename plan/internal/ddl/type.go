@@ -55,8 +55,6 @@ func scalarType(node *ast.Node) (types.Type, error) {
 		return t, fault.Hint("use a length from 1 to %d", types.MaxCharLength)
 	case "varchar":
 		return t, fault.Hint("use a length from 1 to %d, or STRING", types.MaxVarcharLength)
-	case "timestamp with local time zone":
-		return t, fault.Hint("use TIMESTAMP")
 	}
 	return t, fault
 }
@@ -137,6 +135,8 @@ func rebuild(t types.Type, rename func(string) string, void types.Type) types.Ty
 	switch {
 	case t == types.Void:
 		return void
+	case t.Kind == types.KindInstant: // a table has no session's zone
+		return types.Instant
 	case t.IsNested():
 		return t.WithFields(fields)
 	default:

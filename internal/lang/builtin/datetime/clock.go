@@ -10,8 +10,10 @@ import (
 )
 
 func clockFunctions() []*fn.Function {
+	instant := param.Only("an instant", param.OfKind(types.KindInstant), types.Instant)
 	toUnixTime := fn.Overloads(
 		fn.Takes(param.Temporal).Optional(param.String).Returns(types.BigInt, withOffsets(unixTimeOfTimestamp)),
+		fn.Takes(instant).Optional(param.String).Returns(types.BigInt, fn.Unary(func(t types.Int128) int64 { return t.Hi })),
 		fn.Takes(param.String).Optional(param.String).Returns(types.BigInt, unixTimeOfText))
 	return []*fn.Function{{
 		Name:   "current_date",

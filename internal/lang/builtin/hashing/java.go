@@ -33,6 +33,8 @@ func (h *Hasher) javaHash(v *vec.Vector) rowHash {
 		return hashEach(v, func(t types.Int128) int32 {
 			return foldLong(javatime.LegacyInstant(t, zone).Unix()<<nanoBits | int64(t.Lo))
 		})
+	case types.KindInstant:
+		return hashEach(v, instantHash)
 	case types.KindDayTime:
 		return hashEach(v, dayTimeHash)
 	default:
@@ -108,3 +110,6 @@ func decimalHash(x types.Int128, scale int32) int32 {
 	}
 	return combine(hash*int32(x.Sign()), scale)
 }
+
+// instantHash is that of Java's Instant.
+func instantHash(t types.Int128) int32 { return foldLong(t.Hi) + 51*int32(t.Lo) }

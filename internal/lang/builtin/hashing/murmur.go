@@ -25,6 +25,8 @@ func (h *Hasher) murmurHash(v *vec.Vector) rowHash {
 		return hashEach(v, func(f float64) int32 { return murmurNumber(uint64(math.Float32bits(float32(floatBits(f)))), 4) })
 	case types.KindDouble:
 		return hashEach(v, func(f float64) int32 { return murmurNumber(math.Float64bits(float64(doubleBits(f))), 8) })
+	case types.KindInstant:
+		return hashEach(v, instantHash)
 	case types.KindDayTime:
 		return hashEach(v, func(t types.Int128) int32 { return murmurNumber(uint64(dayTimeHash(t)), 4) })
 	case types.KindTimestamp:

@@ -67,7 +67,9 @@ func IsPrimitive(t types.Type) bool { return !t.IsNested() }
 // IsNumberOrText reports whether t can stand for a number.
 func IsNumberOrText(t types.Type) bool { return t.IsNumeric() || t.IsText() }
 
-func isTemporalOrText(t types.Type) bool { return t.IsTemporal() || t.IsText() }
+func isTemporalOrText(t types.Type) bool {
+	return t.IsTemporal() || t.IsText() || t.Kind == types.KindInstant
+}
 
 // NeedsCast reports whether an argument of type t must be cast to p.To.
 func (p Param) NeedsCast(t types.Type) bool {

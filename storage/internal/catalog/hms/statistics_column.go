@@ -16,7 +16,7 @@ import (
 func isStorable(s *meta.ColStatistics, rows int64) bool {
 	t := s.ColType
 	switch {
-	case t.IsNested(), t.IsInterval(), t == types.Void:
+	case t.IsNested(), t.IsInterval(), t == types.Void, t.Kind == types.KindInstant:
 		return false
 	case t.Layout() == types.Views, t == types.Boolean, s.NumNulls == rows:
 		return true

@@ -8,7 +8,9 @@ import (
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
-func isTimestamp(column meta.Column) bool { return column.Type == types.Timestamp }
+func isTimestamp(column meta.Column) bool {
+	return column.Type == types.Timestamp || column.Type == types.Instant
+}
 
 // localOffsets lists the offsets that the machine's zone has had, since Go does not tell its name. It is empty for UTC.
 func localOffsets() string {

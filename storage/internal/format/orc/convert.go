@@ -24,6 +24,8 @@ func converts(stored *node, to types.Type) bool {
 		return false
 	case from == to, from.IsText(), to.IsText():
 		return true
+	case from == types.Instant || to == types.Instant:
+		return types.CanCast(from, to)
 	case isNumber(from):
 		return isNumber(to) || to == types.Timestamp
 	case from == types.Timestamp:

@@ -34,6 +34,7 @@ var Definition = format.Definition{
 		NamedColumns:      true,
 		PositionalColumns: true,
 		Members:           true,
+		MachineZone:       true,
 		Unions:            true,
 		ACIDEvents:        true,
 		Settings: []string{

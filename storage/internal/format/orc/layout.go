@@ -106,6 +106,7 @@ var kinds = [...]struct {
 	{types.KindBinary, message.Binary},
 	{types.KindDate, message.Date},
 	{types.KindTimestamp, message.Timestamp},
+	{types.KindInstant, message.Instant},
 	{types.KindArray, message.List},
 	{types.KindMap, message.Map},
 	{types.KindStruct, message.Struct},

@@ -134,8 +134,10 @@ func (n *node) naturalType() types.Type {
 		return types.Double
 	case message.Date:
 		return types.Date
-	case message.Timestamp, message.Instant:
+	case message.Timestamp:
 		return types.Timestamp
+	case message.Instant:
+		return types.Instant
 	case message.Decimal:
 		if n.Precision == 0 {
 			return unboundedDecimal

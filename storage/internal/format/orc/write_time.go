@@ -85,8 +85,15 @@ func (w *timestampWriter) write(v *vec.Vector, rows []int32) error {
 	c := w.column
 	values := v.Int128s()
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
+	zone := c.file.zone
+	if c.kind == message.Instant {
+		zone = 0
+	}
 	for _, row := range rows {
 		value := values[row]
+		if zone.isInGap(value) { // only an instant can be, since no other zone can be chosen for it
+			return diag.Errorf("%s holds an instant in the last second before 1970, which ORC cannot store", c.path)
+		}
 		if value.Hi < format.FirstGregorianDay*types.SecondsPerDay {
 			days, timeOfDay := types.FloorDiv(value.Hi, types.SecondsPerDay)
 			stored, err := c.storeDay(days)
@@ -95,7 +102,7 @@ func (w *timestampWriter) write(v *vec.Vector, rows []int32) error {
 			}
 			value.Hi = stored*types.SecondsPerDay + timeOfDay
 		}
-		w.add(value, c.file.zone)
+		w.add(value, zone)
 		millis := millisOf(value)
 		low = min(low, millis)
 		high = max(high, millis)
