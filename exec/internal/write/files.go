@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxMemory is what the workers of one write hold between them, if the statement's limit allows as much.
-	maxMemory = 256 << 20
+	maxMemory = 512 << 20
 	// maxWorkerMemory is what each may hold when there are many.
 	maxWorkerMemory = 32 << 20
 	// minWorkerMemory is what a worker may hold even when the rest of the statement has used up the limit.

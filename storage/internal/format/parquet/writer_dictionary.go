@@ -10,9 +10,11 @@ import (
 
 const (
 	maxDictionaryBytes = 1 << 20
-	// If over 99 in 100 of a page's first so many values are new, it is not worth going on.
-	sampleValues, mostNewValues = 1024, sampleValues * 99 / 100
-	codeSize                    = 4
+	// sampleValues is how many of a page's first values show whether it is worth going on.
+	sampleValues = 1024
+	// shortRun is the longest run of one value that a codec shortens better than codes do.
+	shortRun = 16
+	codeSize = 4
 	// maxSourceEntries is the most entries for each row at which a vector's own dictionary is translated.
 	maxSourceEntries = 16
 )
@@ -62,13 +64,23 @@ func (c *chunkWriter) addCodes(s *scratch, v *vec.Vector) (added int, err error)
 		}
 		c.page.count += end - added
 		added = end
-		areMostlyNew := c.page.count == sampleValues && d.entries.count-d.settled > mostNewValues
-		if areMostlyNew || len(d.entries.data) > maxDictionaryBytes {
+		if c.page.count == sampleValues && c.sampleIsMostlyNew() || len(d.entries.data) > maxDictionaryBytes {
 			c.closeDictionary(s)
 			break
 		}
 	}
 	return added, nil
+}
+
+// sampleIsMostlyNew reports whether the open page is short runs of which over 99 in 100 have a new value, as sorted keys are.
+func (c *chunkWriter) sampleIsMostlyNew() bool {
+	codes := c.pageCodes()
+	runs := 1
+	for i, code := range codes[1:] {
+		runs += vec.Bit(code != codes[i])
+	}
+	added := c.dictionary.entries.count - c.dictionary.settled
+	return runs*shortRun > len(codes) && 100*added > 99*runs
 }
 
 // findCodes fills codes, adding entries as needed. It reports false in the rare case that two strings have one hash.
