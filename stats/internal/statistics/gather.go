@@ -56,12 +56,13 @@ func (s *Service) Gather(target meta.Target, destination access.Destination) acc
 }
 
 func (g *gatherer) NewEncoder() access.Encoder {
-	return gatheringEncoder{g.Destination.NewEncoder(), g}
+	return gatheringEncoder{g.Destination.NewEncoder(), g, &sketch.Scratch{}}
 }
 
 type gatheringEncoder struct {
 	access.Encoder
 	gatherer *gatherer
+	scratch  *sketch.Scratch
 }
 
 // NewFile only counts the file's rows if too many files are open at once.
@@ -75,7 +76,7 @@ func (e gatheringEncoder) NewFile(ctx context.Context, folder access.Folder) (ac
 	if g.room.Add(-1) >= 0 {
 		columns = g.columns
 	}
-	w := &gatheringWriter{FileWriter: file, gatherer: g, collector: NewCollector(g.table, columns, g.sampleSize, &sketch.Scratch{})}
+	w := &gatheringWriter{FileWriter: file, gatherer: g, collector: NewCollector(g.table, columns, g.sampleSize, e.scratch)}
 	if g.sampler != nil {
 		w.number = g.sampler.addFile(meta.File{})
 		w.random = newRandom(g.table, w.number)

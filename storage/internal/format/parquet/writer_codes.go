@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -90,6 +91,7 @@ func (t *codeTable) slotOf(key dictionaryKey) *uint32 {
 
 func (t *codeTable) grow() {
 	t.slots = make([]uint32, max(minSlots, tableGrowth*len(t.slots)))
+	t.keys = slices.Grow(t.keys, min(len(t.slots)/slotsPerKey+1-len(t.keys), 2*len(t.keys)))
 	for code, key := range t.keys {
 		*t.slotOf(key) = uint32(code + 1)
 	}
