@@ -32,3 +32,5 @@ ALTER TABLE towns UPDATE STATISTICS FOR COLUMN id SET ('numDVs'='200', 'numNulls
 ALTER TABLE towns UPDATE STATISTICS FOR COLUMN name SET ('numDVs'='200', 'numNulls'='0');
 CREATE TABLE visits (id int, device struct<os:string, screen:struct<w:int, h:int>>, items array<struct<sku:string, qty:int>>, props map<string, struct<n:int, note:string>>) STORED AS PARQUET;
 CREATE TABLE visits_json LIKE visits STORED AS JSONFILE;
+CREATE TABLE accounts (k int, s string, x int) CLUSTERED BY (k) INTO 8 BUCKETS TBLPROPERTIES ('bucketing_version'='1');
+CREATE TABLE pairs (k int, j bigint) CLUSTERED BY (k, j) INTO 100 BUCKETS TBLPROPERTIES ('bucketing_version'='1');

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/minihive/minihive/internal/data/types"
@@ -90,7 +91,7 @@ func (s *script) table(table *meta.Table, name string) {
 	s.list("PARTITIONED BY ", declarations(table.PartitionKeys, true))
 	if table.Buckets.Count > 0 {
 		s.list("CLUSTERED BY ", backticks(table.Buckets.Columns))
-		s.list("SORTED BY ", backticks(table.Buckets.SortedBy))
+		s.list("SORTED BY ", sortedBy(table.Buckets))
 		s.add("INTO %d BUCKETS", table.Buckets.Count)
 	}
 	serde, input, output := table.Classes()
@@ -165,4 +166,14 @@ func visible(text string) string {
 		}
 	}
 	return string(shown)
+}
+
+func sortedBy(buckets meta.Buckets) []string {
+	keys := backticks(buckets.SortedBy)
+	for i, name := range buckets.SortedBy {
+		if slices.Contains(buckets.Descending, name) {
+			keys[i] += " DESC"
+		}
+	}
+	return keys
 }

@@ -45,6 +45,11 @@ func (l *Lowerer) scan(o *ir.Op, filter []*expr.Expr, want demand) source {
 			return err
 		}
 		spec.Files = listing.Files
+		if desc.Buckets != nil {
+			spec.Files = desc.Table.FilesOfBuckets(listing.Files, desc.Buckets)
+			spec.Counts.Files.Skipped.Add(int64(len(listing.Files) - len(spec.Files)))
+			spec.Counts.Bytes.Skipped.Add(totalSize(listing.Files) - totalSize(spec.Files))
+		}
 		spec.Counts.Partitions.Skipped.Add(int64(listing.Pruned))
 		if o.Actual != nil {
 			o.Actual.Scan = spec.Counts
@@ -57,4 +62,11 @@ func (l *Lowerer) scan(o *ir.Op, filter []*expr.Expr, want demand) source {
 		stream = op.Sample(l.rt, stream, desc.SamplePercent)
 	}
 	return source{stream, spec.Output}
+}
+
+func totalSize(files []meta.File) (size int64) {
+	for _, file := range files {
+		size += file.Size
+	}
+	return size
 }

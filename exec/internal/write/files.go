@@ -92,7 +92,7 @@ func (f *openFiles) flush(r *route) error {
 		return err
 	}
 	f.measure(r)
-	if r.size > f.limit/2/len(f.open) {
+	if r.size > f.limit/2/len(f.open) && !r.staysOpen {
 		return f.closeFile(r)
 	}
 	return nil

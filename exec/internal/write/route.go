@@ -10,9 +10,10 @@ import (
 
 // route is the way of one worker's rows into one partition: to a file of the worker's own, or else to wait for the end.
 type route struct {
-	folder access.Folder
-	file   access.FileWriter
-	size   int // of file, in memory
+	folder    access.Folder
+	file      access.FileWriter
+	size      int  // of file, in memory
+	staysOpen bool // its rows may not go on in a second file
 
 	// The rows that wait are those of spilled, and then so many of the worker's sorted batch, from first on.
 	spilled     []spilledRun

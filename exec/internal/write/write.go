@@ -22,7 +22,8 @@ type job struct {
 	batchBytes  int
 }
 
-// Rows stages the rows of input as files of target. It keeps the order of a worker's rows that go to one partition.
+// Rows stages the rows of input as files of target. It keeps the order of a worker's rows that go to one partition,
+// unless the table has buckets.
 func Rows(rt *pipeline.Runtime, env *access.Env, target meta.Target, input pipeline.Stream) error {
 	destination, err := env.Changes.Write(rt.Context, target)
 	if err != nil {
@@ -35,6 +36,9 @@ func Rows(rt *pipeline.Runtime, env *access.Env, target meta.Target, input pipel
 	j.batchBytes = vec.BatchBytes(rt.Budget, rt.Threads)
 	for _, column := range target.Table.Columns {
 		j.columns = append(j.columns, column.Type)
+	}
+	if target.Table.Buckets.Count > 0 {
+		return j.writeBuckets(input, env.Settings)
 	}
 	locals := pipeline.NewLocal(rt, j.newWriter)
 	err = j.relayed(input, func(worker int, batch *vec.Batch) error {

@@ -18,6 +18,8 @@ var (
 		"0 turns top-N off.")
 	ConstantPropagation = declare("hive.optimize.constant.propagation", "true", boolean,
 		"Fold constants, and put them in place of columns known to equal them.")
+	BucketPruning = declare("hive.tez.bucket.pruning", "true", boolean,
+		"Read only the buckets that can hold the values of `=` and `IN`.")
 	PointLookup = declare("hive.optimize.point.lookup", "true", boolean,
 		"Turn ORs of equalities into IN.")
 	PointLookupMin = declare("hive.optimize.point.lookup.min", "2", count,

@@ -63,7 +63,7 @@ var (
 	// Interval is INTERVAL (amount) unit. Its second argument is the unit's name.
 	Interval = &fn.Function{Name: "interval", Scalar: datetime.BindInterval}
 	// ArrayMember is array.member, for an array of structs. Its second argument is the member's number.
-	ArrayMember = &fn.Function{Name: "array_member", Scalar: collection.BindArrayMember}
+	ArrayMember = &fn.Function{Name: "array_member", ID: fn.ArrayMember, Scalar: collection.BindArrayMember}
 	// JSONText is a nested value as TRANSFORM sends it to a script.
 	JSONText = &fn.Function{Name: "to_json", Scalar: json.BindToJSON}
 )
@@ -81,6 +81,7 @@ var registry = sync.OnceValue(func() *index {
 			registry.add(function)
 		}
 	}
+	registry.byID[ArrayMember.ID] = ArrayMember
 	return registry
 })
 

@@ -68,10 +68,11 @@ const (
 	Rpad
 	Replace
 	Reverse
+	Hash
+	MurmurHash
 	Crc32
 	Md5
 	Sha1
-	Hash
 	RegexpExtract
 	RegexpReplace
 	Split
@@ -108,6 +109,7 @@ const (
 	NamedStruct
 	Index
 	Size
+	ArrayMember
 	MapKeys
 	MapValues
 	ArrayContains

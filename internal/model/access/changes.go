@@ -25,6 +25,8 @@ type Changes interface {
 type Destination interface {
 	// Folder returns that of the partition with these values of all keys. Equal values give the same Folder.
 	Folder(ctx context.Context, values []types.Value) (Folder, error)
+	// Buckets returns a Folder for each of the table's buckets within one. Each of them must then get exactly one file.
+	Buckets(ctx context.Context, folder Folder) ([]Folder, error)
 	// NewEncoder makes the state of one worker.
 	NewEncoder() Encoder
 }

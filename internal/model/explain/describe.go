@@ -22,6 +22,7 @@ type description struct {
 	Columns         []string `json:"columns,omitempty"`
 	Parts           []string `json:"parts,omitempty"` // of the nested columns that are not read whole
 	PartitionFilter string   `json:"partitionFilter,omitempty"`
+	Buckets         string   `json:"buckets,omitempty"` // those that are read, if not all
 	ReaderFilters   bool     `json:"readerFilters,omitempty"`
 	RuntimeFilters  []string `json:"runtimeFilters,omitempty"`
 	TopN            int64    `json:"topN,omitempty"`
@@ -115,6 +116,9 @@ func (p printer) scan(scan *ir.TableScan) description {
 	}
 	if len(scan.Partitions.Conjuncts) > 0 {
 		d.PartitionFilter = p.expr(expr.And(scan.Partitions.Conjuncts...))
+	}
+	if scan.Buckets != nil {
+		d.Buckets = fmt.Sprintf("%v of %d", scan.Buckets, scan.Table.Buckets.Count)
 	}
 	for _, filter := range scan.Runtime {
 		d.RuntimeFilters = append(d.RuntimeFilters, p.runtimeFilter(filter))

@@ -57,7 +57,7 @@ func (w *outliner) tree(o *operator, depth int) {
 }
 
 func (w *outliner) extras(o *operator) string {
-	extras := []string{clause("partitions", o.PartitionFilter)}
+	extras := []string{clause("partitions", o.PartitionFilter), clause("buckets", o.Buckets)}
 	if o.consumers > 1 && o.Kind != ir.LVF {
 		extras = append(extras, "(shared)")
 	}

@@ -164,7 +164,7 @@ func (w *writer) predicates(predicates []predicate) {
 
 // notes lists the chief facts that do not fit on the operator's own line.
 func (o *operator) notes() []string {
-	notes := []string{clause("partitions:", o.PartitionFilter), clause("build side:", o.Build)}
+	notes := []string{clause("partitions:", o.PartitionFilter), clause("buckets:", o.Buckets), clause("build side:", o.Build)}
 	if o.Algorithm != ir.HashAlgorithm { // which goes without saying
 		notes = append(notes, clause("algorithm:", o.Algorithm))
 	}

@@ -15,6 +15,8 @@ type TableScan struct {
 	Columns []meta.ScanColumn
 	// Partitions picks the partitions to read. Its ids need not be among Columns.
 	Partitions meta.PartitionFilter
+	// Buckets, unless it is nil, lists in order the only buckets in which the FILs on this scan can pass a row.
+	Buckets []int
 	// ReaderFilters lets the reader apply, and skip by, the conjuncts of the FIL that is this scan's only consumer.
 	ReaderFilters bool
 	Runtime       []RuntimeFilter

@@ -71,13 +71,6 @@ type Table struct {
 // ViewSources lists, by full name, the columns that the tables and views in a view's query had when the view was made.
 type ViewSources map[string][]string
 
-// Buckets is a CLUSTERED BY clause.
-type Buckets struct {
-	Count    int
-	Columns  []string
-	SortedBy []string
-}
-
 // FullName is database.name, or how a Path was written.
 func (t *Table) FullName() string {
 	switch {
@@ -181,6 +174,8 @@ type Partition struct {
 	// Storage is nil unless the partition has another format, SerDe or SerDe properties than its table, or in a metastore
 	// other columns. It has no Location.
 	Storage *Storage
+	// HasOtherBuckets is set if a metastore says that the partition is not clustered or sorted as its table is now.
+	HasOtherBuckets bool
 }
 
 // File is a data file. Its path, size, time and ETag are its fingerprint.

@@ -95,6 +95,10 @@ func (u usedParts) addCall(call *expr.Expr, parts *meta.Parts) {
 	case fn.Index:
 		u.add(call.Args[0], lookedUp(call.Args[0].Type, parts))
 		u.addWhole(call.Args[1])
+	case fn.ArrayMember:
+		members, _ := parts.Child(elements)
+		member := int(call.Args[1].Value.Int())
+		u.add(call.Args[0], meta.PartsOfChild(elements, meta.PartsOfChild(member, members)))
 	case fn.MapKeys:
 		u.add(call.Args[0], meta.PartsOfChild(mapKeys, nil))
 	case fn.MapValues:

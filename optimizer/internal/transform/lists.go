@@ -44,6 +44,8 @@ func finishing(runtimeFilters ...transform) []transform {
 		{name: "AnnotateWithStatistics", apply: annotate, required: true},
 		rewrite("ReduceSinkDeDuplication", rules.RemoveDuplicateExchanges).when(conf.DeduplicateExchanges),
 		{name: "SimpleFetchOptimizer", apply: simpleFetch, required: true},
+		rewrite("SamplePruner", rules.PruneSamples),
+		rewrite("FixedBucketPruningOptimizer", rules.PruneBuckets).when(conf.PPD, conf.BucketPruning),
 		withSettings("NestedColumnPruner", pruneNestedColumns),
 	}
 	return append(list, runtimeFilters...)

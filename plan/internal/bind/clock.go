@@ -2,7 +2,6 @@ package bind
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/minihive/minihive/internal/base/conf"
@@ -14,13 +13,9 @@ import (
 // zone is the session's time zone.
 func (b *binder) zone() *time.Location {
 	name := conf.TimeZone.Get(b.env.Settings)
-	if strings.EqualFold(name, "local") {
-		return time.Local
-	}
-	location, known := javatime.Zone(name)
+	location, known := javatime.SessionZone(name)
 	if !known {
 		b.env.Warn(diag.Warning{Text: fmt.Sprintf("%s names no known zone: %q; UTC is used", conf.TimeZone.Key, name)})
-		return time.UTC
 	}
 	return location
 }

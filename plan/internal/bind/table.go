@@ -114,9 +114,9 @@ func (b *binder) sampleBuckets(n *ast.Node, rel relation, table *meta.Table) *ir
 	return b.g.NewOp(&ir.Filter{Pred: pred, Sampling: true}, rel.op)
 }
 
-// bucketHash names the function by which Hive buckets a table. Tables made since Hive 3 have version 2.
+// bucketHash names the function by which Hive buckets a table.
 func bucketHash(table *meta.Table) string {
-	if table != nil && table.Properties["bucketing_version"] == "1" {
+	if table != nil && table.BucketVersion() == 1 {
 		return "hash"
 	}
 	return "murmur_hash"

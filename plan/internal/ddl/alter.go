@@ -3,6 +3,7 @@ package ddl
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
@@ -54,6 +55,9 @@ func (c *command) alterTable(ctx context.Context, table *meta.Table, change *ast
 	}
 	if err := c.followSchema(&altered, change); err != nil {
 		return nil, err
+	}
+	if altered.Buckets.Count > 0 && !table.KeepsBuckets(&altered) {
+		altered = *altered.WithBucketsSince(time.Now())
 	}
 	kept, err := c.keepPartitionFormats(ctx, table, &altered)
 	alter := meta.Change{Kind: meta.AlterTable, Table: table, Altered: &altered}

@@ -92,6 +92,9 @@ func readBuckets(table *meta.Table, node *ast.Node) (meta.Buckets, error) {
 	for _, key := range node.Find(ast.OrderBy).List() {
 		names = append(names, key.Child(0))
 		buckets.SortedBy = append(buckets.SortedBy, key.Child(0).Name())
+		if key.Is(ast.Desc) {
+			buckets.Descending = append(buckets.Descending, key.Child(0).Name())
+		}
 	}
 	for _, name := range names {
 		if _, err := findColumn(table, table.Columns, name); err != nil {

@@ -141,6 +141,9 @@ func copyDefinition(env *access.Env, table, model *meta.Table) {
 	table.Columns = slices.Clone(model.Columns)
 	table.PartitionKeys = model.PartitionKeys
 	table.Buckets = model.Buckets
+	if version, isStated := model.Properties[meta.BucketVersionKey]; isStated && model.Buckets.Count > 0 {
+		table.Properties[meta.BucketVersionKey] = version
+	}
 	if model.Kind != meta.View {
 		table.Storage = model.Storage
 	}

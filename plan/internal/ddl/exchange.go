@@ -3,6 +3,7 @@ package ddl
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
@@ -45,6 +46,9 @@ func (c *command) exchangePartitions(ctx context.Context, change *ast.Node) (ir.
 		moved.Location = target.Location + "/" + old.Name
 		edits = append(edits, meta.MovePartition{From: source, To: target, Old: old, New: moved})
 	}
+	if target.HasKnownBuckets() && (!source.HasKnownBuckets() || source.Properties[meta.BucketsSinceKey] != "") {
+		edits = append(edits, meta.Change{Kind: meta.AlterTable, Table: target, Altered: target.WithBucketsSince(time.Now())})
+	}
 	return edit(edits...), err
 }
 
@@ -53,7 +57,8 @@ func checkExchangeable(change *ast.Node, source, target *meta.Table) error {
 	switch {
 	case !slices.EqualFunc(source.Columns, target.Columns, alike) || !slices.EqualFunc(source.PartitionKeys, target.PartitionKeys, alike):
 		return diag.At(change.Pos, "%s and %s must have the same columns and partition keys", source.FullName(), target.FullName())
-	case source.Buckets.Count != target.Buckets.Count || !slices.Equal(source.Buckets.Columns, target.Buckets.Columns):
+	case source.Buckets.Count != target.Buckets.Count || !slices.Equal(source.Buckets.Columns, target.Buckets.Columns),
+		source.Buckets.Count > 0 && source.BucketVersion() != target.BucketVersion():
 		return diag.At(change.Pos, "%s and %s must have the same buckets", source.FullName(), target.FullName())
 	case (source.Kind == meta.Temporary) != (target.Kind == meta.Temporary):
 		return diag.At(change.Pos, "a partition cannot move between a temporary table and a lasting one").Hint("use INSERT")

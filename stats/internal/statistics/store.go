@@ -93,8 +93,8 @@ func readingKey(table *meta.Table, settings map[string]string) string {
 // isRemark reports whether a property is known to have no bearing on reading. Any other might have.
 func isRemark(key string) bool {
 	switch key {
-	case "comment", "EXTERNAL", "external.table.purge", "parquet.compression", "bucketing_version", meta.TransactionalKey,
-		meta.OwnTransactionalKey, "transactional_properties",
+	case "comment", "EXTERNAL", "external.table.purge", "parquet.compression", meta.BucketVersionKey, meta.BucketsSinceKey,
+		meta.TransactionalKey, meta.OwnTransactionalKey, "transactional_properties",
 		"numFiles", "numFilesErasureCoded", "numRows", "rawDataSize", "totalSize", "COLUMN_STATS_ACCURATE",
 		"transient_lastDdlTime", "last_modified_by", "last_modified_time":
 		return true

@@ -53,9 +53,10 @@ type Column struct {
 
 // Buckets is a stored meta.Buckets.
 type Buckets struct {
-	Count    int
-	Columns  []string
-	SortedBy []string
+	Count      int
+	Columns    []string
+	SortedBy   []string
+	Descending []string `json:",omitempty"`
 }
 
 // Partition is a stored meta.Partition. Its values are in its name.
@@ -98,7 +99,7 @@ func OfTable(t *meta.Table) *Table {
 		Database: t.Database, Name: t.Name, Kind: uint8(t.Kind), Comment: t.Comment,
 		Columns: convertAll(t.Columns, ofColumn), PartitionKeys: convertAll(t.PartitionKeys, ofColumn),
 		Location: t.Location, Format: string(t.Format), SerDe: t.SerDe, SerDeProperties: t.SerDeProperties,
-		Buckets:    Buckets{Count: t.Buckets.Count, Columns: t.Buckets.Columns, SortedBy: t.Buckets.SortedBy},
+		Buckets:    Buckets(t.Buckets),
 		Properties: t.Properties,
 		ViewText:   t.ViewText, ViewExpandedText: t.ViewExpandedText, ViewDatabase: t.ViewDatabase, ViewSources: t.ViewSources,
 	}
@@ -113,7 +114,7 @@ func (t *Table) Meta() *meta.Table {
 		Database: t.Database, Name: t.Name, Kind: meta.TableKind(t.Kind), Comment: t.Comment,
 		Columns: convertAll(t.Columns, Column.meta), PartitionKeys: convertAll(t.PartitionKeys, Column.meta),
 		Storage:    meta.Storage{Location: t.Location, Format: meta.Format(t.Format), SerDe: t.SerDe, SerDeProperties: t.SerDeProperties},
-		Buckets:    meta.Buckets{Count: t.Buckets.Count, Columns: t.Buckets.Columns, SortedBy: t.Buckets.SortedBy},
+		Buckets:    meta.Buckets(t.Buckets),
 		Properties: t.Properties,
 		ViewText:   t.ViewText, ViewExpandedText: t.ViewExpandedText, ViewDatabase: t.ViewDatabase, ViewSources: t.ViewSources,
 	}

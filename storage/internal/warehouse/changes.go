@@ -41,6 +41,7 @@ type folder struct {
 	place  guard.Place
 	staged *commit.Folder
 	loaded bool // files arrive whole
+	copies int  // the least copy number that is free for the files of buckets
 	// losesFiles is set if some of its files are deleted, and others may stay.
 	losesFiles bool
 	// overwriter is the last destination that has asked to replace the files.
@@ -129,9 +130,7 @@ func (c *changes) Commit(ctx context.Context) (*access.Published, error) {
 	}
 	defer c.Close()
 	for _, d := range c.destinations {
-		if err := d.finish(ctx); err != nil {
-			return nil, err
-		}
+		d.finish()
 	}
 	if err := c.checkSafe(ctx); err != nil {
 		return nil, err

@@ -36,6 +36,7 @@ type output struct {
 	*folder
 	partition *meta.Partition // as it will be after the commit; nil if the table has no keys
 	encoding  *format.Encoding
+	fileName  string // of its one file, if it is a bucket
 }
 
 func (o *output) Path() string { return o.place.Path }
@@ -108,11 +109,6 @@ func (s *statement) checkTarget(ctx context.Context, target meta.Target) error {
 		return diag.Errorf("dynamic partitions are switched off").Hint("give every key a value, or SET %s=true", conf.DynamicPartitions.Key)
 	case dynamic && len(target.Static) == 0 && conf.DynamicPartitionMode.Get(s.settings) == "strict":
 		return diag.Errorf("in strict mode the first partition key needs a value").Hint("SET %s=nonstrict", conf.DynamicPartitionMode.Key)
-	case table.Buckets.Count > 0 && table.Kind != meta.Temporary && s.settings.Metastore() != "":
-		return diag.Errorf("%s is bucketed, and Hive would misread the files that minihive writes, which are not", table.FullName()).
-			Hint("write it with Hive, or make it NOT CLUSTERED")
-	case table.Buckets.Count > 0 && !table.OwnsFiles():
-		s.warn("minihive does not sort rows into buckets, so Hive will not take the files in " + table.Location + " for bucketed")
 	}
 	if target.Create {
 		other, err := s.catalog.Table(ctx, table.Database, table.Name)
@@ -207,7 +203,8 @@ func (d *destination) outputFor(ctx context.Context, values []types.Value) (*out
 	return d.outputs[name], nil
 }
 
-// newOutput writes a partition in its own format if rows are added to it. An overwrite gives it the table's, as in Hive.
+// newOutput writes a partition in its own format if rows are added to it. An overwrite gives it the table's format
+// and buckets, as in Hive.
 func (d *destination) newOutput(ctx context.Context, partition *meta.Partition) (*output, error) {
 	f, err := d.changes.folderOf(ctx, d.Table, partition)
 	if err != nil {
@@ -221,12 +218,15 @@ func (d *destination) newOutput(ctx context.Context, partition *meta.Partition) 
 	}
 	found := &output{folder: f, partition: partition, encoding: d.encoding}
 	switch {
-	case partition == nil || partition.Storage == nil:
+	case partition == nil || partition.Storage == nil && !partition.HasOtherBuckets:
 	case d.Overwrite:
 		converted := *partition
 		converted.Storage = nil
+		converted.HasOtherBuckets = false
 		found.partition = &converted
 		d.put = append(d.put, &converted)
+	case partition.HasOtherBuckets:
+		err = diag.Errorf("the partition %s has other buckets than %s has now", partition.Name, d.Table.FullName()).Hint("use INSERT OVERWRITE")
 	case d.encoding != nil:
 		found.encoding, err = d.changes.encodingOf(d.Table.As(partition))
 	}
@@ -267,35 +267,8 @@ func (d *destination) checkMutable(ctx context.Context, partition *meta.Partitio
 }
 
 // finish stages the partitions that are new.
-func (d *destination) finish(ctx context.Context) error {
+func (d *destination) finish() {
 	if len(d.put) > 0 {
 		d.changes.definitions = append(d.changes.definitions, meta.Change{Kind: meta.PutPartitions, Table: d.Table, Partitions: d.put})
 	}
-	if d.Table.Buckets.Count < 2 || d.encoding == nil {
-		return nil
-	}
-	return d.avoidBucketCount(ctx)
-}
-
-// avoidBucketCount adds a file without rows to each folder that would have as many files as the table has buckets,
-// which is all that Hive checks before it takes them for those buckets.
-func (d *destination) avoidBucketCount(ctx context.Context) error {
-	for _, found := range d.outputs {
-		var kept []meta.File
-		if !found.staged.Overwrite {
-			kept, _ = d.changes.snapshot.lister.List(ctx, found.Path()) // a folder that is not there yet has none
-		}
-		added := found.staged.Added()
-		if added == 0 || len(kept)+added != d.Table.Buckets.Count {
-			continue
-		}
-		empty, err := d.NewEncoder().NewFile(ctx, found)
-		if err != nil {
-			return err
-		}
-		if _, err := empty.Close(); err != nil {
-			return err
-		}
-	}
-	return nil
 }

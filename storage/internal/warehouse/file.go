@@ -37,12 +37,15 @@ func (e *encoder) NewFile(ctx context.Context, folder access.Folder) (access.Fil
 	return file, nil
 }
 
-// stage gives a file a name that sorts after those written before, and is not of the form that Hive gives buckets.
+// stage gives a file that is no bucket a name that sorts after those written before, and that Hive does not take for a bucket's.
 func (e *encoder) stage(ctx context.Context, to *output) (*stagedFile, error) {
 	c := e.changes
 	resource.Lock(ctx, &c.mutex)
 	defer c.mutex.Unlock()
-	name := fmt.Sprintf("part-%s-%05dx%s", c.transaction.ID, to.staged.Added(), to.encoding.Extension)
+	name := to.fileName
+	if name == "" {
+		name = fmt.Sprintf("part-%s-%05dx%s", c.transaction.ID, to.staged.Added(), to.encoding.Extension)
+	}
 	path, err := c.transaction.NewFile(ctx, to.staged, name)
 	if err != nil {
 		return nil, err

@@ -3,8 +3,6 @@ package warehouse_test
 import (
 	"fmt"
 	"os"
-	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/minihive/minihive/internal/model/meta"
@@ -139,14 +137,4 @@ func TestConcatenate(t *testing.T) {
 		t.Errorf("the files are %v and %v", one, two)
 	}
 	c.wantError("ALTER TABLE t REPLACE COLUMNS (other INT); ALTER TABLE t CONCATENATE", "has id int")
-}
-
-func TestFilesNeverPassForBuckets(t *testing.T) {
-	c := connect(t, t.TempDir())
-	c.run("CREATE TABLE t (id INT) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS PARQUET; INSERT INTO t VALUES (1); INSERT INTO t VALUES (2)")
-	c.want("SELECT id FROM t ORDER BY id", "1;2;")
-	files := c.files("warehouse/t")
-	if numbered := regexp.MustCompile(`\d(\..*)?$`); len(files) == 2 || slices.ContainsFunc(files, numbered.MatchString) {
-		t.Errorf("Hive would take %v for two buckets", files)
-	}
 }

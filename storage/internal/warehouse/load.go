@@ -35,9 +35,11 @@ func (c *changes) load(ctx context.Context, load meta.Load) error {
 		return err
 	}
 	staged := make([]string, len(sources))
+	names := make([]string, len(sources))
 	for i, source := range sources {
 		name := freeName(source.Info(), taken)
 		taken[name] = true
+		names[i] = name
 		staged[i], err = c.transaction.NewFile(ctx, to.staged, name)
 		if err != nil {
 			return err
@@ -47,12 +49,14 @@ func (c *changes) load(ctx context.Context, load meta.Load) error {
 			c.removedFiles = append(c.removedFiles, source.Path)
 		}
 	}
-	return resource.ForEach(ctx, resource.IO, len(sources), func(ctx context.Context, _, i int) error {
+	err = resource.ForEach(ctx, resource.IO, len(sources), func(ctx context.Context, _, i int) error {
 		if !load.Copy && c.link(ctx, sources[i].Path, staged[i]) {
 			return nil
 		}
 		return c.files.Copy(ctx, sources[i].Path, staged[i])
 	})
+	c.distrustLoadedBuckets(load.Target.Table, names)
+	return err
 }
 
 // link spares copying a file that is about to lose its old name, unless that name is only a symbolic link to it.
@@ -111,7 +115,7 @@ func (c *changes) checkMovable(ctx context.Context, files []meta.File, to *outpu
 	return c.guard.CheckWrites(ctx, slices.Compact(folders))
 }
 
-// namesInUse lists those that a loaded file cannot take. Where files are copied into place, the old ones go only afterwards.
+// namesInUse lists those that a new file cannot take. Where files are copied into place, the old ones go only afterwards.
 func (c *changes) namesInUse(ctx context.Context, to *output) (map[string]bool, error) {
 	taken := map[string]bool{}
 	traits, err := c.files.Traits(to.Path())

@@ -26,6 +26,7 @@ func Functions() []*fn.Function {
 		Scalar: fn.Takes().Repeated(param.Any).Returns(types.Int, hashArguments(Version1)),
 	}, {
 		Name:   "murmur_hash",
+		ID:     fn.MurmurHash,
 		Doc:    "murmur_hash(a, ...) is the hash that tables of bucketing version 2 use, as those of Hive 3 and later do.",
 		Traits: fn.SeesNulls,
 		Scalar: fn.Takes().Repeated(param.Any).Returns(types.Int, hashArguments(Version2)),

@@ -150,3 +150,15 @@ func LegacyInstant(local types.Int128, zone *time.Location) time.Time {
 	local.Hi = days*types.SecondsPerDay + local.SecondOfDay()
 	return legacyInstant(local, zone, asOnThatDay)
 }
+
+// SessionZone is Zone for the setting hive.local.time.zone, in which LOCAL is the machine's. An unknown name gives UTC.
+func SessionZone(name string) (zone *time.Location, known bool) {
+	if strings.EqualFold(name, "local") {
+		return time.Local, true
+	}
+	zone, known = Zone(name)
+	if !known {
+		return time.UTC, false
+	}
+	return zone, true
+}

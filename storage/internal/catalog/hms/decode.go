@@ -35,6 +35,9 @@ const (
 // noBuckets is the number of buckets of a table that has none.
 const noBuckets = -1
 
+// The directions of a SORTED BY.
+const descending, ascending = 0, 1
+
 func decodeDatabase(raw *api.Database) *meta.Database {
 	return &meta.Database{Name: raw.Name, Comment: raw.Description, Location: fromURI(raw.LocationUri), Properties: raw.Parameters}
 }
@@ -59,6 +62,9 @@ func decodeTable(raw *api.Table) (table *meta.Table, err error) {
 	table.Comment = take(table.Properties, commentKey)
 	delete(table.Properties, accurateKey)
 	delete(table.Properties, externalKey)
+	if table.Buckets.Count > 0 && table.Properties[meta.BucketVersionKey] == "" { // every Hive takes it so
+		table.Properties = withBucketVersion(table.Properties, "1")
+	}
 	if table.Kind == meta.View {
 		decodeView(table, raw)
 	} else {
@@ -96,6 +102,13 @@ func decodeColumns(table *meta.Table, fields []*api.FieldSchema) ([]meta.Column,
 	return columns, nil
 }
 
+func withBucketVersion(parameters map[string]string, version string) map[string]string {
+	stated := map[string]string{}
+	maps.Copy(stated, parameters)
+	stated[meta.BucketVersionKey] = version
+	return stated
+}
+
 func decodeBuckets(sd *api.StorageDescriptor) meta.Buckets {
 	if sd.NumBuckets <= 0 {
 		return meta.Buckets{}
@@ -103,6 +116,9 @@ func decodeBuckets(sd *api.StorageDescriptor) meta.Buckets {
 	buckets := meta.Buckets{Count: int(sd.NumBuckets), Columns: sd.BucketCols}
 	for _, order := range sd.SortCols {
 		buckets.SortedBy = append(buckets.SortedBy, order.Col)
+		if order.Order == descending {
+			buckets.Descending = append(buckets.Descending, order.Col)
+		}
 	}
 	return buckets
 }
@@ -182,6 +198,7 @@ func decodePartition(partition *meta.Partition, raw *api.Partition, table *meta.
 	if table.Kind == meta.View || tableFormat(table.Properties) != "" {
 		return
 	}
+	partition.HasOtherBuckets = !decodeBuckets(raw.Sd).Equal(table.Buckets)
 	storage := decodeStorage(raw.Sd)
 	storage.SerDeProperties = without(storage.SerDeProperties, sparkPathKey)
 	partition.Storage = &storage

@@ -62,6 +62,9 @@ func encodeDifferences(raw *api.Table, old, table *meta.Table) {
 	encodeStorage(raw.Sd, old.Storage, table.Storage)
 	encodeBuckets(raw.Sd, old.Buckets, table.Buckets)
 	encodeParameters(raw.Parameters, parametersOf(old), parametersOf(table))
+	if table.Buckets.Count > 0 && table.Properties[meta.BucketVersionKey] == "" { // Hive would otherwise take version 1
+		raw.Parameters[meta.BucketVersionKey] = "2"
+	}
 	if table.Kind == meta.View {
 		encodeView(raw, old, table)
 	}
@@ -96,15 +99,18 @@ func encodeStorage(sd *api.StorageDescriptor, old, storage meta.Storage) {
 }
 
 func encodeBuckets(sd *api.StorageDescriptor, old, buckets meta.Buckets) {
-	if buckets.Count == old.Count && slices.Equal(buckets.Columns, old.Columns) && slices.Equal(buckets.SortedBy, old.SortedBy) {
+	if buckets.Equal(old) {
 		return
 	}
-	const ascending = 1
 	sd.NumBuckets = int32(cmp.Or(buckets.Count, noBuckets))
 	sd.BucketCols = buckets.Columns
 	sd.SortCols = nil
 	for _, column := range buckets.SortedBy {
-		sd.SortCols = append(sd.SortCols, &api.Order{Col: column, Order: ascending})
+		order := &api.Order{Col: column, Order: ascending}
+		if slices.Contains(buckets.Descending, column) {
+			order.Order = descending
+		}
+		sd.SortCols = append(sd.SortCols, order)
 	}
 }
 
@@ -161,6 +167,9 @@ func encodePartition(raw *api.Partition, owner *api.Table, partition *meta.Parti
 		sd.SerdeInfo = inherited.SerdeInfo
 	} else {
 		encodeStorage(sd, decodeStorage(sd), *partition.Storage)
+	}
+	if !partition.HasOtherBuckets {
+		encodeBuckets(sd, decodeBuckets(sd), decodeBuckets(owner.Sd))
 	}
 	sd.Location = toURI(partition.Location)
 	return encoded
