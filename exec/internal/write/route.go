@@ -14,6 +14,7 @@ type route struct {
 	file      access.FileWriter
 	size      int  // of file, in memory
 	staysOpen bool // its rows may not go on in a second file
+	wasIdle   bool // it has lost a file of the worker's own to another route
 
 	// The rows that wait are those of spilled, and then so many of the worker's sorted batch, from first on.
 	spilled     []spilledRun

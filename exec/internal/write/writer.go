@@ -107,6 +107,7 @@ func (w *writer) deliver() error {
 }
 
 // chooseFiles opens files for the routes with the most rows, if need be in the place of ones that got none this time.
+// A route loses its file so only once, or rows that take turns among many partitions would each get one.
 func (w *writer) chooseFiles() error {
 	most := w.files.limit / fileMemory
 	fewestRows := w.sorted.Len / (2 * most)
@@ -116,7 +117,7 @@ func (w *writer) chooseFiles() error {
 		if r.rows < fewestRows {
 			break
 		}
-		if r.file != nil {
+		if r.file != nil || r.wasIdle {
 			continue
 		}
 		if len(w.files.open) >= most {
@@ -124,6 +125,7 @@ func (w *writer) chooseFiles() error {
 			if idle < 0 {
 				break
 			}
+			w.files.open[idle].wasIdle = true
 			if err := w.files.closeFile(w.files.open[idle]); err != nil {
 				return err
 			}
