@@ -1,9 +1,14 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
@@ -38,5 +43,27 @@ func BenchmarkWrite(b *testing.B) {
 		if err := encoder(io.Discard).Write(batch, nil); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// BenchmarkThrift parses a footer of 100 row groups, with our reader and with parquet-go's.
+func BenchmarkThrift(b *testing.B) {
+	table := tableOf(scalarColumns)
+	group := randomBatch(rand.New(rand.NewPCG(0, 0)), table, 100)
+	data := encode(b, table, "", slices.Repeat([]*vec.Batch{group}, 100)...)
+	end := len(data) - trailerSize
+	footer := data[end-int(binary.LittleEndian.Uint32(data[end:])) : end]
+	for i, parse := range []func() error{
+		func() error { return new(file).parse(footer) },
+		func() error { return thrift.Unmarshal(new(thrift.CompactProtocol), footer, new(spec.FileMetaData)) },
+	} {
+		b.Run([]string{"ours", "library"}[i], func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if err := parse(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

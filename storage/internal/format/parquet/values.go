@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/binary"
 
+	"github.com/parquet-go/parquet-go/encoding/bytestreamsplit"
 	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/minihive/minihive/internal/base/diag"
@@ -151,13 +152,30 @@ func (r *valueReader) rewriteAsPlain(h *pageHeader) (err error) {
 	case h.encoding == spec.DeltaByteArray && physical >= spec.ByteArray:
 		out, err = encoding.DeltaStrings(out, data, size, h.values)
 	case h.encoding == spec.ByteStreamSplit && size > 0:
-		out = encoding.Streams(out, data, size)
+		out, err = joinStreams(out, data, size)
 	default:
 		err = diag.Errorf("encoding %d (%s) of %s values is not supported", int(h.encoding), h.encoding, physical)
 	}
 	r.rewritten = out
 	r.page.unread = out
 	return err
+}
+
+// joinStreams turns BYTE_STREAM_SPLIT values of size bytes into PLAIN ones, in the memory of dst.
+func joinStreams(dst, data []byte, size int) ([]byte, error) {
+	var split bytestreamsplit.Encoding
+	data = data[:len(data)/size*size]
+	dst = vec.Resize(dst, len(data)+slack)[:len(data)]
+	var err error
+	switch size {
+	case 4:
+		_, err = split.DecodeInt32(numbersIn[int32](dst), data)
+	case 8:
+		_, err = split.DecodeInt64(numbersIn[int64](dst), data)
+	default:
+		_, err = split.DecodeFixedLenByteArray(dst, data, size)
+	}
+	return dst, err
 }
 
 // maxGuess is the most of a page that is decompressed for strings before their lengths are known.

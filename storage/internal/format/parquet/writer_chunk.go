@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	spec "github.com/parquet-go/parquet-go/format"
 
@@ -111,8 +112,9 @@ func (c *chunkWriter) endPage(s *scratch, row int) (err error) {
 		RepetitionLevelEncoding: spec.RLE,
 		Statistics:              spec.Statistics{NullCount: int64(written.nulls)},
 	}
-	s.body = page.appendLevels(s.body[:0], page.reps, c.leaf.levels.rep)
-	s.body = page.appendLevels(s.body, page.defs, c.leaf.levels.def)
+	s.body = s.body[:0]
+	s.appendLevels(page.reps, c.leaf.levels.rep, page.entries)
+	s.appendLevels(page.defs, c.leaf.levels.def, page.entries)
 	if c.dictionary.isClosed || page.count == 0 {
 		written.bounds = c.appendPlainValues(s)
 	} else {
@@ -125,27 +127,38 @@ func (c *chunkWriter) endPage(s *scratch, row int) (err error) {
 	return err
 }
 
-// appendLevels takes no levels to mean that all are the largest.
-func (p *openPage) appendLevels(body []byte, levels []uint8, largest uint8) []byte {
+// appendLevels adds n levels to s.body. It takes none to mean that all are the largest.
+func (s *scratch) appendLevels(levels []uint8, largest uint8, n int) {
 	if largest == 0 {
-		return body
+		return
 	}
-	width := encoding.LevelWidth(largest)
-	body = append(body, make([]byte, lengthSize)...)
-	start := len(body)
 	if len(levels) == 0 {
-		body = encoding.AppendRepeated(body, uint32(largest), p.entries, width)
+		s.runs = binary.AppendUvarint(s.runs[:0], uint64(n)<<1)
+		s.runs = append(s.runs, largest)
 	} else {
-		body = encoding.AppendHybrid(body, levels, width)
+		encoder := rle.Encoding{BitWidth: encoding.LevelWidth(largest)}
+		s.runs, _ = encoder.EncodeLevels(s.runs, levels) // it fails only for a width past 8
 	}
-	binary.LittleEndian.PutUint32(body[start-lengthSize:], uint32(len(body)-start))
-	return body
+	s.body = binary.LittleEndian.AppendUint32(s.body, uint32(len(s.runs)))
+	s.body = append(s.body, s.runs...)
+}
+
+// appendBits packs booleans of a byte each.
+func appendBits(dst, values []byte) []byte {
+	for eight := range slices.Chunk(values, 8) {
+		var packed byte
+		for i, value := range eight {
+			packed |= value << i
+		}
+		dst = append(dst, packed)
+	}
+	return dst
 }
 
 // appendPlainValues completes s.body.
 func (c *chunkWriter) appendPlainValues(s *scratch) bounds {
 	if c.leaf.physical == spec.Boolean {
-		s.body = encoding.AppendPacked(s.body, c.page.values, 1)
+		s.body = appendBits(s.body, c.page.values)
 	} else {
 		s.body = append(s.body, c.page.values...)
 	}

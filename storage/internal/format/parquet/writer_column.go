@@ -8,15 +8,15 @@ import (
 
 // scratch is one goroutine's memory for encoding.
 type scratch struct {
-	vectors          map[scratchKey]*vec.Vector
-	present, fresh   []int32
-	entries          [][]entry // for each depth of nesting
-	keys             []dictionaryKey
-	codes            []uint32
-	used             []bool
-	words            []int64
-	values           plain
-	body, compressed []byte
+	vectors                map[scratchKey]*vec.Vector
+	present, fresh         []int32
+	entries                [][]entry // for each depth of nesting
+	keys                   []dictionaryKey
+	codes                  []uint32
+	used                   []bool
+	words                  []int64
+	values                 plain
+	runs, body, compressed []byte
 }
 
 // scratchKey tells apart the vectors that are in use at once.

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"math/bits"
 
+	"github.com/parquet-go/parquet-go/encoding/rle"
+
 	"github.com/minihive/minihive/internal/data/vec"
-	"github.com/minihive/minihive/storage/internal/format/parquet/internal/encoding"
 )
 
 const (
@@ -215,7 +216,9 @@ func (c *chunkWriter) appendCodes(s *scratch) bounds {
 	d := &c.dictionary
 	codes := c.pageCodes()
 	s.body = append(s.body, byte(d.codeWidth()))
-	s.body = encoding.AppendHybrid(s.body, codes, d.codeWidth())
+	encoder := rle.Encoding{BitWidth: d.codeWidth()}
+	s.runs, _ = encoder.EncodeInt32(s.runs, numbersIn[int32](c.page.values)[:len(codes)]) // it fails only for a width past 32
+	s.body = append(s.body, s.runs...)
 	d.settled = d.entries.count
 	c.codedPages++
 	return s.boundsOf(&d.entries, s.usedEntries(codes, d.entries.count), c.leaf.physical)

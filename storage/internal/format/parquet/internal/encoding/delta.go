@@ -3,6 +3,8 @@ package encoding
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/parquet-go/bitpack"
 )
 
 const (
@@ -22,6 +24,7 @@ type deltaDecoder struct {
 	value                       uint64 // the last
 	out                         []byte // for the values that are left, and eight bytes more
 	left                        int
+	deltas                      []int64 // of a miniblock
 }
 
 // Deltas appends to dst, in PLAIN, at most limit integers of size bytes, 4 or 8, from DELTA_BINARY_PACKED.
@@ -82,19 +85,15 @@ func (d *deltaDecoder) readBlock() bool {
 
 // addDeltas writes the n values of a miniblock.
 func (d *deltaDecoder) addDeltas(packed []byte, n int, width uint, leastDelta uint64) {
-	mask := uint64(1)<<width - 1
-	value := d.value
-	out := d.out
-	size := d.size
-	var bit uint
-	for i := range n {
-		delta := load64(packed, int(bit/8)) >> (bit % 8)
-		if bit%8+width > 64 {
-			delta |= uint64(packed[bit/8+8]) << (64 - bit%8)
-		}
-		value += delta&mask + leastDelta
+	if cap(packed) < len(packed)+bitpack.PaddingInt64 {
+		packed = slices.Grow(slices.Clip(packed), bitpack.PaddingInt64)
+	}
+	d.deltas = slices.Grow(d.deltas[:0], n)[:n]
+	bitpack.Unpack(d.deltas, packed, width)
+	value, out, size := d.value, d.out, d.size
+	for i, delta := range d.deltas {
+		value += uint64(delta) + leastDelta
 		binary.LittleEndian.PutUint64(out[i*size:], value)
-		bit += width
 	}
 	d.value = value
 	d.out = out[n*size:]

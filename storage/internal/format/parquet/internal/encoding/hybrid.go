@@ -1,5 +1,5 @@
-// Package encoding decodes Parquet's value encodings. Its decoders can skip and pick values, which the library's cannot,
-// and never trust a count that they find in the data.
+// Package encoding decodes Parquet's value encodings. Its decoders can skip and pick values, which parquet-go's cannot,
+// and never trust a count that they find in the data. Encoding is left to parquet-go.
 package encoding
 
 import (

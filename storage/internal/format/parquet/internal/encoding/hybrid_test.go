@@ -23,15 +23,25 @@ func runs(random *rand.Rand, width, n int) (values []uint32, signed []int32) {
 	return values, signed
 }
 
+// encoded packs values of a width as parquet-go does.
+func encoded[T uint8 | uint32](values []T, width int) []byte {
+	signed := make([]int32, len(values))
+	for i, value := range values {
+		signed[i] = int32(value)
+	}
+	data, err := (&rle.Encoding{BitWidth: width}).EncodeInt32(nil, signed)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
 func TestReadPickAndSkipInAnySteps(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for width := 1; width < 32; width++ {
 		values, want := runs(random, width, 3000)
-		theirs, err := (&rle.Encoding{BitWidth: width}).EncodeInt32(nil, want)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, data := range [][]byte{slices.Clip(AppendHybrid(nil, values, width)), theirs} {
+		var err error
+		for _, data := range [][]byte{slices.Clip(encoded(values, width)), slices.Grow(encoded(values, width), 64)} {
 			var h Hybrid
 			h.Reset(data, width, 1<<width)
 			for rest := want; len(rest) > 0; {
@@ -62,7 +72,7 @@ func TestACodePastTheDictionaryIsRefusedWhereverItLies(t *testing.T) {
 		}
 		values[place] = 5
 		var h Hybrid
-		if h.Reset(slices.Grow(AppendHybrid(nil, values, 3), 64), 3, 5); h.Read(make([]int32, 100)) == nil {
+		if h.Reset(slices.Grow(encoded(values, 3), 64), 3, 5); h.Read(make([]int32, 100)) == nil {
 			t.Errorf("place %d was accepted", place)
 		}
 	}

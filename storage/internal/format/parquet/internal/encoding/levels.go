@@ -1,9 +1,6 @@
 package encoding
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 // MaxLevel is the greatest repetition or definition level. It leaves the high bit of a byte free, so that eight levels
 // can be compared in one word.
@@ -44,6 +41,7 @@ func (l *Levels) Read(dst []uint8) error {
 		return l.readLegacy(dst)
 	}
 	h := &l.runs
+	var scratch [512]int32
 	for len(dst) > 0 {
 		n, err := h.step(len(dst))
 		if err != nil {
@@ -51,7 +49,7 @@ func (l *Levels) Read(dst []uint8) error {
 		}
 		if h.packed == nil {
 			repeat(dst[:n], uint8(h.value))
-		} else if !h.unpackLevels(dst[:n]) {
+		} else if !h.unpackLevels(dst[:n], scratch[:]) {
 			return ErrCorrupt
 		}
 		dst = dst[n:]
@@ -61,30 +59,22 @@ func (l *Levels) Read(dst []uint8) error {
 }
 
 // unpackLevels fills dst from the packed run, and reports whether all are in bounds.
-func (h *Hybrid) unpackLevels(dst []uint8) bool {
-	width := uint(h.width)
-	// A group is spread out in three steps: four levels to each half of a word, two to each quarter, and one to each byte.
-	fours := uint64(1)<<(4*width) - 1
-	twos := (uint64(1)<<(2*width) - 1) * (1<<32 + 1)
-	ones := (uint64(1)<<width - 1) * 0x0001000100010001
-	overflows := uint64(MaxLevel+1-h.bound) * lowBits // adding this sets the high bit of a level that is out of bounds
-	var sums uint64
-	bit := uint(h.at) * width
-	done := 0
-	for ; done+groupSize <= len(dst); done += groupSize {
-		group := load64(h.packed, int(bit/8)) >> (bit % 8)
-		group = group&fours | group>>(4*width&63)&fours<<32
-		group = group&twos | group>>(2*width&63)&twos<<16
-		group = group&ones | group>>(width&63)&ones<<8
-		binary.LittleEndian.PutUint64(dst[done:], group)
-		sums |= group + overflows
-		bit += groupSize * width
+func (h *Hybrid) unpackLevels(dst []uint8, scratch []int32) bool {
+	for done := 0; done < len(dst); done += len(scratch) {
+		wide := scratch[:min(len(scratch), len(dst)-done)]
+		if unpack(wide, h.packed, h.at+done, h.width) >= h.bound {
+			return false
+		}
+		narrow(dst[done:], wide)
 	}
-	for ; done < len(dst); done++ {
-		dst[done] = uint8(extract(h.packed, h.at+done, h.width))
-		sums |= uint64(dst[done]) + overflows
+	return true
+}
+
+// narrow copies values that are below 256.
+func narrow(dst []uint8, values []int32) {
+	for i := narrowWide(dst, values); i < len(values); i++ {
+		dst[i] = uint8(values[i])
 	}
-	return sums&highBits == 0
 }
 
 func (l *Levels) readLegacy(dst []uint8) error {

@@ -10,7 +10,7 @@ func TestLevelsOfEveryWidth(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
 	for width := 1; width <= LevelWidth(MaxLevel); width++ {
 		values, _ := runs(random, width, 5000)
-		data := AppendHybrid(nil, values, width)
+		data := encoded(values, width)
 		largest := uint8(1<<width - 1)
 
 		var levels Levels
@@ -42,7 +42,7 @@ func TestALevelPastTheLargestIsRefusedWhereverItLies(t *testing.T) {
 		values := slices.Repeat([]uint8{0, 2}, 25)
 		values[place] = 3
 		var levels Levels
-		levels.Reset(AppendHybrid(nil, values, 2), 2, false)
+		levels.Reset(encoded(values, 2), 2, false)
 		if levels.Read(make([]uint8, len(values))) == nil {
 			t.Errorf("place %d was accepted", place)
 		}

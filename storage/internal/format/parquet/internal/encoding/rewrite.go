@@ -2,20 +2,6 @@ package encoding
 
 import "slices"
 
-// Streams appends to dst, in PLAIN, the BYTE_STREAM_SPLIT values of size bytes.
-func Streams(dst, data []byte, size int) []byte {
-	count := len(data) / size
-	start := len(dst)
-	dst = slices.Grow(dst, count*size)[:start+count*size]
-	out := dst[start:]
-	for stream := range size {
-		for i, b := range data[stream*count:][:count] {
-			out[i*size+stream] = b
-		}
-	}
-	return dst
-}
-
 // Bits appends to dst at most limit packed booleans, as a byte each.
 func Bits(dst, data []byte, limit int) []byte {
 	for i := range min(limit, 8*len(data)) {

@@ -101,3 +101,18 @@ func bigEndiansWide(dst []int64, data []byte, size int) (done int) {
 	bigEndianFours(&dst[0], &data[0], fours, size, &shuffle)
 	return 4 * fours
 }
+
+// narrowSixteens is narrow for groups of sixteen.
+//
+//go:noescape
+func narrowSixteens(dst *uint8, values *int32, sixteens int)
+
+// narrowWide returns how many values it has done.
+func narrowWide(dst []uint8, values []int32) (done int) {
+	sixteens := len(values) / 16
+	if sixteens == 0 || !cpu.X86.HasAVX2 {
+		return 0
+	}
+	narrowSixteens(&dst[:16*sixteens][0], &values[0], sixteens)
+	return 16 * sixteens
+}

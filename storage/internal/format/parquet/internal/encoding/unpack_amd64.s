@@ -153,3 +153,23 @@ loop:
 
 	VZEROUPPER
 	RET
+
+// func narrowSixteens(dst *uint8, values *int32, sixteens int)
+TEXT ·narrowSixteens(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), DI
+	MOVQ values+8(FP), SI
+	MOVQ sixteens+16(FP), CX
+
+loop:
+	VMOVDQU (SI), X0
+	VMOVDQU 32(SI), X1
+	VPACKUSDW 16(SI), X0, X0
+	VPACKUSDW 48(SI), X1, X1
+	VPACKUSWB X1, X0, X0
+	VMOVDQU X0, (DI)
+	ADDQ $64, SI
+	ADDQ $16, DI
+	DECQ CX
+	JNZ loop
+
+	RET

@@ -12,3 +12,5 @@ func Take(dst, src, places []int32) { takePortable(dst, src, places) }
 func markAtLeastWide([]uint64, []uint8, uint8) (done int) { return 0 }
 
 func bigEndiansWide([]int64, []byte, int) (done int) { return 0 }
+
+func narrowWide([]uint8, []int32) (done int) { return 0 }
