@@ -33,7 +33,7 @@ var cycles = sync.OnceValue(func() *[16][64]uint8 {
 })
 
 // decodeBlocks decodes from src[s] to dst[d], and returns both places when it comes within Margin or meets an
-// element that is long, rare or invalid. It does nothing for the first 256 bytes of output.
+// element that is long or invalid. It does nothing for the first 256 bytes of output.
 //
 //go:noescape
 func decodeBlocks(dst, src []byte, d, s int, scratch *block, cycles *[16][64]uint8) (newD, newS int)

@@ -182,7 +182,11 @@ careful:
 	ANDL $3, R13
 	JZ literal
 	CMPL R13, $2
-	JG done
+	JLE copy
+	MOVL (AT), DX
+	INCL R13 // now, as for the other kinds, the size of the offset
+
+copy:
 	MOVL AX, R12
 	ANDL $7, R12
 	ADDL $3, R12

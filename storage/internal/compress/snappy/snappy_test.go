@@ -147,6 +147,13 @@ func TestAStreamAgreesWithTheLibrary(t *testing.T) {
 	}
 }
 
+// Encoders in Go copy from further back than 64 KB.
+func TestFarCopiesAgreeWithTheLibrary(t *testing.T) {
+	for _, column := range columns(rand.New(rand.NewPCG(0, 2)), 50_000) {
+		agree(t, s2.EncodeSnappyBetter(nil, column), true)
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	for _, column := range columns(rand.New(rand.NewPCG(0, 0)), 300) {
 		f.Add(s2.EncodeSnappy(nil, column))
