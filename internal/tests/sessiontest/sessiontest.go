@@ -13,7 +13,7 @@ import (
 )
 
 // Open starts a session on an empty warehouse that lasts as long as the test.
-func Open(t *testing.T) *engine.Session {
+func Open(t testing.TB) *engine.Session {
 	t.Helper()
 	s, err := engine.Open(t.TempDir(), storage.Options{})
 	if err != nil {
@@ -48,7 +48,7 @@ func Run(ctx context.Context, s *engine.Session, script string) (rows []string, 
 }
 
 // Rows is Run for a script that must succeed.
-func Rows(t *testing.T, s *engine.Session, script string) []string {
+func Rows(t testing.TB, s *engine.Session, script string) []string {
 	t.Helper()
 	rows, err := Run(t.Context(), s, script)
 	if err != nil {

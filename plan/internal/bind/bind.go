@@ -111,6 +111,8 @@ type binder struct {
 	// readsDefaultNames is set if the statement, or the view being expanded, spells out the default partition's name.
 	readsDefaultNames bool
 
+	// isOwnJoin is set while a join is made that the statement only implies, as MERGE does.
+	isOwnJoin bool
 	// outermost is the least depth of a scope in which a subquery has looked for a name.
 	outermost int
 	// expansion is nil outside views and macros.

@@ -96,7 +96,7 @@ func (b *binder) join(tree *qb.JoinTree, inputs [2]*ir.Op, on []conjunct) *ir.Op
 	sides := [2]expr.ColSet{inputs[0].ColSet(), inputs[1].ColSet()}
 	for _, c := range on {
 		preserved := tree.Add(c.Expr, sides)
-		if preserved >= 0 && tree.Type != ir.AntiJoin {
+		if preserved >= 0 && tree.Type != ir.AntiJoin && !b.isOwnJoin {
 			b.onPreservedSide(tree, preserved, c)
 		}
 	}

@@ -72,7 +72,9 @@ func (b *binder) scanAffected(t *changedTable, rows *ir.Op, file *expr.Expr) rel
 func (b *binder) joinTwo(join ir.JoinType, left, right relation, on func([]column) []conjunct) relation {
 	both := slices.Concat(left.columns, right.columns)
 	joined := &source{join: join, aliases: 2, inputs: []*source{leaf(left), leaf(right)}, on: on(both)}
+	b.isOwnJoin = true
 	op, _ := b.generate(joined)
+	b.isOwnJoin = false
 	if join == ir.SemiJoin || join == ir.AntiJoin {
 		return relation{op, left.columns}
 	}

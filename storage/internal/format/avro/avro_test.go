@@ -123,3 +123,12 @@ func TestTheLibraryReadsOurFiles(t *testing.T) {
 		t.Errorf("got %s, want %s", got, expected)
 	}
 }
+
+func TestSchemasOfOldWriters(t *testing.T) {
+	const (
+		valid = `{"name":"d","type":{"type":"bytes","logicalType":"decimal","precision":4,"scale":2}}`
+		old   = `{"name":"d","type":{"type":"bytes","logicalType":"decimal","precision":"4","scale":"2"},"default":null}`
+	)
+	dir := writeByLibrary(t, recordOf(valid), []record{{"d": big.NewRat(5, 4)}}, ocf.WithSchema(recordOf(old)))
+	want(t, "SELECT * FROM avro.`"+dir+"`", "1.25")
+}

@@ -2,6 +2,7 @@
 //
 // A library parses schemas, encodes their defaults, compresses blocks and frames the files that are written. Values go
 // straight between a block's bytes and vectors, which keeps the order of a map's entries and skips the unused fields.
+// BenchmarkDecode compares that with the library's decoder.
 package avro
 
 import (

@@ -63,13 +63,13 @@ type field struct {
 
 func (s *schema) String() string { return strings.TrimSpace(kindNames[s.kind] + " " + s.LogicalType) }
 
-// parseFileSchema ignores defaults, which say nothing of a file's bytes, and which old writers did not check.
+// parseFileSchema puts up with what old writers did not check.
 func parseFileSchema(text string) (*schema, error) {
 	var tree any
 	if err := json.Unmarshal([]byte(text), &tree); err != nil {
 		return nil, err
 	}
-	dropDefaults(tree)
+	repairSchema(tree)
 	plain, err := json.Marshal(tree)
 	if err != nil {
 		return nil, err
@@ -77,16 +77,23 @@ func parseFileSchema(text string) (*schema, error) {
 	return parseSchema(string(plain))
 }
 
-func dropDefaults(tree any) {
+// repairSchema drops defaults, which say nothing of a file's bytes. It makes numbers of a decimal's that are in quotes.
+func repairSchema(tree any) {
 	switch node := tree.(type) {
 	case []any:
 		for _, item := range node {
-			dropDefaults(item)
+			repairSchema(item)
 		}
 	case map[string]any:
 		delete(node, "default")
+		for _, key := range []string{"precision", "scale"} {
+			text, _ := node[key].(string)
+			if number, err := strconv.Atoi(text); err == nil {
+				node[key] = number
+			}
+		}
 		for _, member := range node {
-			dropDefaults(member)
+			repairSchema(member)
 		}
 	}
 }
