@@ -139,6 +139,11 @@ func (s *Strings) Compare(i int, other *Strings, j int) int {
 	}
 }
 
+// SortKey returns the first twelve bytes of a string of s, as two numbers that sort as they do.
+func (s *Strings) SortKey(v View) (first uint32, second uint64) {
+	return v.prefix(), bits.ReverseBytes64(s.afterPrefix(v))
+}
+
 // afterPrefix returns the eight bytes that follow the first four of a string, with the first one lowest.
 func (s *Strings) afterPrefix(v View) uint64 {
 	if v.Len() <= InlineLen {

@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"math/bits"
+
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/builtin/internal/order"
@@ -102,14 +104,30 @@ func (e *extreme) mergeTexts(groups []int32, v *vec.Vector) {
 	texts, best := v.Strings(), e.best.Strings()
 	seen := e.best.Validity()
 	valid := v.Validity()
-	for i, group := range groups {
+	// While the group stays the same, the first bytes of its best value rule out most rows. Their bits flip as for integers.
+	flip := -uint64(vec.Bit(e.better > 0))
+	current := int32(-1)
+	var bestFirst uint32
+	var bestSecond uint64
+	for i, view := range texts.Views[:len(groups)] {
+		group := groups[i]
 		if valid.IsNull(i) {
 			continue
+		}
+		if group == current {
+			first, second := texts.SortKey(view)
+			_, borrow := bits.Sub64(bestSecond^flip, second^flip, 0)
+			_, loses := bits.Sub64(uint64(bestFirst)^flip, uint64(first)^flip, borrow)
+			if loses == 1 {
+				continue
+			}
 		}
 		if seen.IsNull(int(group)) || texts.Compare(i, &best, int(group)) == e.better {
 			e.best.CopyRow(int(group), v, i)
 			best = e.best.Strings()
 		}
+		current = group
+		bestFirst, bestSecond = best.SortKey(best.Views[group])
 	}
 }
 

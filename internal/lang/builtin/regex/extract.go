@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/builtin/javaregex"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/lang/fn/param"
@@ -24,9 +25,24 @@ func bindExtract(call fn.Call) (*fn.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	newKernel, err := fn.EachRow(pickGroup)(call)
+	pick := fn.EachRow(pickGroup)
+	if group, ok := constantGroup(call); ok {
+		pick = fn.EachBatch(func(args []*vec.Vector, out *vec.Vector) { pickGroups(args[0], args[len(args)-1], group, out) })
+	}
+	newKernel, err := pick(call)
 	bound.Shared = &fn.SharedWork{First: firstMatch, Args: 2, NewKernel: newKernel}
 	return bound, err
+}
+
+// constantGroup returns the group that a call wants in every row, if its pattern is known to have that.
+func constantGroup(call fn.Call) (int, bool) {
+	pattern, patternErr := call.Constant(1)
+	group, groupErr := call.ConstantOr(2, types.IntValue(1))
+	if patternErr != nil || groupErr != nil {
+		return 0, false
+	}
+	re, err := javaregex.Compile(pattern.Str)
+	return int(group.Int()), err == nil && group.Int() >= 0 && group.Int() <= int64(re.Groups())
 }
 
 func findFirst(r *fn.Row, m *javaregex.Matcher) bool {
@@ -56,15 +72,38 @@ func listBounds(r *fn.Row, m *javaregex.Matcher) {
 	r.SetBuffer(bounds)
 }
 
+const groupBytes = 8
+
+func boundsOf(bounds []byte, group int) (start, end int) {
+	both := binary.LittleEndian.Uint64(bounds[groupBytes*group:])
+	return int(int32(both)), int(int32(both >> 32))
+}
+
 func pickGroup(r *fn.Row) {
-	const groupBytes = 8
 	bounds := r.Bytes(len(r.Args) - 1)
 	if len(bounds) == 0 {
 		return
 	}
 	if group, ok := wantedGroup(r, len(bounds)/groupBytes-1); ok {
-		both := binary.LittleEndian.Uint64(bounds[groupBytes*group:])
-		setGroup(r, int(int32(both)), int(int32(both>>32)))
+		start, end := boundsOf(bounds, group)
+		setGroup(r, start, end)
+	}
+}
+
+// pickGroups is pickGroup for a whole batch.
+func pickGroups(source, matches *vec.Vector, group int, out *vec.Vector) {
+	texts, bounds := source.Strings(), matches.Strings()
+	results := vec.Values[vec.View](out)
+	out.ShareBuffers(source)
+	for i := range results {
+		if bounds.Views[i].Len() == 0 || out.IsNull(i) {
+			continue
+		}
+		if start, end := boundsOf(bounds.At(i), group); start >= 0 {
+			results[i] = texts.Part(i, start, end)
+		} else {
+			out.SetNull(i)
+		}
 	}
 }
 
