@@ -32,6 +32,8 @@ func (r *renderer) whyMisread(table *meta.Table, filter meta.PartitionFilter) st
 	switch {
 	case table.Unsupported() != "":
 		return "has " + table.Unsupported()
+	case table.Traits().Snapshots:
+		return "is stored by " + table.Traits().Title
 	case table.HiveACID:
 		return "is transactional"
 	case !r.shared(table) && dataSource(table) == "":

@@ -9,6 +9,9 @@ type Budget struct {
 	used  atomic.Int64
 }
 
+// Unaccounted returns a budget that counts against no statement, for reading metadata while a statement is planned.
+func Unaccounted() *Budget { return &Budget{pool: &pool{}, limit: maxReserved} }
+
 // Limit is the statement's memory limit.
 func (b *Budget) Limit() int64 { return b.limit }
 

@@ -136,7 +136,7 @@ func (f localFile) Verify() error {
 	if err != nil {
 		return WrapPathError(err)
 	}
-	if now.Size() != f.listed.Size || now.ModTime().UnixNano() != f.listed.ModTime {
+	if !f.listed.IsSameFile(describe(f.listed.Path, now)) {
 		return Changed(f.listed.Path)
 	}
 	return nil

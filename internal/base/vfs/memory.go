@@ -76,7 +76,7 @@ func (m *Memory) Open(_ context.Context, listed Info) (File, error) {
 	switch {
 	case !found:
 		return nil, notFound(listed.Path)
-	case file.modTime != listed.ModTime:
+	case !listed.IsSameFile(Info{Size: int64(len(file.data)), ModTime: file.modTime}):
 		return nil, Changed(listed.Path)
 	default:
 		return memoryReader{bytes.NewReader(file.data)}, nil

@@ -68,6 +68,19 @@ type Info struct {
 	LinkTarget string
 }
 
+// IsSameFile reports whether now describes the file that i did. An Info with only a size, as a table's metadata gives,
+// fits any file of that size.
+func (i Info) IsSameFile(now Info) bool {
+	switch {
+	case i.Size != now.Size:
+		return false
+	case i.ETag != "":
+		return i.ETag == now.ETag
+	default:
+		return i.ModTime == 0 || i.ModTime == now.ModTime
+	}
+}
+
 // Name is the last part of the path.
 func (i Info) Name() string { return Base(i.Path) }
 
@@ -115,6 +128,11 @@ func readOnce(ctx context.Context, files FS, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ReadListed(ctx, files, info)
+}
+
+// ReadListed returns all of a small file that Stat or List has described.
+func ReadListed(ctx context.Context, files FS, info Info) ([]byte, error) {
 	file, err := files.Open(ctx, info)
 	if err != nil {
 		return nil, err

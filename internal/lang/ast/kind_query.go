@@ -68,7 +68,7 @@ const (
 
 // Sources of rows.
 const (
-	// TabRef: TabName {Identifier BucketSample SplitSample Properties}; the Identifier is the alias
+	// TabRef: TabName {Identifier BucketSample SplitSample Properties AsOfVersion AsOfTime}; the Identifier is the alias
 	TabRef Kind = "TOK_TABREF"
 	// TabName: name, or database name; parquet.`path` is two names too
 	TabName  Kind = "TOK_TABNAME"
@@ -77,6 +77,8 @@ const (
 	Values         Kind = "TOK_VALUES"
 	BucketSample   Kind = "TOK_TABLEBUCKETSAMPLE" // int int expr*: BUCKET x OUT OF y ON …
 	SplitSample    Kind = "TOK_TABLESPLITSAMPLE"  // number; Text is "percent", "rows" or "bytes"
+	AsOfVersion    Kind = "TOK_AS_OF_VERSION"     // expr
+	AsOfTime       Kind = "TOK_AS_OF_TIME"        // expr
 	Join           Kind = "TOK_JOIN"              // source source (expr|Using)?; also a comma
 	CrossJoin      Kind = "TOK_CROSSJOIN"         // as Join
 	LeftOuterJoin  Kind = "TOK_LEFTOUTERJOIN"     // as Join

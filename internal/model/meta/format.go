@@ -21,6 +21,12 @@ const (
 	ORC      Format = "ORC"
 )
 
+// The table formats, whose traits have Snapshots.
+const (
+	Iceberg Format = "ICEBERG"
+	Delta   Format = "DELTA"
+)
+
 // Traits is what the phases need to know of a file format. They test these, and never a format's name.
 type Traits struct {
 	Name    Format
@@ -52,6 +58,8 @@ type Traits struct {
 	ACIDEvents bool
 	// TableSchemas is set if a table's properties may name a schema, which then decides its columns.
 	TableSchemas bool
+	// Snapshots is set if a table keeps its own record of its columns and files, in every version. Such a table is only read.
+	Snapshots bool
 	// Unions is set if it can hold a UNIONTYPE. Of text rows, only delimited ones can.
 	Unions bool
 	// TextRows is set if the table's SerDe lays rows out as text, which may read back as other rows than were written.
@@ -108,8 +116,8 @@ func FormatOfFileName(name string) Format {
 // FormatOfClass tells the format from the class of an input format or a SerDe. It is empty if the class does not say.
 func FormatOfClass(class string) Format {
 	name := simpleName(class)
-	// Hudi and Iceberg come first, since their classes are also named for the files that they hold.
-	for _, format := range []Format{"HOODIE", "ICEBERG"} {
+	// Table formats come first, since their classes are also named for the files that they hold.
+	for _, format := range []Format{"HOODIE", Iceberg, Delta} {
 		if strings.Contains(name, string(format)) {
 			return format
 		}

@@ -60,6 +60,8 @@ type Table struct {
 	ReadOnly string
 	// HiveACID is set if a metastore keeps track of the table's writes, as it does for Hive's transactional tables.
 	HiveACID bool
+	// Identity, if set, finds Columns in files, in place of their names. Its children are the columns.
+	Identity *Identity
 	ViewText string
 	// ViewExpandedText is ViewText as Hive needs it: with qualified tables and fixed columns. Only a metastore keeps it.
 	ViewExpandedText string
@@ -186,6 +188,7 @@ type File struct {
 	ETag      string     // if its file system has them
 	Partition *Partition // nil if the table has no keys
 	ACID      *ACIDFile  // nil unless it lies in the folders of one of Hive's transactional tables
+	Record    FileRecord // nil unless its table's format has Snapshots
 }
 
 // FileOf describes a file that has been listed.

@@ -20,6 +20,7 @@ func (b *binder) relationOf(block *qb.QB, alias string, f frame) relation {
 	var rel relation
 	n := block.AliasToSrc[alias]
 	table := block.MetaData[alias]
+	table = b.asOf(table, n)
 	switch {
 	case n.Is(ast.Values):
 		rel = b.values(n, f)

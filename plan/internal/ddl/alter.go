@@ -71,6 +71,9 @@ func (c *command) followSchema(altered *meta.Table, change *ast.Node) error {
 		return err
 	}
 	changesColumns := change.Is(ast.AddColumns) || change.Is(ast.ReplaceColumns) || change.Is(ast.ChangeColumn)
+	if changesColumns && altered.Traits().Snapshots {
+		return diag.Locate(altered.CheckWritable(), change.Pos)
+	}
 	if changesColumns && !slices.Equal(asked, altered.Columns) {
 		return diag.At(change.Pos, "the columns of %s come from the schema in its properties", altered.FullName()).Hint("change that schema")
 	}

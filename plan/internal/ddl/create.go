@@ -207,6 +207,9 @@ func defineFiles(ctx context.Context, env *access.Env, table *meta.Table, node *
 	if err != nil {
 		return err
 	}
+	if table.Traits().Snapshots {
+		return admitTableFormat(env, table, node)
+	}
 	if table.Format == meta.ORC && table.OwnsFiles() && conf.SubstituteFormat.Get(env.Settings) {
 		table.Storage = meta.Storage{Location: table.Location, Format: meta.Parquet}
 	}

@@ -128,6 +128,25 @@ func admitFormat(env *access.Env, node *ast.Node, storage *meta.Storage, isNew b
 	return fault.Hint("convert the files to Parquet or text; %s only applies to new managed tables", conf.SubstituteFormat.Key)
 }
 
+// admitTableFormat lets a statement declare an Iceberg or Delta table that exists. Such a table is always external, as in Hive.
+func admitTableFormat(env *access.Env, table *meta.Table, node *ast.Node) error {
+	exists := node.Has(ast.Location) || table.Properties[meta.MetadataLocationKey] != ""
+	switch {
+	case !exists && table.OwnsFiles() && conf.SubstituteFormat.Get(env.Settings):
+		table.Storage = meta.Storage{Location: table.Location, Format: meta.Parquet}
+		return nil
+	case !exists:
+		return diag.At(node.Pos, "minihive reads %s tables, but cannot make one", table.Traits().Title).
+			Hint("give the LOCATION of one, or SET %s=true to have Parquet stand in for a managed table", conf.SubstituteFormat.Key)
+	case table.Kind == meta.Temporary:
+		table.Properties["EXTERNAL"] = "TRUE"
+	default:
+		table.Kind = meta.External
+	}
+	table.PartitionKeys = nil // its own metadata has them, among the columns
+	return nil
+}
+
 // Directory describes the target of INSERT OVERWRITE DIRECTORY.
 func Directory(env *access.Env, dir *ast.Node, fields []types.Field) (*meta.Target, error) {
 	table := &meta.Table{Kind: meta.Path, Columns: storedColumns(fields), Storage: meta.Storage{Format: meta.TextFile}}

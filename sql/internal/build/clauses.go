@@ -27,6 +27,7 @@ func clauseActions() map[int]action {
 		grammar.HiveParserRULE_using:           makes(ast.Using),
 		grammar.HiveParserRULE_sourceItem:      func(p *phrase) *ast.Node { return attach(p.nodes[0], p.nodes[1:]...) },
 		grammar.HiveParserRULE_tableReference:  makes(ast.TabRef),
+		grammar.HiveParserRULE_asOf:            asOf,
 		grammar.HiveParserRULE_derivedTable:    derivedTable,
 		grammar.HiveParserRULE_valuesTable:     derivedTable,
 		grammar.HiveParserRULE_lateralView:     lateralView,
@@ -172,6 +173,18 @@ func lateralValues(p *phrase) *ast.Node {
 		columns = p.nodes[2].Children
 	}
 	return viewOf(ast.LateralView, call("inline", p.first.pos, call("array", p.first.pos, rows...)), p.nodes[1], columns)
+}
+
+func asOf(p *phrase) *ast.Node {
+	word := p.token(grammar.HiveLexerWORD)
+	switch word.lower() {
+	case "system_version":
+		return p.whole(ast.AsOfVersion)
+	case "system_time":
+		return p.whole(ast.AsOfTime)
+	}
+	refuse(diag.At(word.pos, "FOR %s is not supported", word.text).Hint("write FOR SYSTEM_VERSION or FOR SYSTEM_TIME"))
+	return nil
 }
 
 func splitSample(p *phrase) *ast.Node {

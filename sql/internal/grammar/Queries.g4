@@ -59,7 +59,8 @@ join          : joinOperator sourceItem ((ON expression | using) lateralView*)? 
 joinOperator  : ',' | (INNER | CROSS | LEFT (OUTER | SEMI | ANTI)? | RIGHT OUTER? | FULL OUTER?)? JOIN ;
 using         : USING '(' names ')' ;
 sourceItem    : (tableReference | derivedTable | valuesTable | '(' source ')') lateralView* ;
-tableReference: tableName properties? sample? (AS? name sample?)? ;
+tableReference: tableName properties? sample? asOf? (AS? name sample?)? ;
+asOf          : FOR WORD AS OF expression ;
 derivedTable  : QUERY_OPEN query ')' (AS? name columnNames?)? ;
 valuesTable   : TABLE QUERY_OPEN query ')' AS? name columnNames? ;
 lateralView   : LATERAL VIEW OUTER? tableFunction name (AS names)? ;

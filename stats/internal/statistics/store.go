@@ -164,6 +164,9 @@ func stamp(file meta.File) int64 {
 	if file.ACID != nil {
 		version ^= int64(file.ACID.Folder.Version)
 	}
+	if file.Record != nil {
+		version ^= int64(file.Record.Version())
+	}
 	if file.Partition != nil && file.Partition.Storage != nil {
 		version ^= int64(xxh3.HashString(fmt.Sprint(*file.Partition.Storage)))
 	}

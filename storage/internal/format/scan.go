@@ -48,6 +48,15 @@ func (r *Request) Type(i int) types.Type {
 	return r.Selection(i).Type(r.Table.Columns[r.Columns[i]].Type)
 }
 
+// Identity is that of Columns[i], or of its selected member. It is nil unless the table has one.
+func (r *Request) Identity(i int) *meta.Identity {
+	identity := r.Table.Identity.Child(r.Columns[i])
+	for _, step := range r.Selection(i).Path {
+		identity = identity.Child(step)
+	}
+	return identity
+}
+
 // Split is a part of a file.
 type Split struct {
 	Group    int   // the row group, in a format that has them
@@ -104,4 +113,11 @@ type Numbered interface {
 	Cursor
 	// RowNumber is that of the window's first row, counting from 0 at the start of the file.
 	RowNumber() int64
+}
+
+// Masked is a Cursor over a file from which other files delete rows.
+type Masked interface {
+	Cursor
+	// LiveRows lends, until Next, the rows of the window that are not deleted. It returns nil if none is.
+	LiveRows() ([]int32, error)
 }

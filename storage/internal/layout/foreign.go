@@ -42,9 +42,13 @@ var logFolders = []struct{ name, kind string }{{"_delta_log", deltaLake}, {".hoo
 
 func (f *Foreign) unreadable(path string) error {
 	const advice = "its files alone would give wrong rows, so export it as plain Parquet"
-	if f.Kind == acid {
-		return diag.InFile(path, "belongs to %s table at %s, whose files alone would give wrong rows", f.Kind, f.Root).
-			Hint("query that whole folder")
+	waysToRead := map[string]string{
+		acid:      "query that whole folder",
+		iceberg:   "read it as iceberg.`" + f.Root + "`, or declare it STORED BY ICEBERG",
+		deltaLake: "read it as delta.`" + f.Root + "`, or declare it STORED BY 'io.delta.hive.DeltaStorageHandler'",
+	}
+	if way, canBeRead := waysToRead[f.Kind]; canBeRead {
+		return diag.InFile(path, "belongs to %s table at %s, whose files alone would give wrong rows", f.Kind, f.Root).Hint("%s", way)
 	}
 	if path == f.Root {
 		return diag.InFile(path, "holds %s table, which minihive cannot read", f.Kind).Hint(advice)

@@ -101,16 +101,32 @@ func (l *layout) constant(slot int, file *meta.File) types.Value {
 	return file.Partition.Values[index-len(l.request.Table.Columns)]
 }
 
-// learn sets known to what a file's name says, and the index of one of its splits if that is not nil.
+// learn sets known to what a file's name says, and the index of one of its splits or else the file's record.
 func (l *layout) learn(known *facts, file *meta.File, index *format.Index) {
 	known.mayHold = nil
 	known.zones = vec.Resize(known.zones, len(l.columns))
 	clear(known.zones)
 	if index != nil {
 		copy(known.zones, index.Zones)
+	} else if file.Record != nil {
+		l.learnRecord(known, file.Record)
 	}
 	for slot := len(l.request.Columns); slot < len(l.columns); slot++ {
 		known.zones[slot] = format.ZoneOf(l.constant(slot, file))
+	}
+}
+
+// learnRecord adds what a table's metadata says of a file.
+func (l *layout) learnRecord(known *facts, record meta.FileRecord) {
+	isWholeColumn := func(slot int) bool { return !l.isConstant(slot) && len(l.columns[slot].Path) == 0 }
+	for slot := range l.request.Filtered {
+		if isWholeColumn(slot) {
+			column := record.Column(l.columns[slot].Index)
+			known.zones[slot] = format.Zone{Min: column.Min, Max: column.Max, NoNulls: column.Nulls == 0, OnlyNulls: column.OnlyNulls}
+		}
+	}
+	known.mayHold = func(slot int, value types.Value) bool {
+		return !isWholeColumn(slot) || record.MayHold(l.columns[slot].Index, value)
 	}
 }
 

@@ -158,6 +158,9 @@ func (r *reader) filter(ctx context.Context, n int) error {
 	for _, slot := range r.output {
 		r.values[slot].lastUse = len(r.active)
 	}
+	if err := r.dropDeleted(); err != nil {
+		return err
+	}
 	for place := 0; place < len(r.active) && r.count > 0; place++ {
 		s := r.active[place]
 		if s.windowsToSkip > 0 {
@@ -177,6 +180,19 @@ func (r *reader) filter(ctx context.Context, n int) error {
 		r.keep(passed, place)
 	}
 	return nil
+}
+
+// dropDeleted comes before any condition, which must not see a deleted row.
+func (r *reader) dropDeleted() error {
+	masked, ok := r.cursor.(format.Masked)
+	if !ok {
+		return nil
+	}
+	live, err := masked.LiveRows()
+	if live != nil {
+		r.keep(live, 0)
+	}
+	return err
 }
 
 // keep leaves the rows that passed the stage at a place, in the columns that are still needed after it.

@@ -48,7 +48,7 @@ func (v *catalogView) holding(table *meta.Table) (meta.Catalog, error) {
 
 // statsCatalog returns the catalog of a table if other engines read statistics from it, and else nil.
 func (v *catalogView) statsCatalog(table *meta.Table) (meta.StatsCatalog, error) {
-	if table.Kind == meta.Path || table.HiveACID { // whose statistics are tied to its writes
+	if table.Kind == meta.Path || table.HiveACID || table.Traits().Snapshots { // whose statistics are tied to its writes
 		return nil, nil
 	}
 	holder, err := v.holding(table)

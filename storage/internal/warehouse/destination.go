@@ -103,6 +103,8 @@ func (s *statement) checkTarget(ctx context.Context, target meta.Target) error {
 	switch {
 	case table.Kind == meta.Path && !target.Directory:
 		return diag.Errorf("%s can only be read", table.FullName()).Hint("use INSERT OVERWRITE DIRECTORY, or an external table")
+	case table.Traits().Snapshots:
+		return table.CheckWritable()
 	case table.ReadOnly != "":
 		return diag.Errorf("%s %s, so minihive only reads it", table.FullName(), table.ReadOnly).Hint("write it with the engine that made it")
 	case dynamic && !conf.DynamicPartitions.Get(s.settings):

@@ -87,6 +87,9 @@ func (c *changes) stageDatabase(change meta.Change) error {
 }
 
 func (c *changes) makeTableFolder(ctx context.Context, table *meta.Table) error {
+	if table.Traits().Snapshots {
+		return nil
+	}
 	path, err := c.resolve(table.Location)
 	if err != nil {
 		return err
@@ -121,7 +124,7 @@ func checkOwnFormat(table *meta.Table) error {
 		return diag.Errorf("refusing to change the files of %s, which %s", table.FullName(), table.ReadOnly).Hint("change it with Hive")
 	}
 	if table.Traits().Name != "" {
-		return nil
+		return table.CheckWritable()
 	}
 	return diag.Errorf("refusing to change the files of %s, which is stored with %s", table.FullName(), table.Unsupported()).
 		Hint("change it with the engine that wrote it")

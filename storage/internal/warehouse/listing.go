@@ -23,6 +23,10 @@ func (s *snapshot) Files(ctx context.Context, table *meta.Table, filter meta.Par
 	if err := formats.CheckSupported(table); err != nil {
 		return meta.Listing{}, err
 	}
+	if table.Traits().Snapshots && !s.warehouse.inMemory {
+		files, err := s.lakes.Files(ctx, table)
+		return meta.Listing{Files: files}, err
+	}
 	partitions, pruned, err := s.Catalog().Partitions(ctx, table, filter)
 	if err != nil {
 		return meta.Listing{}, err

@@ -37,6 +37,9 @@ func (s *snapshot) pathTable(ctx context.Context, pattern string) (*pathTable, e
 
 func (s *snapshot) PathTable(ctx context.Context, format meta.Format, path string) (*meta.Table, error) {
 	path = s.underRoot(path)
+	if (meta.Storage{Format: format}).Traits().Snapshots {
+		return s.lakeAt(format, path)
+	}
 	found, err := s.pathTable(ctx, path)
 	if err != nil {
 		return nil, err

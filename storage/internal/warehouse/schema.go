@@ -16,7 +16,7 @@ func (s *snapshot) declarerOf(table *meta.Table) format.Declarer {
 	if !table.Traits().TableSchemas {
 		return nil
 	}
-	fileFormat, _ := s.formats.Of(table) // it is for reading and writing to report what the table lacks
+	fileFormat, _ := s.formatOf(table) // it is for reading and writing to report what the table lacks
 	declarer, _ := fileFormat.(format.Declarer)
 	return declarer
 }
@@ -42,6 +42,9 @@ func (s *snapshot) withDeclaredColumns(table *meta.Table) *meta.Table {
 	}
 	current := *table
 	current.Columns = columns
+	if table.Traits().Snapshots { // whose keys are among its columns
+		current.PartitionKeys = nil
+	}
 	return &current
 }
 

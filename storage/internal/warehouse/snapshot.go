@@ -10,6 +10,7 @@ import (
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/format"
 	"github.com/minihive/minihive/storage/internal/format/formats"
+	"github.com/minihive/minihive/storage/internal/lake"
 	"github.com/minihive/minihive/storage/internal/layout"
 	"github.com/minihive/minihive/storage/internal/scan"
 )
@@ -19,6 +20,7 @@ type snapshot struct {
 	*statement
 	formats *formats.Set
 	lister  *layout.Lister
+	lakes   *lake.Format
 
 	listings cache[listingKey, []meta.File]
 	paths    cache[string, *pathTable]    // by the path as written
@@ -36,6 +38,7 @@ func newSnapshot(ctx context.Context, statement *statement) *snapshot {
 	s := &snapshot{statement: statement, lister: layout.NewLister(statement.files)}
 	readFile := func(location string) (string, error) { return s.readSchemaFile(ctx, location) }
 	s.formats = formats.NewSet(format.Env{Settings: s.settings, Warn: s.warnOnce, ReadFile: readFile})
+	s.lakes = newLakes(ctx, s)
 	s.catalog.complete = s.withDeclaredColumns
 	return s
 }
@@ -75,7 +78,7 @@ func (s *snapshot) DefaultLocation(ctx context.Context, table *meta.Table) (stri
 	return strings.TrimRight(database.Location, "/") + "/" + table.Name, nil
 }
 
-func (s *snapshot) source() scan.Source { return scan.Source{Files: s.files, FormatOf: s.formats.Of} }
+func (s *snapshot) source() scan.Source { return scan.Source{Files: s.files, FormatOf: s.formatOf} }
 
 func (s *snapshot) Footers(ctx context.Context, table *meta.Table, files []meta.File) ([]meta.Footer, error) {
 	return s.source().Summarize(ctx, table, files)

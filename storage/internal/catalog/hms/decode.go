@@ -73,6 +73,9 @@ func decodeTable(raw *api.Table) (table *meta.Table, err error) {
 		table.Format = cmp.Or(tableFormat(raw.Parameters), table.Format)
 	}
 	table.Columns, err = decodeColumns(table, raw.Sd.Cols)
+	if table.Traits().Snapshots { // its own metadata has the columns that count
+		return table, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +160,7 @@ func tableFormat(parameters map[string]string) meta.Format {
 	case parameters["table_type"] != "":
 		return meta.Format(strings.ToUpper(parameters["table_type"]))
 	case parameters["storage_handler"] != "":
-		return meta.Format(parameters["storage_handler"])
+		return cmp.Or(meta.FormatOfHandler(parameters["storage_handler"]), meta.Format(parameters["storage_handler"]))
 	case !isSparkSource(parameters):
 		return ""
 	case provider != string(meta.Parquet) && provider != "ORC": // Spark describes only these two as Hive would

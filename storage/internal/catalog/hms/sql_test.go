@@ -94,9 +94,9 @@ func TestTableFormatsAreNotTakenForPlainFiles(t *testing.T) {
 	for i, test := range []struct{ key, value, format string }{
 		{"transactional", "TRUE", "ACID"},
 		{"transactional_properties", "insert_only", "ACID"},
-		{"table_type", "iceberg", "ICEBERG"},
+		{"table_type", "iceberg", "Iceberg"},
 		{"storage_handler", "io.delta.hive.DeltaStorageHandler", "Delta"},
-		{"spark.sql.sources.provider", "delta", "DELTA"},
+		{"spark.sql.sources.provider", "delta", "Delta"},
 		{"spark.sql.sources.provider", "hudi", "HUDI"},
 		{"spark.sql.sources.provider", "csv", "Spark CSV"},
 	} {

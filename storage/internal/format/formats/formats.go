@@ -29,9 +29,30 @@ var All = []format.Definition{
 	text.JSON,
 }
 
+// tableFormats keep their rows in files of the formats above. Package lake reads them.
+var tableFormats = []meta.Traits{
+	{
+		Name: meta.Iceberg, Title: "Iceberg", PathPrefix: "iceberg",
+		SerDe:        "org.apache.iceberg.mr.hive.HiveIcebergSerDe",
+		InputFormat:  "org.apache.iceberg.mr.hive.HiveIcebergInputFormat",
+		OutputFormat: "org.apache.iceberg.mr.hive.HiveIcebergOutputFormat",
+		Snapshots:    true, TableSchemas: true, Footers: true, NamedColumns: true, Members: true, MachineZone: true,
+	},
+	{
+		Name: meta.Delta, Title: "Delta", PathPrefix: "delta",
+		SerDe:        "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe",
+		InputFormat:  "io.delta.hive.DeltaInputFormat",
+		OutputFormat: "io.delta.hive.DeltaOutputFormat",
+		Snapshots:    true, TableSchemas: true, Footers: true, NamedColumns: true, Members: true, MachineZone: true,
+	},
+}
+
 func init() {
 	for _, definition := range All {
 		meta.DeclareFormat(definition.Traits)
+	}
+	for _, traits := range tableFormats {
+		meta.DeclareFormat(traits)
 	}
 }
 
@@ -50,6 +71,9 @@ func NewSet(env format.Env) *Set {
 // Of returns the format of a table's files.
 func (s *Set) Of(table *meta.Table) (format.Format, error) {
 	if err := CheckSupported(table); err != nil {
+		return nil, err
+	}
+	if err := table.CheckWritable(); err != nil { // those who read such a table ask for the formats of its files
 		return nil, err
 	}
 	s.mutex.Lock()

@@ -99,7 +99,7 @@ func (o *readOptions) summarize(file *file, stored *node, to types.Type) meta.Fo
 	}
 	summary := meta.FooterColumn{Nulls: -1}
 	stored.walk(func(n *node) { summary.RawSize += n.rawSize(file.statistics(n)) })
-	bound, err := o.bind(stored, to, meta.NoChildren())
+	bound, err := o.bind(stored, to, meta.NoChildren(), nil)
 	if err != nil || to.IsNested() { // a column of the wrong type is an error only for a statement that reads it
 		return summary
 	}

@@ -44,10 +44,13 @@ func (o *readOptions) bindRequest(file *file, request *format.Request) ([]*bindi
 		return nil, diag.Errorf("holds the changes of a transactional Hive table, not plain rows").
 			Hint("read the table's own folder, which holds its base and delta folders")
 	}
+	if err := meta.CheckFindable(o.identity, file.rowStruct().children, (*node).label); err != nil {
+		return nil, err
+	}
 	stored := o.matchColumns(file)
 	bindings := make([]*binding, len(request.Columns))
 	for i, place := range request.Columns {
-		bound, err := o.bindSelection(stored[place], o.columns[place].Type, request.Selection(i))
+		bound, err := o.bindSelection(stored[place], o.columns[place].Type, request.Selection(i), o.identity.Child(place))
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +62,7 @@ func (o *readOptions) bindRequest(file *file, request *format.Request) ([]*bindi
 	return bindings, nil
 }
 
-func (o *readOptions) bindSelection(stored *node, to types.Type, selection meta.Selection) (*binding, error) {
+func (o *readOptions) bindSelection(stored *node, to types.Type, selection meta.Selection, identity *meta.Identity) (*binding, error) {
 	var enclosing []*node
 	for _, step := range selection.Path {
 		if stored != nil {
@@ -67,11 +70,12 @@ func (o *readOptions) bindSelection(stored *node, to types.Type, selection meta.
 				return nil, mismatch(stored, to)
 			}
 			enclosing = append(enclosing, stored)
-			stored = o.matchMembers(stored, to.Fields())[step]
+			stored = o.matchMembers(stored, to.Fields(), identity)[step]
 		}
 		to = to.Fields()[step].Type
+		identity = identity.Child(step)
 	}
-	bound, err := o.bind(stored, to, selection.Parts)
+	bound, err := o.bind(stored, to, selection.Parts, identity)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +84,7 @@ func (o *readOptions) bindSelection(stored *node, to types.Type, selection meta.
 }
 
 // bind binds the used parts of a value. stored may be nil.
-func (o *readOptions) bind(stored *node, to types.Type, parts *meta.Parts) (*binding, error) {
+func (o *readOptions) bind(stored *node, to types.Type, parts *meta.Parts, identity *meta.Identity) (*binding, error) {
 	bound := &binding{stored: stored, to: to}
 	switch {
 	case stored == nil:
@@ -94,7 +98,7 @@ func (o *readOptions) bind(stored *node, to types.Type, parts *meta.Parts) (*bin
 	children := stored.children
 	switch stored.Kind {
 	case message.Struct:
-		children = o.matchMembers(stored, to.Fields())
+		children = o.matchMembers(stored, to.Fields(), identity)
 	case message.Union: // whose tag is no column of the file
 		children = append([]*node{nil}, matchByPosition(stored, to.Alternatives())...)
 	}
@@ -103,7 +107,7 @@ func (o *readOptions) bind(stored *node, to types.Type, parts *meta.Parts) (*bin
 		if !used {
 			child = nil
 		}
-		boundChild, err := o.bind(child, to.Fields()[i].Type, childParts)
+		boundChild, err := o.bind(child, to.Fields()[i].Type, childParts, identity.Child(i))
 		if err != nil {
 			return nil, err
 		}
@@ -119,14 +123,17 @@ func mismatch(stored *node, to types.Type) error {
 
 // matchColumns finds each of the table's columns in a file. Those that it lacks are nil.
 func (o *readOptions) matchColumns(file *file) []*node {
-	return o.matchMembers(file.rowStruct(), o.columns)
+	return o.matchMembers(file.rowStruct(), o.columns, o.identity)
 }
 
 // matchMembers finds each of the wanted members in a struct.
 //
 // Hive 4 matches columns by position, and earlier releases and Spark by name. Where no setting decides, position holds
 // unless a name shows that it is wrong.
-func (o *readOptions) matchMembers(stored *node, wanted []types.Field) []*node {
+func (o *readOptions) matchMembers(stored *node, wanted []types.Field, identity *meta.Identity) []*node {
+	if identity != nil {
+		return matchByIdentity(stored, identity)
+	}
 	isPositional := stored.level < o.positionalLevels
 	if isPositional && o.forcesPositions {
 		return matchByPosition(stored, wanted)
@@ -149,6 +156,14 @@ func (o *readOptions) matchMembers(stored *node, wanted []types.Field) []*node {
 func (o *readOptions) warnOfOrder() {
 	o.warn(fmt.Sprintf("the ORC files of %s have their columns in another order, so they are matched by name; "+
 		"Hive 4 does that only with %s=false", o.tableName, conf.OrcPositional.Key))
+}
+
+func matchByIdentity(stored *node, identity *meta.Identity) []*node {
+	found := make([]*node, len(identity.Children))
+	for i, member := range identity.Children {
+		found[i] = meta.FindField(member, stored.children, (*node).label)
+	}
+	return found
 }
 
 func matchByPosition(stored *node, wanted []types.Field) []*node {

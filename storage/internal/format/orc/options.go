@@ -42,6 +42,7 @@ func settingsOf(env format.Env, table *meta.Table) (settings conf.Settings, bad 
 type readOptions struct {
 	tableName string
 	columns   []types.Field
+	identity  *meta.Identity
 	warn      func(text string)
 
 	positionalLevels int  // the structs above this level may be matched by position
@@ -55,7 +56,7 @@ type readOptions struct {
 
 func newReadOptions(env format.Env, table *meta.Table) *readOptions {
 	settings, _ := settingsOf(env, table) // a bad property matters only to a write
-	o := &readOptions{tableName: table.FullName(), warn: env.Warn, defaultZone: conf.TimeZone.Get(settings)}
+	o := &readOptions{tableName: table.FullName(), identity: table.Identity, warn: env.Warn, defaultZone: conf.TimeZone.Get(settings)}
 	for _, column := range table.Columns {
 		o.columns = append(o.columns, types.Field{Name: column.Name, Type: column.Type})
 	}

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/format/orc/internal/message"
 )
 
@@ -21,6 +23,15 @@ type node struct {
 	encrypted bool
 	// level is how deep it lies in a table's row. That is 0 for the struct of the row, even if an event holds that.
 	level int
+}
+
+// label is what a table format finds a column by.
+func (n *node) label() (id int, name string) {
+	id, err := strconv.Atoi(n.IcebergID)
+	if err != nil {
+		return meta.NoID, n.name
+	}
+	return id, n.name
 }
 
 // placeholderPrefix starts the names that Hive gives to columns whose real ones it does not know.

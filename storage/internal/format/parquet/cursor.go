@@ -33,7 +33,7 @@ func (c missingColumn) read(_ int64, n int, rows picks) (*vec.Vector, error) {
 
 func (c missingColumn) size() int { return c.out.Size() }
 
-// cursor is a format.Indexed.
+// cursor is format.Indexed and format.Numbered.
 type cursor struct {
 	scan    *tableScan
 	request *format.Request
@@ -134,6 +134,8 @@ func (c *cursor) Next(limit int) (int, error) {
 	c.end += int64(n)
 	return n, nil
 }
+
+func (c *cursor) RowNumber() int64 { return c.group.firstRow + c.start }
 
 func (c *cursor) Column(i int, rows []int32) (*vec.Vector, error) {
 	v, err := c.columns[i].read(c.start, int(c.end-c.start), rows)

@@ -4,12 +4,14 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	spec "github.com/parquet-go/parquet-go/format"
 
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/format/parquet/internal/thrift"
 )
 
 // element is a node of the schema as the file lists it.
 type element struct {
 	name             string
+	id               int       // that a table format gave it
 	physical         spec.Type // absent for a group
 	size             int       // of a FIXED_LEN_BYTE_ARRAY
 	repetition       spec.FieldRepetitionType
@@ -38,12 +40,12 @@ const (
 	elementConvertedType
 	elementScale
 	elementPrecision
-	_
+	elementFieldID
 	elementLogicalType
 )
 
 func parseElement(r *thrift.Reader) element {
-	e := element{physical: absent, annotation: absent}
+	e := element{id: meta.NoID, physical: absent, annotation: absent}
 	for id := range r.Fields() {
 		switch id {
 		case elementType:
@@ -62,6 +64,8 @@ func parseElement(r *thrift.Reader) element {
 			e.scale = int(r.Int())
 		case elementPrecision:
 			e.precision = int(r.Int())
+		case elementFieldID:
+			e.id = int(r.Int())
 		case elementLogicalType:
 			for member := range r.Fields() {
 				e.parseLogicalType(r, member)

@@ -99,10 +99,13 @@ func (f *file) parse(footer []byte) error {
 	if schema.err != nil {
 		return schema.err
 	}
+	var rows int64
 	for i, group := range f.groups {
 		if len(group.chunks) != schema.leaves || group.rows < 0 || group.rows > maxGroupRows {
 			return damaged("row group %d does not match the schema", i)
 		}
+		f.groups[i].firstRow = rows
+		rows += group.rows
 	}
 	return nil
 }

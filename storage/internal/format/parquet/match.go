@@ -21,7 +21,8 @@ type tableFile struct {
 // It returns nil for one that can only be NULL.
 func (t tableFile) column(place int, path []int) (*field, error) {
 	declared := t.table.Columns[place].Type
-	found := t.match(t.columns, place, t.table.Columns[place].Name)
+	identity := t.table.Identity.Child(place)
+	found := t.match(t.columns, place, t.table.Columns[place].Name, identity)
 	for _, step := range path {
 		if found == nil {
 			break
@@ -30,14 +31,18 @@ func (t tableFile) column(place int, path []int) (*field, error) {
 			return nil, mismatch(found, declared)
 		}
 		member := declared.Fields()[step]
-		found = t.match(found.children, step, member.Name)
+		identity = identity.Child(step)
+		found = t.match(found.children, step, member.Name, identity)
 		declared = member.Type
 	}
 	return found, nil
 }
 
 // match finds the field for the column or struct member with a place and a name, or returns nil if that can only be NULL.
-func (t tableFile) match(fields []*field, place int, name string) *field {
+func (t tableFile) match(fields []*field, place int, name string, identity *meta.Identity) *field {
+	if identity != nil {
+		return unlessVoid(meta.FindField(identity, fields, (*field).label))
+	}
 	if place < len(fields) && (t.byPosition || fields[place].name == name) {
 		return unlessVoid(fields[place])
 	}
@@ -106,7 +111,7 @@ type node struct {
 func (n *node) isShapeOnly() bool { return n.to == types.Void }
 
 // bind matches the used parts of a type with a field's. It lists the nodes of the leaves that must be read.
-func (t tableFile) bind(f *field, to types.Type, parts *meta.Parts) (root *node, leaves []*node, err error) {
+func (t tableFile) bind(f *field, to types.Type, parts *meta.Parts, identity *meta.Identity) (root *node, leaves []*node, err error) {
 	n := &node{field: f, to: to}
 	if !to.IsNested() {
 		if f.leaf == nil || to == types.Void {
@@ -115,7 +120,7 @@ func (t tableFile) bind(f *field, to types.Type, parts *meta.Parts) (root *node,
 		n.shape = n
 		return n, []*node{n}, nil
 	}
-	children, err := t.childrenAs(f, to)
+	children, err := t.childrenAs(f, to, identity)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -129,7 +134,7 @@ func (t tableFile) bind(f *field, to types.Type, parts *meta.Parts) (root *node,
 		case used && stored == nil:
 			n.missing = append(n.missing, i)
 		case used:
-			child, childLeaves, err := t.bind(stored, to.Fields()[i].Type, childParts)
+			child, childLeaves, err := t.bind(stored, to.Fields()[i].Type, childParts, identity.Child(i))
 			if err != nil {
 				return nil, nil, err
 			}
@@ -145,7 +150,7 @@ func (t tableFile) bind(f *field, to types.Type, parts *meta.Parts) (root *node,
 }
 
 // childrenAs finds the field for each of to.Fields(), or nil for one that can only be NULL.
-func (t tableFile) childrenAs(f *field, to types.Type) ([]*field, error) {
+func (t tableFile) childrenAs(f *field, to types.Type, identity *meta.Identity) ([]*field, error) {
 	stored := f.children
 	if to.Kind == types.KindMap && isListOfPairs(f.natural) {
 		stored = stored[0].children
@@ -155,7 +160,7 @@ func (t tableFile) childrenAs(f *field, to types.Type) ([]*field, error) {
 	children := make([]*field, len(to.Fields()))
 	for i, member := range to.Fields() {
 		if to.Kind == types.KindStruct {
-			children[i] = t.match(stored, i, member.Name)
+			children[i] = t.match(stored, i, member.Name, identity.Child(i))
 		} else {
 			children[i] = unlessVoid(stored[i])
 		}

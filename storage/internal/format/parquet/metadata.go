@@ -17,8 +17,9 @@ type extent struct{ offset, size int64 }
 func (e extent) end() int64 { return e.offset + e.size }
 
 type rowGroup struct {
-	rows   int64
-	chunks []chunk // one for each leaf of the schema
+	firstRow int64 // in the file
+	rows     int64
+	chunks   []chunk // one for each leaf of the schema
 }
 
 func (g *rowGroup) chunkOf(leaf *field) *chunk { return &g.chunks[leaf.leaf.index] }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/internal/base/resource"
+	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/format"
 )
 
@@ -39,6 +40,9 @@ func (s *tableScan) bindFile(listed *format.File) (tableFile, []boundColumn, err
 		return tableFile{}, nil, err
 	}
 	file := tableFile{parsed, s.options}
+	if err := meta.CheckFindable(s.request.Table.Identity, file.columns, (*field).label); err != nil {
+		return file, nil, inFile(listed.Path, err)
+	}
 	columns := make([]boundColumn, len(s.request.Columns))
 	for i := range columns {
 		columns[i], err = s.bindColumn(file, i)
@@ -55,7 +59,7 @@ func (s *tableScan) bindColumn(file tableFile, i int) (boundColumn, error) {
 	if stored == nil {
 		return boundColumn{}, err
 	}
-	root, leaves, err := file.bind(stored, s.request.Type(i), selection.Parts)
+	root, leaves, err := file.bind(stored, s.request.Type(i), selection.Parts, s.request.Identity(i))
 	return boundColumn{root, leaves}, err
 }
 

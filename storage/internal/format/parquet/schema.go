@@ -29,12 +29,15 @@ func (l levels) below(repetition spec.FieldRepetitionType) levels {
 // field is a column of a file or a part of one, in Hive's shape: the groups that only spell out a list or a map are gone.
 type field struct {
 	name     string
+	id       int        // of a column or a struct's member, or meta.NoID
 	natural  types.Type // what it reads as when no table says otherwise
 	present  levels     // from this definition level on it is not NULL
 	items    levels     // those of the repeated node of a list or a map
 	children []*field   // as natural.Fields()
 	leaf     *leaf      // nil unless it is a scalar
 }
+
+func (f *field) label() (id int, name string) { return f.id, f.name }
 
 // leaves yields the scalars within f, or f itself if it is one.
 func (f *field) leaves() iter.Seq[*field] {
@@ -74,7 +77,10 @@ func (b *schemaBuilder) next() element {
 
 func (b *schemaBuilder) members(group element, at levels, depth int) (members []*field) {
 	for i := 0; i < group.children && b.err == nil; i++ {
-		members = append(members, b.field(b.next(), at, depth+1))
+		e := b.next()
+		member := b.field(e, at, depth+1)
+		member.id = e.id
+		members = append(members, member)
 	}
 	return members
 }

@@ -20,7 +20,7 @@ func (f *Format) Summarize(table *meta.Table, listed *format.File) (meta.Footer,
 	}
 	for place, column := range table.Columns {
 		summary := &footer.Columns[place]
-		stored := file.match(file.columns, place, column.Name)
+		stored := file.match(file.columns, place, column.Name, table.Identity.Child(place))
 		if stored == nil {
 			summary.Nulls = footer.Rows
 			continue

@@ -263,6 +263,7 @@ type Type struct {
 	Names            []string // of a Struct's children
 	Length           int      // of a Char or Varchar
 	Precision, Scale int      // of a Decimal; Hive 0.11 and 0.12 give neither
+	IcebergID        string   // the attribute of that name, if it has one
 }
 
 const (
@@ -272,6 +273,7 @@ const (
 	typeLength    = 4
 	typePrecision = 5
 	typeScale     = 6
+	typeAttribute = 7
 )
 
 func (d *decoder) columnType(data []byte) (t Type) {
@@ -289,9 +291,26 @@ func (d *decoder) columnType(data []byte) (t Type) {
 			t.Precision = f.code()
 		case typeScale:
 			t.Scale = f.code()
+		case typeAttribute:
+			if key, value := d.attribute(f.bytes); key == "iceberg.id" {
+				t.IcebergID = value
+			}
 		}
 	}
 	return t
+}
+
+func (d *decoder) attribute(data []byte) (key, value string) {
+	const keyField, valueField = 1, 2
+	for f := range d.fields(data) {
+		switch f.number {
+		case keyField:
+			key = string(f.bytes)
+		case valueField:
+			value = string(f.bytes)
+		}
+	}
+	return key, value
 }
 
 func (t Type) encode() []byte {
