@@ -81,6 +81,7 @@ func (s *Session) set(argument string, pos diag.Pos) (meta.Rows, error) {
 	value, found := s.Settings.Lookup(key)
 	if !found {
 		value, found = s.variable(key)
+		value = conf.Shown(key, value)
 	}
 	if !found {
 		return meta.TextRows("set", []string{key + " is undefined"}), nil

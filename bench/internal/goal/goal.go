@@ -35,6 +35,7 @@ var goals = []goal{
 	{"etl", etlSpeed},
 	{"etl-more", moreETLSpeed},
 	{"functions", functionsSpeed},
+	{"s3", s3Speed},
 	{"growth", growth},
 	{"threads", twoThreads},
 	{"switches", switches},

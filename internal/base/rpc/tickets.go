@@ -64,7 +64,7 @@ func (d *Dialer) openTickets() (*ticketCache, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.tickets == nil {
-		kerberos, err := newKerberosClient()
+		kerberos, err := NewKerberosClient()
 		if err != nil {
 			return nil, err
 		}
@@ -102,7 +102,8 @@ func parsePrincipal(text, calledHost string) (principal, error) {
 	return principal{service: service, host: host, realm: realm}, nil
 }
 
-func newKerberosClient() (*client.Client, error) {
+// NewKerberosClient signs in with the tickets that kinit left.
+func NewKerberosClient() (*client.Client, error) {
 	cache, err := loadTickets()
 	if err != nil {
 		return nil, err

@@ -45,6 +45,8 @@ type Traits struct {
 	Renames bool // false for an object store
 	Links   bool // a path may lead through symbolic links
 	Remote  bool // each call takes a round trip
+	// Refusal, if set, is the error that any change there would meet.
+	Refusal error
 }
 
 // Kind is what a path leads to.

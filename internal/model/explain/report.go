@@ -58,6 +58,8 @@ type actual struct {
 type scanCounts struct {
 	BytesRead    int64   `json:"bytesRead"`
 	BytesSkipped int64   `json:"bytesSkipped"`
+	Requests     int64   `json:"requests,omitempty"`
+	BytesFetched int64   `json:"bytesFetched,omitempty"`
 	Partitions   counter `json:"partitions"`
 	Files        counter `json:"files"`
 	RowGroups    counter `json:"rowGroups"`
@@ -178,6 +180,7 @@ func newActual(op *ir.Op) *actual {
 	if c := op.Actual.Scan; c != nil {
 		a.scanCounts = &scanCounts{
 			BytesRead: c.Bytes.Read.Load(), BytesSkipped: c.Bytes.Skipped.Load(), RuntimeFiltered: c.RemovedByKeys.Load(),
+			Requests: c.Requests.Load(), BytesFetched: c.BytesFetched.Load(),
 			Partitions: load(&c.Partitions), Files: load(&c.Files), RowGroups: load(&c.RowGroups), Pages: load(&c.Pages),
 		}
 	} else if op.Kind() == ir.TS {

@@ -194,6 +194,9 @@ func (o *operator) allNotes() []string {
 		notes = append(notes, o.summary("read", func(t counter) int64 { return t.Read }, o.BytesRead),
 			o.summary("skipped", func(t counter) int64 { return t.Skipped }, o.BytesSkipped))
 	}
+	if o.scanned() && o.Requests > 0 {
+		notes = append(notes, "fetched: "+count(int(o.Requests), "request")+", "+count(int(o.BytesFetched), "byte"))
+	}
 	return notes
 }
 

@@ -59,6 +59,7 @@ type ScanCounts struct {
 	Partitions, Files, RowGroups, Pages Counter
 	Bytes                               Counter      // Read counts what was really taken from files, footers included
 	Rows                                atomic.Int64 // in the row groups that were not skipped, before Filter and Keys
+	Requests, BytesFetched              atomic.Int64 // of remote files, with what was fetched ahead
 	RemovedByKeys                       atomic.Int64 // of those rows; some might not have passed Filter either
 }
 

@@ -29,7 +29,7 @@ var groups = []group{
 	{"internal/lang", "internal/base internal/data", "ast fn builtin expr eval"},
 	{"internal/model", "internal/base internal/data internal/lang", "meta access ir explain state"},
 	{"sql", "internal/base internal/lang/ast", "grammar build"},
-	{"storage", shared, "record compress format scan layout lake catalog lock scratch guard commit warehouse"},
+	{"storage", shared, "remote record compress format scan layout lake catalog lock scratch guard commit warehouse"},
 	{"stats", shared + " storage", "wire sketch statistics"},
 	{"plan", shared + " sql storage stats", "qb decorrelate ddl bind"},
 	{"optimizer", shared + " plan", "walk ppd rules sample cbo transform"},

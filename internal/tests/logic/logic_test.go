@@ -2,6 +2,7 @@ package logic
 
 import (
 	"cmp"
+	"crypto/rand"
 	"flag"
 	"fmt"
 	"os"
@@ -105,7 +106,23 @@ func newRun(t *testing.T, settings string) *run {
 			t.Fatal(err)
 		}
 	}
+	if *remote != "" {
+		r.keepTablesUnder(*remote)
+	}
 	return r
+}
+
+var remote = flag.String("remote", "", "keep the tables' files under this URI, as in s3a://bucket")
+
+func (r *run) keepTablesUnder(root string) {
+	for key, value := range map[string]string{
+		"minihive.remote.writes": "true",
+		"minihive.location.map":  r.dir + "/warehouse=" + root + "/" + rand.Text(),
+	} {
+		if err := r.session.Configure(key, value); err != nil {
+			r.t.Fatal(err)
+		}
+	}
 }
 
 // outcome is what the last statement of a block gave.

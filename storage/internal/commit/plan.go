@@ -41,7 +41,25 @@ func (t *Transaction) Plan(ctx context.Context) (*record.Intent, error) {
 			return nil, err
 		}
 	}
-	return p.intent, nil
+	return p.intent, p.checkAllowed()
+}
+
+// checkAllowed refuses before the commit point what a file system would refuse after it.
+func (p planner) checkAllowed() error {
+	changed := slices.Clone(p.intent.Deletes)
+	for _, move := range slices.Concat(p.intent.Moves, p.intent.Copies) {
+		changed = append(changed, move.To)
+	}
+	for _, path := range changed {
+		traits, err := p.files.Traits(path)
+		if err != nil {
+			return err
+		}
+		if traits.Refusal != nil {
+			return traits.Refusal
+		}
+	}
+	return nil
 }
 
 func (p planner) move(ctx context.Context, move record.Move) error {

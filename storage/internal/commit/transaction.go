@@ -130,6 +130,9 @@ func (t *Transaction) makeStaging(ctx context.Context, near string) (string, err
 	if err != nil {
 		return "", err
 	}
+	if traits.Refusal != nil {
+		return "", traits.Refusal
+	}
 	if traits.Renames {
 		missing, err := missingFolders(ctx, t.files, near)
 		if err != nil {

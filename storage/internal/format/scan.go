@@ -72,6 +72,9 @@ type Index struct {
 	Zones        []Zone // of the first Request.Filtered columns
 	Bytes, Pages int64  // that hold Request.Columns
 	Divisible    bool   // a cursor can start in the middle without decoding what lies before
+	// First and Later are where the filtered columns and the others lie in a remote file, if the format says.
+	// Without conditions, all are First.
+	First, Later []Extent
 }
 
 // Cursor moves through a split one window of rows at a time.

@@ -24,7 +24,7 @@ type Catalog interface {
 type Guard struct {
 	Files     vfs.FS
 	Catalog   Catalog
-	Locations layout.LocationMap
+	PathOf    func(location string) (string, error)
 	Warehouse string // its root
 }
 

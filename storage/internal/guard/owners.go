@@ -60,7 +60,7 @@ func (c *check) ownedFolders(ctx context.Context) (map[string][]owner, error) {
 func (c *check) reachable(owned []meta.OwnedLocation) []ownedFolder {
 	folders := make([]ownedFolder, 0, len(owned))
 	for _, entry := range owned {
-		if path, err := c.Locations.Resolve(entry.Location); err == nil {
+		if path, err := c.PathOf(entry.Location); err == nil {
 			folders = append(folders, ownedFolder{owner{entry.Table, entry.Partition}, path, entry.Levels})
 		}
 	}

@@ -143,6 +143,7 @@ func (l *Lister) foreignAround(ctx context.Context, path string) (*Foreign, erro
 	if err != nil {
 		return nil, err
 	}
+	l.probeAllAbove(ctx, resolved)
 	for below := range vfs.Upward(resolved) {
 		folder := vfs.Dir(below)
 		if folder == below {
@@ -156,6 +157,18 @@ func (l *Lister) foreignAround(ctx context.Context, path string) (*Foreign, erro
 		}
 	}
 	return nil, nil
+}
+
+// probeAllAbove asks about the folders above a remote path side by side. markedAbove remembers the answers.
+func (l *Lister) probeAllAbove(ctx context.Context, path string) {
+	if vfs.Scheme(path) == "" {
+		return
+	}
+	paths := slices.Collect(vfs.Upward(path))
+	_ = resource.ForEach(ctx, resource.IO, len(paths)-1, func(ctx context.Context, _, i int) error {
+		_, err := l.markedAbove(ctx, paths[i+1], vfs.Base(paths[i]))
+		return err
+	})
 }
 
 // markedAbove asks whether a folder is the root of a table that owns its entry of that name. It asks once for each folder.

@@ -71,7 +71,7 @@ func (r *reader) openFile(ctx context.Context, m *morsel) {
 		r.file.Close()
 	}
 	r.listed = m.file
-	r.file = format.NewFile(ctx, r.source.Files, *m.file)
+	r.file = r.newFile(ctx, m.file)
 	wanted := r.variantOf[m.file.Partition]
 	if wanted == r.variant {
 		return
@@ -86,6 +86,10 @@ func (r *reader) openFile(ctx context.Context, m *morsel) {
 func (r *reader) Read(ctx context.Context, i int, emit func(*vec.Batch) error) error {
 	m := &r.morsels[i]
 	r.openFile(ctx, m)
+	if r.prefetcher != nil {
+		r.file.Use(r.prefetcher.begin(m.group))
+		defer r.prefetcher.finish(m.group)
+	}
 	return r.file.Verify(r.readMorsel(ctx, m, emit))
 }
 
@@ -106,6 +110,9 @@ func (r *reader) readMorsel(ctx context.Context, m *morsel, emit func(*vec.Batch
 	ranges, err := r.narrow(ctx, indexed, &m.Split)
 	if err != nil {
 		return err
+	}
+	if isSparse(ranges, &m.Split) {
+		r.file.ExpectFewRows()
 	}
 	m.count(r.request.Counts, len(ranges) > 0)
 	for _, rows := range ranges {

@@ -18,11 +18,12 @@ const minPartRows = 128 << 10
 
 type scan struct {
 	*layout
-	source    Source
-	batchRows int
-	variants  []*variant
-	variantOf map[*meta.Partition]*variant
-	morsels   []morsel
+	source     Source
+	batchRows  int
+	variants   []*variant
+	variantOf  map[*meta.Partition]*variant
+	morsels    []morsel
+	prefetcher *prefetcher // nil for local files
 }
 
 // variant is one way in which the files are stored. There are several if partitions have formats of their own.
@@ -43,6 +44,10 @@ type group struct {
 	rows    int64
 	waiting atomic.Int64 // parts that have not been skipped
 	isRead  atomic.Bool
+
+	// The prefetcher's mutex guards these.
+	prefetch   *format.Prefetch
+	unfinished int64 // parts
 }
 
 func (g *group) count(counts *meta.ScanCounts, read bool) {
@@ -81,7 +86,14 @@ func (source Source) Open(ctx context.Context, spec meta.ScanSpec) (access.Scan,
 			s.addMorsels(&files[i], split, int64(parts))
 		}
 	}
+	s.prefetcher = s.newPrefetcher(ctx)
 	return s, nil
+}
+
+func (s *scan) newFile(ctx context.Context, listed *meta.File) *format.File {
+	file := format.NewFile(ctx, s.source.Files, *listed)
+	file.CountIn(s.request.Counts)
+	return file
 }
 
 // addVariant finds out how the files of a partition, which may be nil, are read.
@@ -158,6 +170,7 @@ func (s *scan) holdsKeys(file *meta.File) bool {
 
 // split returns the splits of a file that their indexes do not rule out.
 func (s *scan) split(file *format.File) ([]format.Split, error) {
+	file.CountIn(s.request.Counts)
 	splits, err := s.variantOf[file.Partition].Split(file)
 	if err != nil {
 		return nil, err
@@ -186,7 +199,7 @@ func (s *scan) addMorsels(file *meta.File, split format.Split, most int64) {
 	if split.Index != nil && split.Index.Divisible {
 		parts = max(min(most, rows/minPartRows), 1)
 	}
-	whole := &group{rows: rows}
+	whole := &group{rows: rows, unfinished: parts}
 	whole.waiting.Store(parts)
 	for i := range parts {
 		part := split
@@ -199,6 +212,9 @@ func (s *scan) addMorsels(file *meta.File, split format.Split, most int64) {
 func (s *scan) Morsels() int { return len(s.morsels) }
 
 func (s *scan) Close() error {
+	if s.prefetcher != nil {
+		s.prefetcher.close()
+	}
 	for _, v := range s.variants {
 		v.Close()
 	}

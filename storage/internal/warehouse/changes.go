@@ -54,7 +54,7 @@ type movedFolder struct {
 }
 
 func newChanges(s *snapshot) *changes {
-	protector := guard.Guard{Files: s.files, Catalog: s.catalog, Locations: s.locations, Warehouse: string(s.warehouse.metadata.root)}
+	protector := guard.Guard{Files: s.files, Catalog: s.catalog, PathOf: s.pathOf, Warehouse: string(s.warehouse.metadata.root)}
 	return &changes{statement: s.statement, snapshot: s, guard: protector, folders: map[string]*folder{}, uploads: map[string]vfs.Upload{}}
 }
 

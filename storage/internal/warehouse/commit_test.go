@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -149,6 +150,7 @@ func (c *client) copyTo(t *testing.T) *client {
 func (c *client) reconnect() *client {
 	next := connect(c.t, c.dir)
 	next.Database = c.Database
+	maps.Copy(next.Settings, c.Settings)
 	if c.objects != nil {
 		next.mountObjects(c.objects)
 	}

@@ -112,6 +112,9 @@ func (s *statement) checkTarget(ctx context.Context, target meta.Target) error {
 	case dynamic && len(target.Static) == 0 && conf.DynamicPartitionMode.Get(s.settings) == "strict":
 		return diag.Errorf("in strict mode the first partition key needs a value").Hint("SET %s=nonstrict", conf.DynamicPartitionMode.Key)
 	}
+	if err := s.checkMayWriteAt(table.Location); err != nil {
+		return err
+	}
 	if target.Create {
 		other, err := s.catalog.Table(ctx, table.Database, table.Name)
 		if err == nil && (other.Kind == meta.Temporary || table.Kind != meta.Temporary) {

@@ -63,7 +63,11 @@ func (s *snapshot) Lock(ctx context.Context, reads, writes []*meta.Table) error 
 	if err := s.recoverInterruptedWrites(ctx, tables); err != nil {
 		return err
 	}
-	return s.checkUnchanged(ctx, tables)
+	if err := s.checkUnchanged(ctx, tables); err != nil {
+		return err
+	}
+	s.warmUp(ctx, reads)
+	return nil
 }
 
 // checkUnchanged looks again at the definitions that the statement was bound to before it held their locks.

@@ -12,6 +12,7 @@ import (
 	"github.com/minihive/minihive/storage/internal/layout"
 	"github.com/minihive/minihive/storage/internal/lock"
 	"github.com/minihive/minihive/storage/internal/record"
+	"github.com/minihive/minihive/storage/internal/remote"
 )
 
 // statement is what reading and writing share.
@@ -77,12 +78,21 @@ func (s *statement) journal() *commit.Journal {
 	return &commit.Journal{Files: s.files, Dir: metadata.path(journalFolder), Root: metadata.root}
 }
 
-// resolve returns the path that a location means, on a file system that we have.
-func (s *statement) resolve(location string) (string, error) {
+// pathOf returns the path that a location means.
+func (s *statement) pathOf(location string) (string, error) {
 	if vfs.Scheme(location) != "" { // a catalog may hold URIs from before there was a root
 		location = s.underRoot(location)
 	}
 	path, err := s.locations.Resolve(location)
+	if err != nil {
+		return "", err
+	}
+	return remote.Canonical(path, s.settings)
+}
+
+// resolve is pathOf for a location that must be on a file system that we have.
+func (s *statement) resolve(location string) (string, error) {
+	path, err := s.pathOf(location)
 	if err != nil {
 		return "", err
 	}

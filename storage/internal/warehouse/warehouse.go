@@ -12,6 +12,7 @@ import (
 	"github.com/minihive/minihive/storage/internal/catalog/bolt"
 	"github.com/minihive/minihive/storage/internal/catalog/hms"
 	"github.com/minihive/minihive/storage/internal/record"
+	"github.com/minihive/minihive/storage/internal/remote"
 	"github.com/minihive/minihive/storage/internal/scratch"
 )
 
@@ -43,7 +44,7 @@ func New(root string, inMemory bool) *Warehouse {
 func (w *Warehouse) WrapFiles(wrap func(vfs.FS) vfs.FS) { w.wrappers = append(w.wrappers, wrap) }
 
 func (w *Warehouse) files(settings conf.Settings) vfs.FS {
-	files := mount(settings)
+	files := w.mount(remote.NewMounts(settings))
 	for _, wrap := range w.wrappers {
 		files = wrap(files)
 	}
