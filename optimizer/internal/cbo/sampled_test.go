@@ -92,6 +92,25 @@ func TestTheSampleFollowsTheFiles(t *testing.T) {
 	}
 }
 
+func TestNoCopyOfADeletedRowIsKept(t *testing.T) {
+	f := newSkewedFixture(t)
+	f.top("visits v, users u WHERE v.name = u.name AND u.tier = 'gold'")
+	copies := func() (files int) {
+		records, _ := filepath.Glob(filepath.Join(f.warehouse, ".minihive", "stats", "*", "*", "*"))
+		for _, record := range records {
+			if data, _ := os.ReadFile(record); strings.Contains(string(data), "goldgold") {
+				files++
+			}
+		}
+		return files
+	}
+	before := copies()
+	f.run("TRUNCATE TABLE users")
+	if after := copies(); before == 0 || after > 0 {
+		t.Errorf("%d files had rows of users, and %d still have", before, after)
+	}
+}
+
 func TestARecurringStatementReadsNoSample(t *testing.T) {
 	f := newSkewedFixture(t)
 	const join = "visits v, posts p, users u WHERE v.name = u.name AND p.name = u.name AND u.tier = 'basic'"

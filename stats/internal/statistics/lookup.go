@@ -44,6 +44,14 @@ func (s *Store) allowLookups() error {
 	return file.Close()
 }
 
+// forgetLookups empties the file of looked-up rows, so that no copy of a row outlives the row.
+func (s *Store) forgetLookups() error {
+	if !s.allowsLookups() {
+		return nil
+	}
+	return s.replace(lookupFile, nil)
+}
+
 func (s *Store) allowsLookups() bool {
 	_, err := os.Stat(filepath.Join(s.dir, lookupFile))
 	return err == nil

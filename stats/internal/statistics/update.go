@@ -99,7 +99,7 @@ func (s *Store) Apply(ctx context.Context, u *Update, gone func(path string) boo
 	s.addEntries(u, rand.Uint64())
 	err = s.write(u.segment, totals)
 	if err == nil {
-		err = s.updateSample(u.samplers)
+		err = errors.Join(s.updateSample(u.samplers), s.forgetLookups())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot store the statistics of %s: %w", s.table.FullName(), err)
