@@ -18,6 +18,10 @@ func subcommands() []command {
 		analyzeCommand(),
 		compareCommand(),
 		checkCommand(),
+		lineageCommand(),
+		testCommand(),
+		generateCommand(),
+		diffCommand(),
 		versionCommand(),
 	}
 }

@@ -23,6 +23,7 @@ type options struct {
 	root                    string
 	format                  string
 	silent, verbose         bool
+	namesWarehouse          bool // --warehouse was given
 	cpuProfile              string
 	help, version           bool
 }
@@ -48,6 +49,7 @@ func (o *options) declare(flags *pflag.FlagSet) {
 }
 
 func (o *options) fillDefaults(stdoutIsTerminal bool) {
+	o.namesWarehouse = o.warehouse != ""
 	o.warehouse = cmp.Or(o.warehouse, os.Getenv("MINIHIVE_WAREHOUSE"), "minihive-warehouse")
 	o.root = cmp.Or(o.root, os.Getenv("MINIHIVE_ROOT"))
 	switch {

@@ -17,6 +17,11 @@ import (
 // printf writes to standard output. A failure stays in the buffer, and is reported when that is flushed.
 func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.stdout, format, args...) }
 
+// printLine writes a line in which no name or value can drive the terminal.
+func (a *app) printLine(format string, args ...any) {
+	a.printf("%s\n", render.Printable(fmt.Sprintf(format, args...)))
+}
+
 func (a *app) flush() error {
 	err := a.stdout.Flush()
 	if err == nil || errors.Is(err, syscall.EPIPE) {

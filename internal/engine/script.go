@@ -45,6 +45,8 @@ func Decode(file string, text []byte) Script {
 type Statement struct {
 	sql.Piece
 	File string
+
+	substitution *substitution // nil if there were no variables
 }
 
 // Pos is where the statement starts.
@@ -54,6 +56,11 @@ func (s Statement) Pos() diag.Pos { return diag.Pos{Line: s.Line, Column: s.Colu
 // that cannot be made ready comes with the reason. Each stops at the first error that visit returns.
 func (s *Session) Each(script Script, visit func(Statement, error) error) error {
 	return s.each(script, visit, 0)
+}
+
+// Expand is Each for one statement of a script.
+func (s *Session) Expand(statement Statement, visit func(Statement, error) error) error {
+	return s.visitPiece(statement, visit, 0)
 }
 
 func (s *Session) each(script Script, visit func(Statement, error) error, depth int) error {
@@ -66,7 +73,7 @@ func (s *Session) each(script Script, visit func(Statement, error) error, depth 
 }
 
 func (s *Session) visitPiece(statement Statement, visit func(Statement, error) error, depth int) error {
-	if err := s.substitute(&statement); err != nil {
+	if err := s.Substitute(&statement); err != nil {
 		return visit(statement, err)
 	}
 	verb, rest := firstWord(statement.Text)

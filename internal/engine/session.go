@@ -90,10 +90,12 @@ func (s Statement) TreeContext(ctx context.Context) (_ *ast.Node, err error) {
 
 // ExecuteTree starts a parsed statement.
 func (s *Session) ExecuteTree(ctx context.Context, tree *ast.Node) (*Result, error) {
+	fanOuts := s.fanOutsToExplain(ctx, tree)
 	p, err := s.Prepare(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
+	p.Warnings = append(p.Warnings, fanOuts...)
 	if conf.Engine.Get(s.Settings) == "spark" && conf.SparkURL.Get(s.Settings) == "" && !s.toldOfSpark {
 		s.toldOfSpark = true
 		s.Warn(diag.Warning{Text: "hive.execution.engine is spark, but minihive.spark.url is not set: running locally"})

@@ -15,34 +15,37 @@ const (
 	maxSubstitutedBytes  = 64 << 20
 )
 
-// substitute replaces variables, also those within the names and values of others.
-func (s *Session) substitute(statement *Statement) error {
+// Substitute replaces variables, also those within the names and values of others.
+func (s *Session) Substitute(statement *Statement) error {
 	if !strings.Contains(statement.Text, "${") || !conf.SubstituteVariables.Get(s.Settings) {
 		return nil
 	}
 	text := statement.Text
+	history := &substitution{written: text}
 	for range maxSubstitutionDepth {
 		next, replaced := replaceVariables(text, func(name, _, _ string) (string, bool) { return s.variable(name) })
 		if len(next) > maxSubstitutedBytes {
 			break
 		}
 		text = next
-		if !replaced {
-			statement.Text = s.leaveUndefined(text, *statement)
+		if len(replaced) == 0 {
+			statement.Text, statement.substitution = text, history
+			s.leaveUndefined(statement)
 			return nil
 		}
+		history.passes = append(history.passes, replaced)
 	}
 	return diag.Errorf("substituting variables does not end").Hint("is one defined by itself?")
 }
 
 // leaveUndefined warns of what is left. Hive says nothing, but dt = '${dt}' is seldom meant to match those very letters.
-func (s *Session) leaveUndefined(text string, statement Statement) string {
+func (s *Session) leaveUndefined(statement *Statement) {
 	warned := map[string]bool{}
-	text, _ = replaceVariables(text, func(name, before, after string) (string, bool) {
+	text, replaced := replaceVariables(statement.Text, func(name, before, after string) (string, bool) {
 		line := before[strings.LastIndexByte(before, '\n')+1:]
 		if !warned[name] && !strings.Contains(line, "--") {
 			warned[name] = true
-			pos := statement.Pos().Advance(before)
+			pos := statement.WrittenPos(statement.Pos().Advance(before))
 			s.Warn(diag.Warning{Pos: pos, Text: fmt.Sprintf("variable ${%s} is not defined; give it a value with --hivevar", name)})
 		}
 		if s.Undefined == nil {
@@ -50,11 +53,12 @@ func (s *Session) leaveUndefined(text string, statement Statement) string {
 		}
 		return s.Undefined(name, before, after), true
 	})
-	return text
+	statement.Text = text
+	statement.substitution.passes = append(statement.substitution.passes, replaced)
 }
 
 // replaceVariables makes one pass over the ${name} in text that hold no other.
-func replaceVariables(text string, value func(name, before, after string) (string, bool)) (result string, replaced bool) {
+func replaceVariables(text string, value func(name, before, after string) (string, bool)) (result string, replaced []replacement) {
 	var out strings.Builder
 	copied := 0
 	for at := 0; out.Len() <= maxSubstitutedBytes; {
@@ -68,11 +72,11 @@ func replaceVariables(text string, value func(name, before, after string) (strin
 		if length <= 0 || text[at+length] != '}' {
 			continue
 		}
-		if replacement, ok := value(text[at:at+length], text[:start], text[at+length+1:]); ok {
+		if given, ok := value(text[at:at+length], text[:start], text[at+length+1:]); ok {
 			out.WriteString(text[copied:start])
-			out.WriteString(replacement)
 			copied = at + length + 1
-			replaced = true
+			replaced = append(replaced, replacement{start, copied, out.Len(), out.Len() + len(given)})
+			out.WriteString(given)
 		}
 	}
 	return out.String() + text[copied:], replaced

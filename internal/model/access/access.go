@@ -52,6 +52,8 @@ type Warehouse interface {
 	// WrapFiles has all later statements reach files through what wrap makes of their file system.
 	// It must not be called while any statement runs.
 	WrapFiles(wrap func(vfs.FS) vfs.FS)
+	// Sandbox returns a warehouse that changes no real file or catalog, and forgets everything when it is closed.
+	Sandbox(ctx context.Context, kind SandboxKind, settings conf.Settings) (Warehouse, error)
 	// Close drops the session's temporary tables.
 	Close() error
 }
@@ -64,3 +66,13 @@ type FileSystem struct {
 	// Warehouse is the warehouse's folder, and Metadata the one in it that only minihive may change.
 	Warehouse, Metadata string
 }
+
+// SandboxKind says what a sandbox starts with.
+type SandboxKind uint8
+
+// The kinds of sandbox.
+const (
+	CopyOnWrite     SandboxKind = iota // the warehouse's tables, and all files
+	Empty                              // no tables, and nothing at any location
+	DefinitionsOnly                    // no tables, and new ones keep no rows
+)

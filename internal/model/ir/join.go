@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/expr"
 )
 
@@ -37,6 +38,8 @@ type Join struct {
 	Settled bool
 	// Broadcast says that every worker sees the whole build side, and the other side needs no exchange.
 	Broadcast bool
+	// Pos is where the condition is written, for a join of a FROM clause that has one. Only binding sets it.
+	Pos diag.Pos
 }
 
 // Kind is JOIN.

@@ -9,6 +9,8 @@ import (
 var (
 	ErrNotFound = errors.New("does not exist")
 	ErrExists   = errors.New("already exists")
+	// ErrNoPartition says that a PARTITION clause matches none.
+	ErrNoPartition = errors.New("no such partition")
 	// ErrUncertain says that some or all of the changes may have been made, as when a connection broke.
 	ErrUncertain = errors.New("the outcome is not known")
 	// ErrRefused says that Complete found none of the changes in effect and may not make them, so they can be given up.

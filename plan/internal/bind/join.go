@@ -111,7 +111,19 @@ func (b *binder) join(tree *qb.JoinTree, inputs [2]*ir.Op, on []conjunct) *ir.Op
 	if !conf.MergeJoins.Get(b.env.Settings) || !tree.Merges() {
 		inputs[0] = b.g.NewExchange(inputs[0])
 	}
-	return b.g.NewOp(&ir.Join{Type: tree.Type, On: tree.On(), Build: 1}, inputs[0], b.g.NewExchange(inputs[1]))
+	join := &ir.Join{Type: tree.Type, On: tree.On(), Build: 1, Pos: b.placeOfJoin(on)}
+	return b.g.NewOp(join, inputs[0], b.g.NewExchange(inputs[1]))
+}
+
+// placeOfJoin is that of its first condition, or of the view that it lies in.
+func (b *binder) placeOfJoin(on []conjunct) diag.Pos {
+	switch {
+	case len(on) == 0 || on[0].node == nil:
+		return diag.Pos{}
+	case b.expansion != nil && b.expansion.use != nil:
+		return b.expansion.use.Pos
+	}
+	return on[0].node.Pos
 }
 
 // rejectNullKeys drops early the rows that cannot match.

@@ -95,7 +95,7 @@ func notPartitioned(node *ast.Node, table *meta.Table) error {
 }
 
 func noSuchPartition(spec *ast.Node, table *meta.Table) error {
-	return diag.At(spec.Pos, "%s has no such partition", table.FullName()).Hint("see SHOW PARTITIONS %s", table.FullName())
+	return diag.At(spec.Pos, "%s has %w", table.FullName(), meta.ErrNoPartition).Hint("see SHOW PARTITIONS %s", table.FullName())
 }
 
 // keyValue converts by way of text, as the name of a folder would.

@@ -179,6 +179,12 @@ var typeSynonyms = map[string]string{
 	"integer": "int", "real": "float", "dec": "decimal", "numeric": "decimal", "timestamplocaltz": localTimestamp,
 }
 
+// foreignTypes gives Hive's type for those of other databases.
+var foreignTypes = map[string]string{
+	"datetime": "timestamp", "text": "string", "longtext": "string", "mediumtext": "string", "varchar2": "varchar or string",
+	"long": "bigint", "mediumint": "int", "number": "decimal", "bool": "boolean", "blob": "binary",
+}
+
 func typeName(p *phrase) string {
 	if p.has(grammar.HiveLexerZONE) {
 		return localTimestamp
@@ -191,11 +197,15 @@ func simpleType(p *phrase) *ast.Node {
 	made.Text = typeName(p)
 	counts, ok := typeParameters[made.Text]
 	switch {
+	case foreignTypes[made.Text] != "":
+		refuse(diag.At(made.Pos, "unknown type %s", p.source()).Hint("use %s", foreignTypes[made.Text]))
 	case !ok || p.has(grammar.HiveLexerPRECISION) && made.Text != "double":
 		known := slices.AppendSeq([]string{"array", "map", "struct"}, maps.Keys(typeParameters))
 		refuse(diag.At(made.Pos, "unknown type %s", p.source()).Suggest(made.Text, known))
 	case len(p.nodes) < counts.least:
 		refuse(diag.At(made.Pos, "type %s needs a length", made.Text).Hint("write %s(20), or use string", made.Text))
+	case len(p.nodes) > 0 && counts.most == 0:
+		refuse(diag.At(made.Pos, "type %s takes no length", made.Text).Hint("write just %s", made.Text))
 	case len(p.nodes) > counts.most:
 		refuse(diag.At(made.Pos, "type %s takes at most %d numbers", made.Text, counts.most))
 	}

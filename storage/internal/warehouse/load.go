@@ -75,7 +75,7 @@ func (c *changes) link(ctx context.Context, from, to string) bool {
 
 // filesToLoad lists the files that the pattern names, and checks that they may be taken and are in the table's format.
 func (c *changes) filesToLoad(ctx context.Context, load meta.Load, to *output) ([]meta.File, error) {
-	pattern, err := c.resolve(c.underRoot(load.Pattern))
+	pattern, err := c.resolveInput(ctx, c.underRoot(load.Pattern))
 	if err != nil {
 		return nil, err
 	}

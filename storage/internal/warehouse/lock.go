@@ -50,7 +50,7 @@ func (s *snapshot) Lock(ctx context.Context, reads, writes []*meta.Table) error 
 		if err := s.makeMetadata(ctx, table); err != nil {
 			return err
 		}
-		s.writesLasting = s.writesLasting || table.Kind != meta.Temporary
+		s.writesLasting = s.writesLasting || s.warehouse.keeps(table)
 	}
 	if err := s.locks.LockWriters(ctx, s.warehouse.lockTargets(writes...)); err != nil {
 		return err

@@ -19,7 +19,7 @@ type pathTable struct {
 
 func (s *snapshot) pathTable(ctx context.Context, pattern string) (*pathTable, error) {
 	return s.paths.get(pattern, func() (*pathTable, error) {
-		path, err := s.resolve(pattern)
+		path, err := s.resolveInput(ctx, pattern)
 		if err != nil {
 			return nil, err
 		}

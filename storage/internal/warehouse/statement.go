@@ -50,7 +50,7 @@ func newStatement(ctx context.Context, w *Warehouse, files vfs.FS, settings conf
 
 // openWarehouse checks the format version, and clears up after dead processes.
 func (s *statement) openWarehouse(ctx context.Context) (exists bool, err error) {
-	if s.warehouse.inMemory {
+	if s.warehouse.inMemory || s.warehouse.sandbox != nil {
 		return false, nil
 	}
 	version, err := s.warehouse.metadata.version(ctx, s.files)
@@ -80,6 +80,12 @@ func (s *statement) journal() *commit.Journal {
 
 // pathOf returns the path that a location means.
 func (s *statement) pathOf(location string) (string, error) {
+	path, err := s.realPathOf(location)
+	return s.warehouse.sandbox.redirect(path), err
+}
+
+// realPathOf is pathOf outside any sandbox.
+func (s *statement) realPathOf(location string) (string, error) {
 	if vfs.Scheme(location) != "" { // a catalog may hold URIs from before there was a root
 		location = s.underRoot(location)
 	}
@@ -102,7 +108,7 @@ func (s *statement) resolve(location string) (string, error) {
 
 // makeMetadata makes the folder for a table's locks and statistics, on the first write.
 func (s *statement) makeMetadata(ctx context.Context, table *meta.Table) error {
-	if table.Kind == meta.Temporary {
+	if !s.warehouse.keeps(table) {
 		return s.warehouse.scratch.Create()
 	}
 	return s.warehouse.metadata.create(ctx, s.files)

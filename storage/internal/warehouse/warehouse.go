@@ -26,6 +26,7 @@ type Warehouse struct {
 	temporaries meta.Catalog
 	scratch     *scratch.Dir
 	wrappers    []func(vfs.FS) vfs.FS
+	sandbox     *sandbox // nil if changes last
 }
 
 // New returns the warehouse at root, an absolute path.
@@ -45,6 +46,9 @@ func (w *Warehouse) WrapFiles(wrap func(vfs.FS) vfs.FS) { w.wrappers = append(w.
 
 func (w *Warehouse) files(settings conf.Settings) vfs.FS {
 	files := w.mount(remote.NewMounts(settings))
+	if w.sandbox != nil {
+		files = w.sandbox.confine(files, settings)
+	}
 	for _, wrap := range w.wrappers {
 		files = wrap(files)
 	}
@@ -63,10 +67,18 @@ func (w *Warehouse) Begin(ctx context.Context, settings conf.Settings, warn func
 
 // catalogFor returns the catalog that a value of hive.metastore.uris selects.
 func (w *Warehouse) catalogFor(metastore string, settings conf.Settings) (meta.Catalog, error) {
+	if w.sandbox != nil {
+		return w.sandbox.catalog, nil
+	}
 	if metastore == "" || w.inMemory {
 		return w.builtIn, nil
 	}
 	return hms.New(metastore, settings, prune)
+}
+
+// keeps reports whether the changes to a table outlast the session.
+func (w *Warehouse) keeps(table *meta.Table) bool {
+	return table.Kind != meta.Temporary && w.sandbox == nil
 }
 
 func (w *Warehouse) scratchRoot() record.Root { return record.Root(w.scratch.Path) }
