@@ -13,8 +13,11 @@ import (
 // helpFor returns a command that prints the help of the command that words name.
 func helpFor(words []string) (command, error) {
 	subject, err := commandNamedBy(words)
-	printHelp := func(a *app, _ context.Context) error { return subject.writeHelp(a.stdout) }
-	return command{run: printHelp}, err
+	return subject.helpCommand(), err
+}
+
+func (c command) helpCommand() command {
+	return command{run: func(a *app, _ context.Context) error { return c.writeHelp(a.stdout) }}
 }
 
 func (c command) writeHelp(out io.Writer) error {
@@ -52,7 +55,7 @@ func (c command) usage() string {
 func (c command) flagsToShow() []*pflag.Flag {
 	var shown []*pflag.Flag
 	c.ownFlags().VisitAll(func(flag *pflag.Flag) { shown = append(shown, flag) })
-	all := c.flags(&options{})
+	all := command{}.flags(&options{})
 	for name := range strings.FieldsSeq(c.sharedFlags) {
 		shown = append(shown, all.Lookup(name))
 	}

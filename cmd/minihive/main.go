@@ -32,6 +32,10 @@ var errReported = errors.New("failed")
 // app is one run of the command.
 type app struct {
 	options
+	program string // the name under which the binary was started
+	client  client // nil unless it stands in for hive or beeline
+	runsDFS bool
+
 	stdin  io.Reader
 	stdout *bufio.Writer
 	stderr *messages
@@ -45,6 +49,7 @@ type app struct {
 func main() {
 	surviveBrokenPipes()
 	a := newApp(os.Stdin, os.Stdout, os.Stderr)
+	a.program = programName()
 	a.onStatement = tuneCollector()
 	os.Exit(a.main(os.Args[1:]))
 }
@@ -74,13 +79,13 @@ func (a *app) main(args []string) (status int) {
 			status = exitFailed
 		}
 	}()
-	c, err := a.parse(args)
+	c, err := a.parseAsProgram(args)
 	if err != nil {
 		a.failf("%v", err)
-		a.stderr.printf("Run %s --help for the usage.", c.fullName())
-		return exitUsage
+		a.stderr.printf("Run %s --help for the usage.", a.helpName(c))
+		return a.clientStatus(exitUsage)
 	}
-	return a.exitStatus(a.run(c))
+	return a.clientStatus(a.exitStatus(a.run(c)))
 }
 
 func (a *app) run(c command) error {

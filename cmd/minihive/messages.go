@@ -45,7 +45,13 @@ func (m *messages) showStatus(text string) {
 	m.statusShown = text != ""
 }
 
-func (a *app) failf(format string, args ...any) { a.stderr.printf("FAILED: "+format, args...) }
+func (a *app) failf(format string, args ...any) {
+	if a.isBeeline() {
+		a.stderr.printf("Error: FAILED: "+format, args...)
+	} else {
+		a.stderr.printf("FAILED: "+format, args...)
+	}
+}
 
 func (a *app) warn(warning diag.Warning) {
 	if a.silent {

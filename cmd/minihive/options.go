@@ -11,6 +11,7 @@ import (
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/diag"
+	"github.com/minihive/minihive/internal/base/vfs"
 )
 
 // options are what every command's line may say.
@@ -25,6 +26,8 @@ type options struct {
 	silent, verbose         bool
 	namesWarehouse          bool // --warehouse was given
 	cpuProfile              string
+	configDir               string // of hive-site.xml
+	force                   bool   // go on after a failure
 	help, version           bool
 }
 
@@ -52,6 +55,8 @@ func (o *options) fillDefaults(stdoutIsTerminal bool) {
 	o.namesWarehouse = o.warehouse != ""
 	o.warehouse = cmp.Or(o.warehouse, os.Getenv("MINIHIVE_WAREHOUSE"), "minihive-warehouse")
 	o.root = cmp.Or(o.root, os.Getenv("MINIHIVE_ROOT"))
+	o.findClusterScripts(o.files)
+	o.findClusterScripts(o.initFiles)
 	switch {
 	case o.format != "":
 		o.format = strings.ToLower(o.format)
@@ -59,6 +64,15 @@ func (o *options) fillDefaults(stdoutIsTerminal bool) {
 		o.format = render.Table
 	default:
 		o.format = render.Hive
+	}
+}
+
+// findClusterScripts looks under the root for the scripts that are given as URIs, as in hive -f hdfs://host/daily.hql.
+func (o *options) findClusterScripts(files []string) {
+	for i, file := range files {
+		if vfs.Scheme(file) != "" {
+			files[i] = vfs.UnderRoot(o.root, file)
+		}
 	}
 }
 

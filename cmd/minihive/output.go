@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
@@ -30,16 +31,29 @@ func (a *app) flush() error {
 	return diag.Errorf("cannot write the output: %w", err)
 }
 
-// print writes a result and closes it.
+// printResult writes a statement's result as the command line and the session ask, and closes it.
+func (a *app) printResult(result *engine.Result, settings conf.Settings) (rows int, err error) {
+	if b, isBeeline := a.client.(*beeline); isBeeline {
+		return drainTo(b.writer(result.Columns(), settings), result)
+	}
+	format := a.format
+	if format == render.CSV && !conf.GuardCSV.Get(settings) {
+		format = render.UnguardedCSV
+	}
+	return a.print(result, format, conf.PrintHeader.Get(settings))
+}
+
+// print writes a result in a given format, and closes it.
 func (a *app) print(result *engine.Result, format string, header bool) (rows int, err error) {
+	if isPlan(result) { // it is text, JSON or HTML already
+		format, header = render.Hive, false
+	}
+	return drainTo(render.New(format, a.stdout, result.Columns(), header), result)
+}
+
+func drainTo(writer render.Writer, result *engine.Result) (rows int, err error) {
 	if len(result.Columns()) == 0 {
 		return 0, result.Drain(nil)
-	}
-	var writer render.Writer
-	if isPlan(result) { // it is text, JSON or HTML already
-		writer = render.New(render.Hive, a.stdout, result.Columns(), false)
-	} else {
-		writer = render.New(format, a.stdout, result.Columns(), header)
 	}
 	err = result.Drain(func(batch *vec.Batch) error {
 		rows += batch.Len

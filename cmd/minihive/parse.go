@@ -94,6 +94,9 @@ func doubleDashes(args []string) []string {
 		if slices.Contains(oneDash, name) {
 			respelled[i] = "-" + arg
 		}
+		if arg == "-H" {
+			respelled[i] = "--help"
+		}
 	}
 	return respelled
 }

@@ -28,10 +28,15 @@ func scriptCommand() command {
 }
 
 func (a *app) runScripts(ctx context.Context) error {
+	a.runsDFS = true
 	if a.stdinIsTerminal && len(a.texts) == 0 && len(a.files) == 0 {
 		return a.runShell(ctx)
 	}
-	return untilCtrlC(ctx, func(ctx context.Context) error { return a.eachStatement(ctx, a.execute) })
+	handle := a.execute
+	if a.client != nil {
+		handle = a.executeAsClient
+	}
+	return untilCtrlC(ctx, func(ctx context.Context) error { return a.eachStatement(ctx, handle) })
 }
 
 // handler does something with a statement.
@@ -44,7 +49,7 @@ func (a *app) execute(ctx context.Context, s *engine.Session, statement engine.S
 	if err != nil {
 		return err
 	}
-	_, err = a.print(result, a.format, conf.PrintHeader.Get(s.Settings))
+	_, err = a.printResult(result, s.Settings)
 	return err
 }
 
@@ -110,6 +115,10 @@ func (a *app) runAll(ctx context.Context, s *engine.Session, scripts []engine.Sc
 	return err
 }
 
+func (a *app) goesOnAfterFailure(s *engine.Session) bool {
+	return a.force || conf.IgnoreErrors.Get(s.Settings)
+}
+
 // scriptRun is scripts being handled in one session.
 type scriptRun struct {
 	*app
@@ -122,6 +131,9 @@ type scriptRun struct {
 
 func (r *scriptRun) all(scripts []engine.Script) error {
 	for _, script := range scripts {
+		if r.client != nil {
+			script.Text = r.client.translate(script.Text)
+		}
 		if err := r.session.Each(script, r.statement); err != nil {
 			return err
 		}
@@ -143,11 +155,12 @@ func (r *scriptRun) statement(statement engine.Statement, err error) error {
 	case flushErr != nil:
 		return flushErr
 	case err == nil:
+		r.failed = r.failed && r.client == nil // Hive's commands report only on their last statement
 		return nil
 	}
 	r.reportFailure(statement, err)
 	r.failed = true
-	if conf.IgnoreErrors.Get(r.session.Settings) {
+	if r.goesOnAfterFailure(r.session) {
 		return nil
 	}
 	return errReported

@@ -18,6 +18,12 @@ func (a *app) open(options storage.Options) (*engine.Session, error) {
 		return nil, err
 	}
 	s.Warn = a.warn
+	s.RunsDFS = a.runsDFS
+	if a.client != nil {
+		if err := a.configureAsClient(s); err != nil {
+			return nil, err
+		}
+	}
 	for _, pair := range a.variables {
 		key, value, _ := strings.Cut(pair, "=")
 		s.Variables[key] = value
@@ -51,7 +57,7 @@ func (a *app) inSession(ctx context.Context, work func(*engine.Session) error) (
 		return err
 	}
 	initErr := a.runInitScripts(ctx, s)
-	ignored := errors.Is(initErr, errReported) && conf.IgnoreErrors.Get(s.Settings)
+	ignored := errors.Is(initErr, errReported) && a.goesOnAfterFailure(s)
 	if initErr != nil && !ignored {
 		return initErr
 	}

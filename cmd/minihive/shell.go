@@ -11,7 +11,6 @@ import (
 	"github.com/peterh/liner"
 
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
-	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/sql"
 )
@@ -144,7 +143,7 @@ func (sh *shell) executeTimed(ctx context.Context, s *engine.Session, statement 
 	if err != nil {
 		return err
 	}
-	rows, err := sh.print(result, sh.format, conf.PrintHeader.Get(s.Settings))
+	rows, err := sh.printResult(result, s.Settings)
 	if err != nil {
 		return err
 	}

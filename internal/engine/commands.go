@@ -41,16 +41,24 @@ func (s Statement) command() localCommand {
 		return func(session *Session) (meta.Rows, error) { return session.reset(strings.Fields(rest)), nil }
 	case verb == "add" && object == "file":
 		return func(session *Session) (meta.Rows, error) { return session.addFiles(strings.Fields(names), s.Pos()) }
+	case object == "jar" && (verb == "add" || verb == "delete" || verb == "list"):
+		return func(session *Session) (meta.Rows, error) {
+			return session.jarCommand(verb, strings.Fields(names), s.Pos())
+		}
 	case verb == "add" && isResource:
 		return func(session *Session) (meta.Rows, error) {
-			session.Warn(diag.Warning{Pos: s.Pos(), Text: "ADD " + strings.ToUpper(object) + " has no effect: minihive has no JVM"})
+			session.Warn(diag.Warning{Pos: s.Pos(), Text: "ADD ARCHIVE has no effect: minihive unpacks no archive"})
 			return meta.NoRows(), nil
 		}
 	case (verb == "delete" || verb == "list") && isResource, verb == "reload":
 		return func(*Session) (meta.Rows, error) { return meta.NoRows(), nil }
+	case verb == "dfs":
+		return func(*Session) (meta.Rows, error) {
+			return nil, diag.Errorf("dfs commands cannot be used here").Hint("run this one with minihive -e")
+		}
 	case s.IsShell():
 		return func(*Session) (meta.Rows, error) {
-			return nil, diag.Errorf("minihive does not run shell or dfs commands").Hint("run this one outside the script")
+			return nil, diag.Errorf("minihive does not run shell commands").Hint("run this one outside the script")
 		}
 	}
 	return nil

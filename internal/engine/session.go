@@ -24,6 +24,8 @@ import (
 type Session struct {
 	*state.State
 	Variables map[string]string
+	// RunsDFS allows dfs statements, which change files outside any transaction or sandbox.
+	RunsDFS bool
 	// Undefined, if set, gives the text for a variable that has no value. It is told what surrounds the variable.
 	Undefined func(name, before, after string) string
 
@@ -61,6 +63,9 @@ func (s *Session) Close() error { return s.Warehouse.Close() }
 
 // Execute starts a statement.
 func (s *Session) Execute(ctx context.Context, statement Statement) (*Result, error) {
+	if statement.Verb() == "dfs" && s.RunsDFS {
+		return s.runDFS(ctx, statement)
+	}
 	if command := statement.command(); command != nil {
 		rows, err := command(s)
 		if err != nil {

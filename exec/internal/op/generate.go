@@ -1,6 +1,8 @@
 package op
 
 import (
+	"cmp"
+
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
@@ -19,10 +21,46 @@ type Generation struct {
 func Generate(rt *pipeline.Runtime, input pipeline.Stream, spec Generation) pipeline.Stream {
 	return func(emit pipeline.Emit) error {
 		generators := pipeline.NewLocal(rt, func() *generator { return newGenerator(rt, spec) })
-		return input(func(worker int, batch *vec.Batch) error {
-			return generators.Get(worker).run(batch, func(out *vec.Batch) error { return emit(worker, out) })
+		err := input(func(worker int, batch *vec.Batch) error {
+			g := generators.Get(worker)
+			if spec.Function.Finishes {
+				g.remember(worker, batch)
+			}
+			return g.run(batch, func(out *vec.Batch) error { return emit(worker, out) })
 		})
+		if err != nil || !spec.Function.Finishes {
+			return err
+		}
+		started := generators.All()
+		if len(started) == 0 && len(spec.Keep) == 0 { // it may make a row even of no input
+			started = append(started, generators.Get(0))
+		}
+		for _, g := range started {
+			if err := g.finish(emit); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
+}
+
+// remember keeps the last row of a batch, for finish.
+func (g *generator) remember(worker int, batch *vec.Batch) {
+	g.worker = worker
+	g.lastRow = vec.NewBatch(batch.Types())
+	g.lastRow.AppendRange(batch, batch.Len-1, batch.Len)
+}
+
+// finish emits what the function makes at the end of its input.
+func (g *generator) finish(emit pipeline.Emit) (err error) {
+	g.generated.Reset(0)
+	args := vec.NewBatch(g.Function.Params).Cols
+	g.sources, err = g.kernel(g.rt.Context, args, 0, g.generated.Cols, g.sources[:0])
+	if err != nil {
+		return err
+	}
+	g.Outer = false
+	return g.emitRows(cmp.Or(g.lastRow, &vec.Batch{Len: 1}), func(out *vec.Batch) error { return emit(g.worker, out) })
 }
 
 // generator is one worker's state.
@@ -39,6 +77,10 @@ type generator struct {
 	// With Outer, output row i pairs the input row outerSources[i] with the generated row outerRows[i].
 	outerSources []int32
 	outerRows    []int32
+
+	// These are kept only for a function that Finishes.
+	worker  int
+	lastRow *vec.Batch
 
 	kept pipeline.Subset
 	part *vec.Batch // of generated

@@ -26,7 +26,7 @@ const (
 var groups = []group{
 	{"internal/base", "", "diag seal resource conf vfs rpc webpage"},
 	{"internal/data", "internal/base", "types vec charset bytescan delimited jsonscan"},
-	{"internal/lang", "internal/base internal/data", "ast fn builtin expr eval"},
+	{"internal/lang", "internal/base internal/data", "ast fn builtin jvm expr eval"},
 	{"internal/model", "internal/base internal/data internal/lang", "meta access ir fanout explain state"},
 	{"sql", "internal/base internal/lang/ast", "grammar build"},
 	{"storage", shared, "remote record compress format scan layout lake catalog overlay lock scratch guard commit warehouse"},

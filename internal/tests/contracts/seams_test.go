@@ -23,6 +23,7 @@ var seams = []seam{
 			"internal/base/vfs",
 			"internal/engine",               // scripts
 			"internal/base/rpc",             // trust stores
+			"internal/lang/jvm",             // Hive's jars, and our compiled classes
 			"exec/internal/spill",           // spill files
 			"exec/internal/op",              // the working folder of a TRANSFORM script
 			"storage/internal/catalog/bolt", // the rest: files in .minihive

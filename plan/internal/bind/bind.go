@@ -15,6 +15,7 @@ import (
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
 	"github.com/minihive/minihive/internal/lang/fn"
+	"github.com/minihive/minihive/internal/lang/jvm"
 	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/ir"
 	"github.com/minihive/minihive/internal/model/meta"
@@ -88,6 +89,7 @@ type binder struct {
 	session *state.State
 	env     *access.Env // inside a view, its Database is the view's
 	calls   *fn.Context
+	java    *jvm.Lease
 	g       *ir.Graph
 
 	err           error
@@ -141,6 +143,9 @@ func newBinder(ctx context.Context, session *state.State, env *access.Env) *bind
 		Database: env.Database, Settings: env.Settings, Warn: env.Warn, Planning: ctx, Zone: sync.OnceValue(b.zone),
 		Files: vfs.Local{},
 	}
+	b.java = jvm.NewLease(env.Settings)
+	b.calls.Reflect = b.bindReflect
+	env.Release = b.java.Release
 	b.calls.Now = b.now()
 	return b
 }

@@ -72,12 +72,6 @@ func (b *binder) declaredCallee(call *ast.Node, database, name string) callee {
 	}
 }
 
-func (b *binder) javaFunction(declared *meta.Function, call *ast.Node) *fn.Function {
-	b.fail(diag.At(call.Pos, "function %s is the Java class %s, which needs a JVM", declared.Name, declared.Class).
-		Hint("CREATE MACRO %s(…) can stand in for it", declared.Name))
-	return nil
-}
-
 // findFunction returns the function that n calls.
 func (b *binder) findFunction(n *ast.Node) *fn.Function {
 	if function := b.calleeOf(n).function; function != nil || b.failed() {

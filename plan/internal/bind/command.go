@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"fmt"
-
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -92,9 +90,4 @@ func (b *binder) temporaryFunctionCommand(n *ast.Node) *ir.Command {
 	default:
 		return nil
 	}
-}
-
-func (b *binder) warnIfUncallable(function *meta.Function, create *ast.Node) {
-	b.env.Warn(diag.Warning{Pos: create.Pos, Text: fmt.Sprintf(
-		"function %s needs a JVM, so calling it will fail unless a macro of that name stands in for it", function.Name)})
 }

@@ -50,7 +50,7 @@ func (s *snapshot) withDeclaredColumns(table *meta.Table) *meta.Table {
 
 func (s *snapshot) readSchemaFile(ctx context.Context, location string) (string, error) {
 	return s.schemas.get(location, func() (string, error) {
-		path, err := s.resolve(location)
+		path, err := s.resolve(s.underRoot(location))
 		if err != nil {
 			return "", err
 		}

@@ -73,19 +73,21 @@ func (d *delimited) writeHeader() error {
 
 func (d *delimited) Finish() error { return d.writeHeader() }
 
-// escapeCSV quotes as RFC 4180 does, and puts an apostrophe before text that a spreadsheet would run as a formula.
-// Semicolons and tabs are quoted too, because some locales split cells there.
+// escapeCSV is quoteCSV with an apostrophe before text that a spreadsheet would run as a formula.
 func escapeCSV(dst, text []byte) []byte {
-	quoted := len(text) == 0 || bytes.ContainsAny(text, "\",;\t\r\n")
-	if quoted {
-		dst = append(dst, '"')
-	}
 	if looksLikeFormula(text) {
-		dst = append(dst, '\'')
+		text = append([]byte("'"), text...)
 	}
+	return quoteCSV(dst, text)
+}
+
+// quoteCSV quotes as RFC 4180 does. Semicolons and tabs are quoted too, because some locales split cells there.
+func quoteCSV(dst, text []byte) []byte {
+	quoted := len(text) == 0 || bytes.ContainsAny(text, "\",;\t\r\n")
 	if !quoted {
 		return append(dst, text...)
 	}
+	dst = append(dst, '"')
 	for _, c := range text {
 		if c == '"' {
 			dst = append(dst, c)

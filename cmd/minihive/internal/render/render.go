@@ -16,6 +16,8 @@ const (
 	CSV   = "csv"
 	TSV   = "tsv"
 	JSON  = "json"
+	// UnguardedCSV is what CSV becomes under minihive.csv.guard=false.
+	UnguardedCSV = "unguarded csv"
 	// HTML is not among Formats: only some subcommands print a page.
 	HTML = "html"
 )
@@ -39,6 +41,8 @@ func New(format string, out *bufio.Writer, columns []types.Field, header bool) W
 		return newJSONWriter(out, columns)
 	case CSV:
 		return &delimited{out: out, columns: columns, header: true, separator: ',', escape: escapeCSV}
+	case UnguardedCSV:
+		return &delimited{out: out, columns: columns, header: true, separator: ',', escape: quoteCSV}
 	case TSV:
 		return &delimited{out: out, columns: columns, header: true, separator: '\t', null: `\N`, escape: escapeTSV}
 	default:

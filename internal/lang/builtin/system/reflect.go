@@ -1,39 +1,58 @@
 package system
 
 import (
+	"context"
 	"math"
 	"net/url"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/data/charset"
 	"github.com/minihive/minihive/internal/data/types"
+	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/lang/fn/param"
 )
 
+// bindReflect leaves to a JVM all but the methods that scripts call most.
 func bindReflect(call fn.Call) (*fn.Scalar, error) {
-	class, err := call.Constant(0)
-	if err != nil {
-		return nil, err
-	}
-	method, err := call.Constant(1)
-	if err != nil {
-		return nil, err
-	}
-	name := class.Str + "." + method.Str
-	switch name {
+	var native fn.Binder
+	switch constantText(call.Args[0]) + "." + constantText(call.Args[1]) {
 	case "java.util.UUID.randomUUID":
-		return fn.Takes(param.String, param.String).Returns(types.String, fn.EachRow(randomUUID))(call)
+		native = fn.Takes(param.String, param.String).Returns(types.String, fn.EachRow(randomUUID))
 	case "java.net.URLEncoder.encode":
-		return formCoder(encodeForm)(call)
+		native = formCoder(encodeForm)
 	case "java.net.URLDecoder.decode":
-		return formCoder(decodeForm)(call)
+		native = formCoder(decodeForm)
 	default:
-		return nil, diag.Errorf("%s needs a JVM to call %s", call.Name, name).
-			Hint("minihive has only URLDecoder.decode, URLEncoder.encode and UUID.randomUUID")
+		if call.Context == nil || call.Context.Reflect == nil {
+			return nil, call.Errorf("may not start a JVM here")
+		}
+		return call.Context.Reflect(call)
 	}
+	bound, err := native(call)
+	if err != nil {
+		return nil, err
+	}
+	return &fn.Scalar{Signature: bound.Signature, NewKernel: func() fn.Kernel { return skipsNulls{bound.NewKernel()} }}, nil
+}
+
+func constantText(arg fn.Arg) string {
+	if arg.Constant == nil {
+		return ""
+	}
+	return arg.Constant.Str
+}
+
+// skipsNulls gives NULL for a NULL argument, as Hive does for the exception that these methods then throw.
+type skipsNulls struct{ fn.Kernel }
+
+func (k skipsNulls) Eval(ctx context.Context, args []*vec.Vector, out *vec.Vector) error {
+	for _, arg := range args {
+		arg.Flatten()
+		out.AddNulls(arg)
+	}
+	return k.Kernel.Eval(ctx, args, out)
 }
 
 // formCoder binds a method of a text and, optionally, the name of a character set.

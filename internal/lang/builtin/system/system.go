@@ -52,10 +52,10 @@ func Functions() []*fn.Function {
 		Name:    "reflect",
 		ID:      fn.Reflect,
 		Aliases: []string{"java_method"},
-		Doc: "reflect(class, method, a, ...) stands in for three Java methods: java.net.URLDecoder.decode, " +
-			"java.net.URLEncoder.encode and java.util.UUID.randomUUID.",
-		Traits: fn.Volatile,
-		Scalar: fn.Takes(param.String, param.String).Repeated(param.String).Then(bindReflect),
+		Doc: "reflect(class, method, a, ...) calls a Java method, and gives its result as a string. It needs a JVM, except for " +
+			"java.net.URLDecoder.decode, java.net.URLEncoder.encode and java.util.UUID.randomUUID.",
+		Traits: fn.Volatile | fn.SeesNulls,
+		Scalar: fn.Takes(param.String, param.String).Repeated(param.Primitive).Then(bindReflect),
 	}, {
 		Name:   "reflect2",
 		Doc:    "reflect2(a, method, b, ...) calls a method of the Java object that stands for a string, a number, a date or a timestamp.",

@@ -1,0 +1,10 @@
+ADD JAR ${jar};
+CREATE TEMPORARY FUNCTION shout AS 'example.Functions$Shout';
+CREATE TEMPORARY FUNCTION overloaded AS 'example.Functions$Overloaded';
+CREATE TEMPORARY FUNCTION counter AS 'example.Functions$Counter';
+CREATE TEMPORARY FUNCTION misbehave AS 'example.Functions$Misbehave';
+CREATE TEMPORARY FUNCTION wrap AS 'example.Functions$Wrap';
+CREATE TEMPORARY FUNCTION words AS 'example.Functions$Words';
+CREATE TEMPORARY FUNCTION mean AS 'example.Functions$Mean';
+CREATE TEMPORARY FUNCTION longest AS 'example.Functions$Longest';
+CREATE TABLE t AS SELECT stack(4, 1, 'a pear', 2, 'die süße Nuß', 4, CAST(NULL AS STRING), 5, 'fig') AS (id, s);
