@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 
+	_ "github.com/minihive/minihive/cmd/minihive/internal/early" // acts before tuneCollector can
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/engine"
 )
