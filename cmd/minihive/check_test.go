@@ -108,7 +108,7 @@ func TestCheckMakesNoFalseErrors(t *testing.T) {
 		"CREATE TABLE a (i INT); SELECT j FROM b; CREATE TABLE c (k INT) | SELECT k FROM c; CREATE TABLE b AS SELECT i AS j FROM a",
 		"SELECT i, x, y FROM t | ALTER TABLE t ADD COLUMNS (x INT) | ALTER TABLE t ADD COLUMNS (y INT) | CREATE TABLE t (i INT)",
 		"SELECT i FROM v | CREATE VIEW v AS SELECT i FROM t | CREATE TABLE d.t (i INT)",
-		"SET hive.default.fileformat=RCFile; CREATE EXTERNAL TABLE t (i INT)",
+		"SET hive.default.fileformat=RCFile; CREATE EXTERNAL TABLE t (i INT); ALTER TABLE t SET SERDE 'a.B'",
 		"CREATE TABLE t STORED AS AVRO TBLPROPERTIES ('avro.schema.url' = '/t.avsc') | SELECT i FROM t; SELECT * FROM parquet.`/not/here`",
 		"CREATE TABLE t (i INT) PARTITIONED BY (dt STRING); ALTER TABLE t PARTITION (dt = '1') SET LOCATION '/x'",
 		"UPDATE t SET i = 1; DELETE FROM t | CREATE TABLE t (i INT) STORED AS ORC TBLPROPERTIES ('transactional' = 'true')",

@@ -24,6 +24,7 @@ type Tree struct {
 
 	mutex   sync.Mutex
 	roots   map[string]*node
+	found   map[string]*node // by path, until something is moved or deleted
 	created int
 }
 
@@ -36,7 +37,9 @@ type node struct {
 }
 
 // NewTree starts with no changes. The folder must exist before a file is created.
-func NewTree(store string) *Tree { return &Tree{store: store, roots: map[string]*node{}} }
+func NewTree(store string) *Tree {
+	return &Tree{store: store, roots: map[string]*node{}, found: map[string]*node{}}
+}
 
 // Over returns the file system that shows below with the tree's changes, and makes its own changes in the tree.
 func (t *Tree) Over(below vfs.FS) vfs.FS { return files{t, below} }
@@ -67,6 +70,17 @@ func (f files) lock(ctx context.Context) func() {
 }
 
 func (f files) find(ctx context.Context, path string) (*node, error) {
+	if known := f.found[path]; known != nil {
+		return known, nil
+	}
+	n, err := f.search(ctx, path)
+	if err == nil {
+		f.found[path] = n
+	}
+	return n, err
+}
+
+func (f files) search(ctx context.Context, path string) (*node, error) {
 	above := vfs.Dir(path)
 	if above == path {
 		if f.roots[path] == nil {
@@ -106,7 +120,11 @@ func (f files) put(ctx context.Context, path string, n *node) error {
 	if parent.stored.Kind != vfs.Folder {
 		return faultAt(path, syscall.ENOTDIR)
 	}
-	parent.children[vfs.Base(path)] = n
+	name := vfs.Base(path)
+	if parent.children[name] != nil {
+		clear(f.found)
+	}
+	parent.children[name] = n
 	return nil
 }
 

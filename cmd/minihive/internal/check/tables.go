@@ -214,6 +214,11 @@ func (r *run) withoutStorage(statement *ast.Node) *ast.Node {
 		if !strings.Contains(statement.Source, "avro.schema.literal") { // which gives the columns
 			copied.Children = slices.DeleteFunc(copied.Children, isForeignStorage)
 		}
+	case ast.AlterTable:
+		change := statement.Child(1)
+		if (change.Is(ast.SetSerde) || change.Is(ast.SetFileFormat)) && isForeignStorage(change.Child(0)) {
+			copied.Children[1] = &ast.Node{Kind: ast.NoChange, Pos: change.Pos}
+		}
 	case ast.CreateDatabase:
 		if !r.databases[statement.Child(0).Name()] {
 			copied.Children = append(copied.Children, &ast.Node{Kind: ast.IfNotExists})
