@@ -98,6 +98,9 @@ func (u *upload) flush() error {
 			return err
 		}
 	}
+	if len(u.held) == 0 { // the library would start a block, and one without bytes is never reported
+		return nil
+	}
 	_, err := u.writer.Write(u.held)
 	u.held = u.held[:0]
 	return inFile(u.path, err)
