@@ -10,11 +10,20 @@ import (
 
 // askPeer runs queries in one DuckDB process, and returns the rows of each in sorted order.
 func askPeer(setup []string, queries ...Query) ([][]string, error) {
+	var texts []string
+	for _, q := range queries {
+		texts = append(texts, q.DuckDB())
+	}
+	return runPeer(setup, texts)
+}
+
+// runPeer is askPeer for steps in DuckDB's dialect. A step may be several statements.
+func runPeer(setup, steps []string) ([][]string, error) {
 	const end = "end of rows"
 	// Without its optimizer DuckDB cannot share a mistake with ours.
 	script := slices.Concat([]string{"PRAGMA disable_optimizer"}, setup)
-	for _, q := range queries {
-		script = append(script, q.DuckDB(), "SELECT '"+end+"'")
+	for _, step := range steps {
+		script = append(script, step, "SELECT '"+end+"'")
 	}
 	cmd := exec.Command(*peer, "run", "-threads", "1")
 	cmd.Stdin = strings.NewReader(strings.Join(script, ";\n"))

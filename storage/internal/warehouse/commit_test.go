@@ -24,9 +24,14 @@ const commitSetup = `
 	CREATE TABLE t (id INT);
 	LOAD DATA LOCAL INPATH '${dir}/in/ids' INTO TABLE t`
 
+const everyMergeClause = `WHEN MATCHED AND n = 1 THEN DELETE WHEN MATCHED THEN UPDATE SET id = 20
+	WHEN NOT MATCHED THEN INSERT VALUES (n, 'z', 1)`
+
 var commitStatements = map[string]string{
 	"overwrite":        "INSERT OVERWRITE TABLE p SELECT id * 10, a, b + 1 FROM p WHERE a = 'x'",
 	"update":           "UPDATE p SET id = id * 10 WHERE b = 1",
+	"delete":           "DELETE FROM p WHERE id < 3",
+	"merge":            "MERGE INTO p USING (VALUES (1), (2), (7)) s (n) ON id = n " + everyMergeClause,
 	"multi-insert":     "FROM t INSERT INTO t SELECT id INSERT OVERWRITE TABLE p PARTITION (a='z', b=1) SELECT id",
 	"create as":        "CREATE TABLE c PARTITIONED BY (a) AS SELECT id, 'x' AS a FROM t",
 	"load":             "LOAD DATA INPATH '${dir}/in/ids' OVERWRITE INTO TABLE t",
