@@ -38,6 +38,14 @@ type DB struct {
 
 // Open opens the warehouse in dir, which the first write creates. Other DBs and processes may use it at the same time.
 func Open(dir string, options Options) (*DB, error) {
+	s, err := openSession(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	return &DB{session: s}, nil
+}
+
+func openSession(dir string, options Options) (*engine.Session, error) {
 	s, err := engine.Open(dir, storage.Options{})
 	if err != nil {
 		return nil, err
@@ -50,7 +58,7 @@ func Open(dir string, options Options) (*DB, error) {
 			return nil, err
 		}
 	}
-	return &DB{session: s}, nil
+	return s, nil
 }
 
 // Close drops the temporary tables. Close any [Rows] first.

@@ -22,6 +22,7 @@ func subcommands() []command {
 		testCommand(),
 		generateCommand(),
 		diffCommand(),
+		serveCommand(),
 		versionCommand(),
 	}
 }

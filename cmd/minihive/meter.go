@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
-	"github.com/minihive/minihive/internal/model/access"
 	"github.com/minihive/minihive/internal/model/meta"
 )
 
@@ -22,7 +20,7 @@ const (
 
 // meter shows how long a statement has run, and how far the scan that it is busy with has come.
 type meter struct {
-	scan atomic.Pointer[watchedScan]
+	progress engine.Progress
 	// stop erases the meter for good. It may be called again.
 	stop func()
 }
@@ -48,7 +46,7 @@ func (m *meter) draw(out *messages, start time.Time, stopping <-chan struct{}) {
 		case <-stopping:
 			return
 		case <-timer.C:
-			out.showStatus(fmt.Sprintf("%.1f s%s", time.Since(start).Seconds(), m.scan.Load().describe()))
+			out.showStatus(fmt.Sprintf("%.1f s%s", time.Since(start).Seconds(), m.describe()))
 			timer.Reset(meterInterval)
 		}
 	}
@@ -63,7 +61,7 @@ func (m *meter) execute(ctx context.Context, s *engine.Session, statement engine
 	if err != nil {
 		return nil, err
 	}
-	p.Env.Snapshot = meteredSnapshot{p.Env.Snapshot, m}
+	m.progress.Watch(p)
 	result, err := p.Run(ctx)
 	if err != nil {
 		return nil, err
@@ -83,47 +81,12 @@ func (r meteredRows) Next() (*vec.Batch, error) {
 	return r.Rows.Next()
 }
 
-// meteredSnapshot tells the meter of each scan.
-type meteredSnapshot struct {
-	access.Snapshot
-	meter *meter
-}
-
-func (t meteredSnapshot) Scan(ctx context.Context, spec meta.ScanSpec) (access.Scan, error) {
-	scan, err := t.Snapshot.Scan(ctx, spec)
-	if err != nil {
-		return nil, err
-	}
-	watched := &watchedScan{Scan: scan, table: spec.Table.Name, total: int64(scan.Morsels())}
-	t.meter.scan.Store(watched)
-	return watched, nil
-}
-
-type watchedScan struct {
-	access.Scan
-	table string
-	total int64
-	done  atomic.Int64
-}
-
-func (s *watchedScan) describe() string {
-	if s == nil || s.done.Load() >= s.total {
+func (m *meter) describe() string {
+	table, share, isScanning := m.progress.Scan()
+	if !isScanning {
 		return "  working"
 	}
-	done := s.done.Load()
-	filled := int(meterWidth * done / s.total)
+	filled := int(meterWidth * share)
 	bar := strings.Repeat("█", filled) + strings.Repeat("░", meterWidth-filled)
-	return fmt.Sprintf("  %s %3d%% of %.30s", bar, 100*done/s.total, s.table)
-}
-
-func (s *watchedScan) NewReader() access.Reader { return watchedReader{s.Scan.NewReader(), s} }
-
-type watchedReader struct {
-	access.Reader
-	scan *watchedScan
-}
-
-func (r watchedReader) Read(ctx context.Context, morsel int, emit func(*vec.Batch) error) error {
-	defer r.scan.done.Add(1)
-	return r.Reader.Read(ctx, morsel, emit)
+	return fmt.Sprintf("  %s %3d%% of %.30s", bar, int(100*share), table)
 }

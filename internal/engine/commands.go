@@ -107,7 +107,7 @@ func (s *Session) Set(key, value string) error {
 	case "env":
 		return diag.Errorf("%s cannot be set", key).Hint("use hivevar:%s", name)
 	default:
-		return s.State.Set(strings.TrimPrefix(key, "hiveconf:"), value)
+		return s.setUnlessFixed(strings.TrimPrefix(key, "hiveconf:"), value)
 	}
 	return nil
 }
@@ -146,6 +146,9 @@ func (s *Session) reset(keys []string) meta.Rows {
 	}
 	toDefault := slices.Contains(keys, "-d")
 	for _, key := range keys {
+		if !s.mayChange(key) {
+			continue
+		}
 		s.Settings.Reset(key)
 		if value, ok := s.initial[key]; ok && !toDefault {
 			s.Settings[key] = value

@@ -76,6 +76,9 @@ func (s *Session) visitPiece(statement Statement, visit func(Statement, error) e
 	if err := s.Substitute(&statement); err != nil {
 		return visit(statement, err)
 	}
+	if err := s.checkAllowed(statement); err != nil {
+		return visit(statement, err)
+	}
 	verb, rest := firstWord(statement.Text)
 	switch {
 	case verb == "" && rest == "": // an empty variable was all of it

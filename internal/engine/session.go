@@ -32,6 +32,7 @@ type Session struct {
 	planner     *plan.Session
 	initial     conf.Settings
 	toldOfSpark bool
+	isConfined  bool
 }
 
 // Open starts a session on the warehouse in dir. It touches no file.

@@ -88,11 +88,11 @@ func (s *Session) variable(name string) (string, bool) {
 		value, found := s.Settings.Lookup(key)
 		return value, found && !conf.IsSecret(key)
 	}
-	if key, ok := strings.CutPrefix(name, "env:"); ok {
+	if key, ok := strings.CutPrefix(name, "env:"); ok && !s.isConfined {
 		return os.LookupEnv(key)
 	}
-	if value, ok := s.Variables[strings.TrimPrefix(name, "hivevar:")]; ok {
-		return value, true
+	if value, ok := s.Variables[strings.TrimPrefix(name, "hivevar:")]; ok || s.isConfined {
+		return value, ok
 	}
 	return systemProperty(name)
 }

@@ -58,6 +58,9 @@ func holds(entry, file string) bool {
 }
 
 func findToolchain(settings conf.Settings) (tools toolchain, err error) {
+	if err := settings.CheckCode("Java"); err != nil {
+		return tools, err
+	}
 	tools.classpath, err = hiveClasspath(settings)
 	if err != nil {
 		return tools, err

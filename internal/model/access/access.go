@@ -54,6 +54,9 @@ type Warehouse interface {
 	WrapFiles(wrap func(vfs.FS) vfs.FS)
 	// Sandbox returns a warehouse that changes no real file or catalog, and forgets everything when it is closed.
 	Sandbox(ctx context.Context, kind SandboxKind, settings conf.Settings) (Warehouse, error)
+	// Confine keeps all later statements to the warehouse, the locations in its catalog, and these paths.
+	// It must not be called while any statement runs.
+	Confine(allowed []string) error
 	// Close drops the session's temporary tables.
 	Close() error
 }

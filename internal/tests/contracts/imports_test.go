@@ -19,13 +19,13 @@ type group struct {
 const (
 	shared     = "internal/base internal/data internal/lang internal/model"
 	phases     = shared + " sql storage stats plan optimizer exec"
-	everything = phases + " internal/engine ."
+	everything = phases + " internal/engine internal/server ."
 )
 
 // groups is the tree in docs/architecture.md.
 var groups = []group{
 	{"internal/base", "", "diag seal resource conf vfs rpc webpage"},
-	{"internal/data", "internal/base", "types vec charset bytescan delimited jsonscan"},
+	{"internal/data", "internal/base", "types vec cell charset bytescan delimited jsonscan"},
 	{"internal/lang", "internal/base internal/data", "ast fn builtin jvm expr eval"},
 	{"internal/model", "internal/base internal/data internal/lang", "meta access ir fanout explain state"},
 	{"sql", "internal/base internal/lang/ast", "grammar build"},
@@ -35,11 +35,12 @@ var groups = []group{
 	{"optimizer", shared + " plan", "walk ppd rules sample cbo transform"},
 	{"exec", shared + " plan", "spill pipeline keys order op join aggregate window write command lower task spark"},
 	{"internal/engine", phases, ""},
+	{"internal/server", phases + " internal/engine", ""},
 	{"cmd", everything, ""},
 	{"bench", everything, ""},
 	{"examples", everything, ""},
 	{"internal/tests", everything, ""},
-	{".", phases + " internal/engine", ""},
+	{".", phases + " internal/engine internal/server", ""},
 }
 
 // confined maps libraries to the one group that may use them.

@@ -35,7 +35,11 @@ var seams = []seam{
 	{
 		rule:    "parallel work goes through resource.ForEach",
 		uses:    either(selects("errgroup", "Group WithContext"), selects("sync", "WaitGroup")),
-		allowed: []string{"internal/base/resource", "exec/internal/op"}, // which feeds a TRANSFORM script
+		allowed: []string{
+			"internal/base/resource",
+			"exec/internal/op", // which feeds a TRANSFORM script
+			"internal/server",  // which waits for its connections
+		},
 	},
 	{
 		rule:    "memory and cores are shared out once for each statement",

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -141,7 +140,7 @@ func newBinder(ctx context.Context, session *state.State, env *access.Env) *bind
 	}
 	b.calls = &fn.Context{
 		Database: env.Database, Settings: env.Settings, Warn: env.Warn, Planning: ctx, Zone: sync.OnceValue(b.zone),
-		Files: vfs.Local{},
+		Files: session.Warehouse.FileSystem(env.Settings).FS,
 	}
 	b.java = jvm.NewLease(env.Settings)
 	b.calls.Reflect = b.bindReflect

@@ -143,6 +143,7 @@ func (b *binder) tableMacro(
 
 // script binds a TRANSFORM. Without AS, its columns are key and value.
 func (b *binder) script(n *ast.Node, args []*expr.Expr) (*ir.Script, []column) {
+	b.ok(b.env.Settings.CheckCode("TRANSFORM"), n)
 	script := &ir.Script{Command: n.Child(2).Text, Args: args, In: b.rowFormat(n.Child(1)), Out: b.rowFormat(n.Child(3))}
 	for i, arg := range args {
 		if arg.Type.IsNested() && len(n.Child(1).Children) == 0 {

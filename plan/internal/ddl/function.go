@@ -45,6 +45,9 @@ func FindFunctions(ctx context.Context, env *access.Env, database, name string) 
 
 // JavaFunction reads a CREATE FUNCTION statement.
 func JavaFunction(env *access.Env, create *ast.Node) (*meta.Function, error) {
+	if err := env.Settings.CheckCode("a Java function"); err != nil {
+		return nil, diag.Locate(err, create.Pos)
+	}
 	database, name := SplitFunctionName(create.Child(0))
 	function := &meta.Function{Database: cmp.Or(database, env.Database), Name: name, Class: create.Child(1).Text}
 	if function.Class == "" {

@@ -42,6 +42,9 @@ func (c *changes) stage(ctx context.Context, edit meta.Edit) error {
 }
 
 func (c *changes) stageChange(ctx context.Context, change meta.Change) error {
+	if err := c.checkNewLocations(change); err != nil {
+		return err
+	}
 	c.definitions = append(c.definitions, change)
 	if change.Database != nil {
 		return c.stageDatabase(change)

@@ -86,6 +86,11 @@ func (c *changes) filesToLoad(ctx context.Context, load meta.Load, to *output) (
 	if len(found.Files) == 0 {
 		return nil, diag.InFile(pattern, "holds no file to load").Hint("names that start with _ or . do not count")
 	}
+	for _, file := range found.Files {
+		if err := c.confinement.checkNamed(file.Path); err != nil {
+			return nil, err
+		}
+	}
 	if !load.Copy {
 		if err := c.checkMovable(ctx, found.Files, to); err != nil {
 			return nil, err

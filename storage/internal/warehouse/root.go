@@ -18,6 +18,7 @@ func (s *statement) underRoot(written string) string {
 // FileSystem implements access.Warehouse.
 func (w *Warehouse) FileSystem(settings conf.Settings) access.FileSystem {
 	s := &statement{warehouse: w, settings: settings, files: w.files(settings), locations: layout.LocationMap(conf.LocationMap.Get(settings))}
+	s.confineWithoutCatalog()
 	resolve := func(written string) (string, error) { return s.resolve(s.underRoot(written)) }
 	return access.FileSystem{FS: s.files, Resolve: resolve, Warehouse: string(w.metadata.root), Metadata: w.metadata.path("")}
 }

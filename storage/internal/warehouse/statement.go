@@ -24,6 +24,8 @@ type statement struct {
 	locations layout.LocationMap
 	catalog   *catalogView
 	locks     *lock.Set
+
+	confinement *confinement
 }
 
 func newStatement(ctx context.Context, w *Warehouse, files vfs.FS, settings conf.Settings, warn func(string)) *statement {
@@ -45,6 +47,7 @@ func newStatement(ctx context.Context, w *Warehouse, files vfs.FS, settings conf
 		}
 		return w.catalogFor(metastore, settings)
 	})
+	s.confine(ctx) // only now, since the writes of a dead process may lie anywhere
 	return s
 }
 
@@ -96,10 +99,13 @@ func (s *statement) realPathOf(location string) (string, error) {
 	return remote.Canonical(path, s.settings)
 }
 
-// resolve is pathOf for a location that must be on a file system that we have.
+// resolve is pathOf for a location that must be within reach, on a file system that we have.
 func (s *statement) resolve(location string) (string, error) {
 	path, err := s.pathOf(location)
 	if err != nil {
+		return "", err
+	}
+	if err := s.confinement.checkNamed(path); err != nil {
 		return "", err
 	}
 	_, err = s.files.Traits(path)

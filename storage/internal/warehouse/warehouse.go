@@ -27,6 +27,7 @@ type Warehouse struct {
 	scratch     *scratch.Dir
 	wrappers    []func(vfs.FS) vfs.FS
 	sandbox     *sandbox // nil if changes last
+	reachable   []string // nil unless the warehouse is confined
 }
 
 // New returns the warehouse at root, an absolute path.

@@ -3,8 +3,8 @@ package render
 
 import (
 	"bufio"
-	"strconv"
 
+	"github.com/minihive/minihive/internal/data/cell"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 )
@@ -51,35 +51,13 @@ func New(format string, out *bufio.Writer, columns []types.Field, header bool) W
 }
 
 // cellWriter appends the text of a row that is not NULL.
-type cellWriter func(dst []byte, row int) []byte
+type cellWriter = cell.Writer
 
 // cellWriters decides on each column's type once for a batch.
 func cellWriters(batch *vec.Batch) []cellWriter {
 	writers := make([]cellWriter, len(batch.Cols))
 	for i, v := range batch.Cols {
-		writers[i] = cellWriterOf(v)
+		writers[i] = cell.WriterOf(v)
 	}
 	return writers
-}
-
-func cellWriterOf(v *vec.Vector) cellWriter {
-	t := v.Type
-	switch {
-	case t.IsInteger():
-		values := v.Int64s()
-		return func(dst []byte, row int) []byte { return strconv.AppendInt(dst, values[row], 10) }
-	case t.Layout() == types.Views && t.Kind != types.KindChar:
-		values := v.Strings()
-		return func(dst []byte, row int) []byte { return append(dst, values.At(row)...) }
-	case t.Kind == types.KindDate:
-		values := v.Int64s()
-		return func(dst []byte, row int) []byte { return types.AppendDate(dst, values[row]) }
-	case t.Kind == types.KindDecimal && t.Layout() == types.Int64s:
-		values := v.Int64s()
-		return func(dst []byte, row int) []byte {
-			return types.AppendDecimal(dst, types.Widen(values[row]), int(t.Scale))
-		}
-	default:
-		return func(dst []byte, row int) []byte { return types.AppendText(dst, t, v.Value(row)) }
-	}
 }

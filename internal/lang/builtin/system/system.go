@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/lang/fn"
 	"github.com/minihive/minihive/internal/lang/fn/param"
@@ -77,7 +78,10 @@ func knownText(text func(fn.Call) string) fn.Code {
 	return fn.Constantly(func(call fn.Call) types.Value { return types.StringValue(text(call)) })
 }
 
-func userName(fn.Call) types.Value {
+func userName(call fn.Call) types.Value {
+	if name, isSet := call.Settings()[conf.User.Key]; isSet {
+		return types.StringValue(name)
+	}
 	current, err := user.Current()
 	if err != nil {
 		return types.Null
@@ -85,7 +89,10 @@ func userName(fn.Call) types.Value {
 	return types.StringValue(current.Username)
 }
 
-func groupNames(fn.Call) types.Value {
+func groupNames(call fn.Call) types.Value {
+	if _, isSet := call.Settings()[conf.User.Key]; isSet {
+		return types.NestedValue() // such a user is none of this machine's
+	}
 	current, err := user.Current()
 	if err != nil {
 		return types.Null

@@ -93,6 +93,10 @@ func ReadSettings(table *meta.Table, settings conf.Settings) map[string]string {
 		if offsets := localOffsets(); offsets != "" {
 			picked["TZ"] = offsets
 		}
+		// The first release ignored the zone that other writers name, so its statistics of their files must count as absent.
+		if !table.OwnsFiles() {
+			picked["writer zones"] = "heeded"
+		}
 	}
 	for _, definition := range All {
 		for _, key := range definition.Settings {
