@@ -65,7 +65,8 @@ func newColumn(stats *meta.ColStatistics) Column {
 		DistinctCount: stats.CountDistinct, NumTrues: stats.NumTrues, NumFalses: stats.NumFalses,
 	}
 	if t.Layout() == types.Views {
-		c.AvgColLen, c.MaxColLen = rounded(stats.AvgColLen), stats.MaxColLen
+		c.AvgColLen = rounded(stats.AvgColLen)
+		c.MaxColLen = stats.MaxColLen
 	} else {
 		c.Histogram = equalWidths(stats)
 	}
@@ -88,7 +89,8 @@ func equalWidths(stats *meta.ColStatistics) []float64 {
 	if values := math.Round(width / meta.Step(t)); values <= 16 {
 		buckets = values
 	}
-	shares, steps := make([]float64, int(buckets)), stats.Histogram[1:]
+	shares := make([]float64, int(buckets))
+	steps := stats.Histogram[1:]
 	for _, value := range steps {
 		at := (meta.Position(t, value) - low + meta.Step(t)/2) / width
 		shares[min(max(int(at*buckets), 0), len(shares)-1)]++

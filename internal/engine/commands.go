@@ -66,7 +66,8 @@ func (s Statement) command() localCommand {
 
 func (s *Session) set(argument string, pos diag.Pos) (meta.Rows, error) {
 	key, value, assigns := strings.Cut(argument, "=")
-	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	key = strings.TrimSpace(key)
+	value = strings.TrimSpace(value)
 	words := strings.Fields(strings.ToLower(key))
 	switch {
 	case assigns:

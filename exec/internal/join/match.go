@@ -103,7 +103,8 @@ func (m *matcher) noteKeys() {
 }
 
 func (m *matcher) pairUnique() {
-	probe, build := vec.Resize(m.pairs.probe, len(m.ids)), vec.Resize(m.pairs.build, len(m.ids))
+	probe := vec.Resize(m.pairs.probe, len(m.ids))
+	build := vec.Resize(m.pairs.build, len(m.ids))
 	n := 0
 	for i, id := range m.ids {
 		probe[n] = int32(i)
@@ -139,7 +140,8 @@ func (m *matcher) pairRepeated() error {
 
 // findLists has no branch on the data, so that its cache misses overlap.
 func (m *matcher) findLists(skipMatched bool) {
-	starts, hits := m.index.starts, m.p.hits[:len(m.ids)]
+	starts := m.index.starts
+	hits := m.p.hits[:len(m.ids)]
 	lists := vec.Resize(m.lists, len(m.ids))
 	n := 0
 	for i, id := range m.ids {
@@ -242,7 +244,8 @@ func (m *matcher) takeAll(l *list, n int32) {
 	at := len(m.pairs.probe)
 	m.pairs.probe = m.pairs.probe[:at+len(members)]
 	m.pairs.build = m.pairs.build[:at+len(members)]
-	probe, build := m.pairs.probe[at:][:len(members)], m.pairs.build[at:][:len(members)]
+	probe := m.pairs.probe[at:][:len(members)]
+	build := m.pairs.build[at:][:len(members)]
 	for i, member := range members {
 		probe[i] = l.row
 		build[i] = member

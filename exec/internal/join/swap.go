@@ -32,7 +32,8 @@ func (j *join) runSwapped(collected []spill.Chunk) error {
 	}
 	swapped.Probe.Expected = 0
 	swapped.Probe.Stream = j.rt.StreamOf(collected)
-	first, second := len(j.Build.Output), len(j.Probe.Output)
+	first := len(j.Build.Output)
+	second := len(j.Probe.Output)
 	columns := pipeline.Positions(first + second + vec.Bit(j.Type == ir.MarkJoin))
 	asPromised := slices.Concat(columns[first:first+second], columns[:first], columns[first+second:])
 	return Run(j.rt, swapped, pipeline.Picking(j.rt, asPromised, j.emit))

@@ -110,7 +110,8 @@ func (d digit) covering(v *vec.Vector) (digit, bool) {
 	}
 	low, high := Bounds(v)
 	if d.size > 1 && d.dict == nil {
-		low, high = min(low, d.base), max(high, d.base+d.size-2)
+		low = min(low, d.base)
+		high = max(high, d.base+d.size-2)
 	}
 	if low > high {
 		return digit{size: 1}, true

@@ -66,7 +66,9 @@ func (s *IntSet) Size() int { return bytesPerWord * len(s.ranks) }
 
 // Find sets ids[i] to the id of row i of v, or Missing.
 func (s *IntSet) Find(v *vec.Vector, ids []int32) {
-	words, low, span := s.bits.Words, s.bits.Low, s.bits.Span
+	words := s.bits.Words
+	low := s.bits.Low
+	span := s.bits.Span
 	ranks := s.ranks[:len(words)]
 	for i, x := range v.Int64s()[:len(ids)] {
 		at := min(uint64(x-low), span)

@@ -34,7 +34,8 @@ func (s *Scratch) verifyInts(given, stored *vec.Vector, ids []int32) {
 	for _, row := range s.matched {
 		difference |= a[row] ^ b[ids[row]]
 	}
-	aValid, bValid := given.Validity(), stored.Validity()
+	aValid := given.Validity()
+	bValid := stored.Validity()
 	if difference == 0 && aValid == nil && bValid == nil {
 		return
 	}
@@ -49,7 +50,8 @@ func (s *Scratch) verifyInts(given, stored *vec.Vector, ids []int32) {
 func (s *Scratch) verifyStrings(given, stored *vec.Vector, ids []int32) {
 	a, b := given.Strings(), stored.Strings()
 	viewsEqual, allShort := compareViews(a.Views, b.Views, s.matched, ids)
-	aValid, bValid := given.Validity(), stored.Validity()
+	aValid := given.Validity()
+	bValid := stored.Validity()
 	if viewsEqual && allShort && aValid == nil && bValid == nil {
 		return
 	}

@@ -37,7 +37,8 @@ func (l *Lowerer) newJoin(desc *ir.Join, inputs [2]source) *joinLowerer {
 }
 
 func (j *joinLowerer) lower(wanted expr.ColSet) source {
-	left, right := expr.SetOf(j.inputs[0].layout...), expr.SetOf(j.inputs[1].layout...)
+	left := expr.SetOf(j.inputs[0].layout...)
+	right := expr.SetOf(j.inputs[1].layout...)
 	keys, rest := ir.SplitKeys(j.desc.On, left, right)
 	lookups := ir.Lookups(keys, rest, left, right)
 	spec := join.Spec{Type: j.desc.Type, BuildIsLeft: j.desc.Build == 0, CommonKeys: len(keys)}

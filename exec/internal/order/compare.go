@@ -83,7 +83,8 @@ func (c *Comparer) Prefetch(rows []int32) {
 const cachedRows = 1 << 14
 
 func (a *keyColumn) compare(i int, b *keyColumn, j int) int {
-	aNull, bNull := a.valid.IsNull(i), b.valid.IsNull(j)
+	aNull := a.valid.IsNull(i)
+	bNull := b.valid.IsNull(j)
 	if aNull || bNull {
 		return reversedIf(a.NullsFirst, vec.Bit(aNull)-vec.Bit(bNull))
 	}

@@ -133,9 +133,11 @@ func (r *radixSorter) sortWords(s segment) {
 		return
 	}
 	entries := r.entries[s.from:s.to]
-	low, high := uint64(math.MaxUint64), uint64(0)
+	low := uint64(math.MaxUint64)
+	high := uint64(0)
 	for _, e := range entries {
-		low, high = min(low, e.word), max(high, e.word)
+		low = min(low, e.word)
+		high = max(high, e.word)
 	}
 	if low == high {
 		r.breakTie(s)

@@ -55,6 +55,7 @@ func (r *renderer) hashBytes(start, sql string) string {
 }
 
 func (r *renderer) fold(array, start string, hashOf func(element string) string) string {
-	sum, element := r.newVariable(), r.newVariable()
+	sum := r.newVariable()
+	element := r.newVariable()
 	return "aggregate(" + array + ", " + start + ", (" + sum + ", " + element + ") -> 31 * " + sum + " + " + hashOf(element) + ")"
 }

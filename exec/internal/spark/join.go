@@ -16,7 +16,8 @@ var joinKeywords = map[ir.JoinType]string{
 func (r *renderer) join(op *ir.Op, join *ir.Join) string {
 	left := r.relation(op.Inputs[0])
 	right := r.relation(op.Inputs[1])
-	on, in := expr.And(join.On...), expr.And(join.In...)
+	on := expr.And(join.On...)
+	in := expr.And(join.In...)
 	leftColumns := columns(op.Inputs[0].Cols())
 	switch join.Type {
 	case ir.MarkJoin:

@@ -84,7 +84,8 @@ func (t *distinctTotal) moveStart(start int64) {
 	t.frame.start = start
 
 	const fewRows = 4 * vec.BatchRows
-	passed, ahead := start-t.first, t.numbered()-start
+	passed := start - t.first
+	ahead := t.numbered() - start
 	if ahead < 0 || passed >= ahead && (passed > fewRows || t.values.Keys().Filled() > t.rt.BatchBytes()) {
 		t.forget()
 	}

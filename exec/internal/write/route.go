@@ -75,7 +75,8 @@ func (r *router) sort() []int32 {
 	r.touched = r.touched[:0]
 	first := 0
 	for id, route := range r.routes {
-		route.first, route.rows = first, int(next[id])
+		route.first = first
+		route.rows = int(next[id])
 		next[id] = int32(first)
 		first += route.rows
 		if route.rows > 0 {

@@ -42,7 +42,9 @@ func Find(places []int32, text []byte, span Span, set Set) []int32 {
 // findPortable writes the offsets in text, plus base, to the start of places, and returns how many there are.
 func findPortable(places []int32, text []byte, base int32, set *Set) int {
 	const wordBytes, everyByte = 8, 0x0101010101010101
-	a, b, c := uint64(set[0])*everyByte, uint64(set[1])*everyByte, uint64(set[2])*everyByte
+	a := uint64(set[0]) * everyByte
+	b := uint64(set[1]) * everyByte
+	c := uint64(set[2]) * everyByte
 	n, at := 0, 0
 	for ; at+wordBytes <= len(text); at += wordBytes {
 		word := binary.LittleEndian.Uint64(text[at:])

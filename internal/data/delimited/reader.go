@@ -157,7 +157,9 @@ func (r *Reader) parseArrays(v *vec.Vector, cells []bytescan.Span, level int) {
 }
 
 func (r *Reader) parseMaps(v *vec.Vector, cells []bytescan.Span, level int) {
-	entries, keys, values := r.borrowCells(), r.borrowCells(), r.borrowCells()
+	entries := r.borrowCells()
+	keys := r.borrowCells()
+	values := r.borrowCells()
 	lists := v.Spans()
 	for i, cell := range cells {
 		start := len(keys)

@@ -39,7 +39,9 @@ func (t *Tape) Member(n Node, name *Name) Node {
 	if t.Kind(n) != Object {
 		return None
 	}
-	entries, text, byWords := t.entries[:t.entries[n].end], t.text, t.hasSpareWord()
+	entries := t.entries[:t.entries[n].end]
+	text := t.text
+	byWords := t.hasSpareWord()
 	found := None
 	for child := n + 1; int(child) < len(entries); {
 		e := &entries[child]

@@ -72,7 +72,8 @@ func LocalTime(instant Int128, zone *time.Location) Int128 {
 // InstantOf is the inverse of LocalTime. As in Java, a time that a change of the clocks repeats or skips has the offset
 // from before the change.
 func InstantOf(local Int128, zone *time.Location) Int128 {
-	before, after := offsetAt(local.Hi-SecondsPerDay, zone), offsetAt(local.Hi+SecondsPerDay, zone)
+	before := offsetAt(local.Hi-SecondsPerDay, zone)
+	after := offsetAt(local.Hi+SecondsPerDay, zone)
 	if offsetAt(local.Hi-before, zone) != before && offsetAt(local.Hi-after, zone) == after {
 		local.Hi -= after
 	} else {

@@ -29,7 +29,9 @@ func usualDate(text []byte) (days int64, ok bool) {
 	}
 	century, hasCentury := digitPairs(text, "0000-00-")
 	rest, hasRest := digitPairs(text[2:], "00-00-00")
-	year, month, day := 100*pairAt(century, 0)+pairAt(rest, 0), pairAt(rest, 3), pairAt(rest, 6)
+	year := 100*pairAt(century, 0) + pairAt(rest, 0)
+	month := pairAt(rest, 3)
+	day := pairAt(rest, 6)
 	if !hasCentury || !hasRest || !IsDate(year, month, day) {
 		return 0, false
 	}
@@ -43,7 +45,9 @@ func usualTimestamp(text []byte) (Int128, bool) {
 		return Midnight(days), ok && len(text) == dateLength
 	}
 	clock, ok := digitPairs(text[dateLength+1:], "00:00:00")
-	hour, minute, second := pairAt(clock, 0), pairAt(clock, 3), pairAt(clock, 6)
+	hour := pairAt(clock, 0)
+	minute := pairAt(clock, 3)
+	second := pairAt(clock, 6)
 	ok = ok && (text[dateLength] == ' ' || text[dateLength] == 'T') && hour < 24 && minute < 60 && second < 60
 	t := Int128{Hi: days*SecondsPerDay + int64(hour*SecondsPerHour+minute*SecondsPerMinute+second)}
 	if !ok || len(text) == timestampLength {

@@ -64,7 +64,8 @@ func (v *Vector) fillLists(at int, src *Vector, rows []int32) {
 		}
 		elements = elements[:0]
 	}
-	spans, srcSpans := v.Spans()[at:], src.Spans()
+	spans := v.Spans()[at:]
+	srcSpans := src.Spans()
 	for i, row := range rows {
 		if src.IsNull(int(row)) {
 			continue

@@ -140,7 +140,8 @@ func inMicroseconds[T ~int64](v *Vector, put func(T)) func(int) error {
 	)
 	values := v.Int128s()
 	return func(row int) error {
-		seconds, nanos := values[row].Hi, int64(values[row].Lo)
+		seconds := values[row].Hi
+		nanos := int64(values[row].Lo)
 		if nanos%nanosEach != 0 || max(seconds, -seconds) >= math.MaxInt64/perSecond {
 			return fmt.Errorf("%s does not fit Arrow's microseconds; cast it to STRING", types.Text(v.Type, v.Value(row)))
 		}

@@ -128,7 +128,8 @@ func (s *Strings) Compare(i int, other *Strings, j int) int {
 	if a.prefix() != b.prefix() {
 		return cmp.Compare(a.prefix(), b.prefix())
 	}
-	left, right := s.afterPrefix(a), other.afterPrefix(b)
+	left := s.afterPrefix(a)
+	right := other.afterPrefix(b)
 	switch {
 	case left != right:
 		return cmp.Compare(bits.ReverseBytes64(left), bits.ReverseBytes64(right))

@@ -62,7 +62,8 @@ func (c *call) size(bytes int64) string {
 	if !c.has("h") || bytes < unit {
 		return strconv.FormatInt(bytes, 10)
 	}
-	amount, prefixes := float64(bytes)/unit, "KMGTPE"
+	amount := float64(bytes) / unit
+	prefixes := "KMGTPE"
 	for amount >= unit {
 		amount, prefixes = amount/unit, prefixes[1:]
 	}

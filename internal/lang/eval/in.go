@@ -62,7 +62,8 @@ func membership(t types.Type, values []types.Value) func(v *vec.Vector, found []
 const maxLookupTable = 1 << 16
 
 func intMembership(sorted []types.Value) func(*vec.Vector, []bool) {
-	low, high := sorted[0].Int(), sorted[len(sorted)-1].Int()
+	low := sorted[0].Int()
+	high := sorted[len(sorted)-1].Int()
 	if width := uint64(high - low); width < maxLookupTable {
 		outOfRange := width + 1 // the entry that answers for all values outside the range
 		table := make([]bool, outOfRange+1)

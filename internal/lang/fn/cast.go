@@ -129,7 +129,8 @@ func (kernels childKernels) Eval(ctx context.Context, args []*vec.Vector, out *v
 		copy(out.Spans(), args[0].Spans())
 	}
 	for c, kernel := range kernels {
-		source, target := args[0].Child(c), out.Child(c)
+		source := args[0].Child(c)
+		target := out.Child(c)
 		target.Reset(source.Len())
 		target.AddNulls(source)
 		if err := kernel.Eval(ctx, []*vec.Vector{source}, target); err != nil {

@@ -146,7 +146,8 @@ func (a *accumulator) foldIfLarge() error {
 			return err
 		}
 	}
-	a.partials, a.rows = folded, newTuples(a.rows.collector)
+	a.partials = folded
+	a.rows = newTuples(a.rows.collector)
 	a.rows.Grow(a.groups)
 	a.foldedSize = a.partials.Size() + a.rows.Size()
 	return nil

@@ -47,9 +47,11 @@ func (s Suspect) ProbeRows(side int) error {
 			selection.Outputs = append(selection.Outputs, s.graph.PassOn(missing)...)
 		}
 	}
-	group, row := s.path[0], s.graph.Ref(numbers[side])
+	group := s.path[0]
+	row := s.graph.Ref(numbers[side])
 	rows := s.graph.NewOp(&ir.Filter{Pred: expr.IsNotNull(row)}, group.Inputs[0])
-	keys, desc := []*expr.Expr{row}, group.Desc.(*ir.GroupBy)
+	keys := []*expr.Expr{row}
+	desc := group.Desc.(*ir.GroupBy)
 	for _, key := range desc.Keys {
 		if desc.StableKeys().Has(key.ID) { // a grouping set without the others adds up their groups
 			keys = append(keys, key.Expr)
@@ -85,7 +87,8 @@ func (s Suspect) deliverRepeats(rows *ir.Op, keys []*expr.Expr, shown []expr.Col
 	g := s.graph
 	count := ir.AggCall{ID: g.NewColumn(ir.Column{Name: "count", Type: types.BigInt}), Fn: builtin.Lookup("count")}
 	if distinct != nil {
-		count.Args, count.Distinct = []*expr.Expr{distinct}, true
+		count.Args = []*expr.Expr{distinct}
+		count.Distinct = true
 	}
 	count.Bound, err = count.Fn.Aggregate(expr.Describe(count.Fn, nil, count.Args))
 	if err != nil {
@@ -103,7 +106,8 @@ func (s Suspect) deliverRepeats(rows *ir.Op, keys []*expr.Expr, shown []expr.Col
 	sink := &ir.FileSink{Names: []string{"count"}, Exprs: []*expr.Expr{g.Ref(count.ID)}}
 	order := &ir.ReduceSink{}
 	for _, id := range shown {
-		value, column := addKey(g.Ref(id)), g.Column(id)
+		value := addKey(g.Ref(id))
+		column := g.Column(id)
 		sink.Names = append(sink.Names, strings.TrimPrefix(column.Table+"."+column.Name, "."))
 		sink.Exprs = append(sink.Exprs, value)
 		order.Order = append(order.Order, expr.SortKey{Expr: value})

@@ -196,7 +196,8 @@ func JoinAlgorithm(lookups []JoinLookup) string {
 // JoinLookups plans a JOIN. The equalities of an IN count as keys.
 func (op *Op) JoinLookups() []JoinLookup {
 	join := op.Desc.(*Join)
-	left, right := op.Inputs[0].ColSet(), op.Inputs[1].ColSet()
+	left := op.Inputs[0].ColSet()
+	right := op.Inputs[1].ColSet()
 	keys, rest := SplitKeys(slices.Concat(join.On, join.In), left, right)
 	return Lookups(keys, rest, left, right)
 }

@@ -80,12 +80,14 @@ type Change struct {
 func (c Change) Relocated(move func(location string) string) Change {
 	if c.Database != nil {
 		database := *c.Database
-		database.Location, c.Database = move(database.Location), &database
+		database.Location = move(database.Location)
+		c.Database = &database
 	}
 	for _, place := range []**Table{&c.Table, &c.Altered} {
 		if *place != nil {
 			table := **place
-			table.Location, *place = move(table.Location), &table
+			table.Location = move(table.Location)
+			*place = &table
 		}
 	}
 	partitions := make([]*Partition, len(c.Partitions))

@@ -64,7 +64,8 @@ func Among(keys []Column, partitions [][]types.Value) PartitionFilter {
 		for p := range partitions {
 			values[p] = partitions[p][i]
 		}
-		least, greatest := slices.MinFunc(values, types.Compare), slices.MaxFunc(values, types.Compare)
+		least := slices.MinFunc(values, types.Compare)
+		greatest := slices.MaxFunc(values, types.Compare)
 		switch {
 		case types.Compare(least, greatest) == 0:
 			filter.Require(keys, i, expr.OpNullSafeEq, least)

@@ -61,7 +61,9 @@ func setFigure(stats *ColStatistics, figure, text string) (valid bool) {
 	switch figure {
 	case "numDVs":
 		stats.CountDistinct, valid = parseCount(text)
-		stats.IsEstimated, stats.IsPrimaryKey, stats.Frequent = false, false, nil
+		stats.IsEstimated = false
+		stats.IsPrimaryKey = false
+		stats.Frequent = nil
 	case "numNulls":
 		stats.NumNulls, valid = parseCount(text)
 	case "maxColLen":

@@ -115,7 +115,8 @@ func (s *store) rename(stored *table, renamed *api.Table) error {
 
 // folderAfterRename is where the metastore itself moves a renamed table's folder. It is empty if the folder stays.
 func (s *store) folderAfterRename(old, renamed *api.Table) string {
-	source, target := s.databases[old.DbName], s.databases[strings.ToLower(renamed.DbName)]
+	source := s.databases[old.DbName]
+	target := s.databases[strings.ToLower(renamed.DbName)]
 	name := strings.ToLower(renamed.TableName)
 	switch {
 	case s.version == Hive4 && isTranslated(old) && isTranslated(renamed):
@@ -132,7 +133,8 @@ func (s *store) folderAfterRename(old, renamed *api.Table) string {
 }
 
 func (s *store) moveOnRename(stored *table, renamed *api.Table) error {
-	from, to := stored.Sd.Location, s.folderAfterRename(stored.Table, renamed)
+	from := stored.Sd.Location
+	to := s.folderAfterRename(stored.Table, renamed)
 	if to == "" {
 		return nil
 	}

@@ -71,7 +71,8 @@ type pointerTo[T any] interface {
 
 func method[A, R any, Args pointerTo[A], Result pointerTo[R]](handle func(*store, Args, Result) error) func() pendingCall {
 	return func() pendingCall {
-		args, result := Args(new(A)), Result(new(R))
+		args := Args(new(A))
+		result := Result(new(R))
 		return pendingCall{args: args, result: result, handle: func(s *store) error { return handle(s, args, result) }}
 	}
 }

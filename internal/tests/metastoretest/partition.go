@@ -219,7 +219,8 @@ func (s *store) renamePartition(a *api.ThriftHiveMetastoreRenamePartitionArgs, _
 	if err != nil {
 		return invalidOperation("Unable to alter partition because table or database does not exist.")
 	}
-	oldName, newName := table.partitionName(a.PartVals), table.partitionName(a.NewPart_.Values)
+	oldName := table.partitionName(a.PartVals)
+	newName := table.partitionName(a.NewPart_.Values)
 	stored := table.partitions[oldName]
 	switch {
 	case stored == nil:

@@ -78,7 +78,8 @@ func widthOf(t types.Type) float64 {
 
 // thin drops rows at random, leaving the given share of them.
 func (c *column) thin(rows, share float64) {
-	c.distinct, c.tuples = survivors(c.distinct, rows, share), survivors(c.tuples, rows, share)
+	c.distinct = survivors(c.distinct, rows, share)
+	c.tuples = survivors(c.tuples, rows, share)
 }
 
 // survivors is how many of the distinct values in some rows are left in a random share of them.
@@ -91,12 +92,15 @@ func survivors(distinct, rows, share float64) float64 {
 
 // narrow keeps the given share of the column's values, and no NULL.
 func (c *column) narrow(share float64) {
-	c.distinct, c.domain, c.nulls = max(1, c.distinct*share), max(1, c.domain*share), 0
+	c.distinct = max(1, c.distinct*share)
+	c.domain = max(1, c.domain*share)
+	c.nulls = 0
 }
 
 // within is the share of the values from low to high. The column must be bounded.
 func (c *column) within(low, high float64) float64 {
-	low, high = max(low, c.low), min(high, c.high)
+	low = max(low, c.low)
+	high = min(high, c.high)
 	if low > high {
 		return c.bell.tail
 	}
@@ -185,7 +189,8 @@ func (p *profile) setRows(rows float64) {
 	p.rows = min(max(rows, min(p.rows, 1)), maxRows)
 	for i := range p.columns {
 		c := &p.columns[i]
-		c.distinct, c.tuples = min(c.distinct, max(p.rows, 1)), min(c.tuples, max(p.rows, 1))
+		c.distinct = min(c.distinct, max(p.rows, 1))
+		c.tuples = min(c.tuples, max(p.rows, 1))
 	}
 }
 

@@ -102,7 +102,8 @@ func (e *estimator) narrowAlong(p *profile, x *column, low, high float64) {
 		if share := y.span(along.Low, along.High); share > 0 && share < 1 {
 			y.domain = max(y.domain*share, 1)
 			y.distinct = min(y.distinct, y.domain)
-			y.low, y.high = max(y.low, along.Low), min(y.high, along.High)
+			y.low = max(y.low, along.Low)
+			y.high = min(y.high, along.High)
 		}
 	}
 }

@@ -41,7 +41,10 @@ func constant(e *expr.Expr) column {
 	c := column{distinct: 1, domain: 1, tuples: 1, width: widthOf(e.Type), nulls: 1}
 	if e.Value.Valid {
 		at := meta.Position(e.Type, e.Value)
-		c.nulls, c.bounded, c.low, c.high = 0, !e.Type.IsNested(), at, at
+		c.nulls = 0
+		c.bounded = !e.Type.IsNested()
+		c.low = at
+		c.high = at
 	}
 	return c
 }
@@ -63,12 +66,14 @@ func (p *profile) function(e *expr.Expr) column {
 	distinct, domain := 1.0, 1.0
 	for _, arg := range e.Args {
 		in := p.derive(arg)
-		distinct, domain = min(distinct*in.distinct, maxRows), min(domain*in.domain, max(in.domain, domain, p.rows))
+		distinct = min(distinct*in.distinct, maxRows)
+		domain = min(domain*in.domain, max(in.domain, domain, p.rows))
 		if e.Op != expr.OpCoalesce {
 			c.nulls = max(c.nulls, in.nulls)
 		}
 	}
-	c.distinct, c.domain = min(c.distinct, distinct), domain
+	c.distinct = min(c.distinct, distinct)
+	c.domain = domain
 	return c
 }
 
@@ -110,25 +115,34 @@ func (p *profile) deriveCall(e *expr.Expr) (c column, known bool) {
 
 func (p *profile) integers(e *expr.Expr, low, high float64) column {
 	c := p.function(e)
-	c.bounded, c.low, c.high = true, low, max(low, high)
+	c.bounded = true
+	c.low = low
+	c.high = max(low, high)
 	c.domain = min(c.domain, c.high-low+1)
 	c.distinct = min(c.distinct, c.domain)
 	return c
 }
 
 func (p *profile) arithmetic(e *expr.Expr) column {
-	a, b := p.derive(e.Args[0]), p.derive(e.Args[1])
+	a := p.derive(e.Args[0])
+	b := p.derive(e.Args[1])
 	c := unknown(e.Type, p.rows)
-	c.distinct, c.domain = min(c.distinct, a.distinct*b.distinct), min(a.domain*b.domain, max(a.domain, b.domain, p.rows))
-	c.nulls, c.bounded = max(a.nulls, b.nulls), a.bounded && b.bounded
+	c.distinct = min(c.distinct, a.distinct*b.distinct)
+	c.domain = min(a.domain*b.domain, max(a.domain, b.domain, p.rows))
+	c.nulls = max(a.nulls, b.nulls)
+	c.bounded = a.bounded && b.bounded
 	switch e.Fn.ID {
 	case fn.Add:
 		c.low, c.high = a.low+b.low, a.high+b.high
 	case fn.Subtract:
 		c.low, c.high = a.low-b.high, a.high-b.low
 	default:
-		w, x, y, z := a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high
-		c.low, c.high = min(w, x, y, z), max(w, x, y, z)
+		w := a.low * b.low
+		x := a.low * b.high
+		y := a.high * b.low
+		z := a.high * b.high
+		c.low = min(w, x, y, z)
+		c.high = max(w, x, y, z)
 	}
 	c.bounded = c.bounded && isFinite(c.high-c.low)
 	return c

@@ -103,7 +103,8 @@ func (e *estimator) input(op *ir.Op) *profile {
 func (e *estimator) total(sinks []*ir.Op) float64 {
 	cost := 0.0
 	for _, op := range ir.Below(sinks...) {
-		if p := e.profile(op); e.shared[op] {
+		p := e.profile(op)
+		if e.shared[op] {
 			cost += p.cost + p.rows*p.width()*copyByteCost*2
 		} else if op.Kind() == ir.FS {
 			cost += p.cost

@@ -15,11 +15,13 @@ const knownTail, guessedTail = 1e-4, 1e-2
 func (e *estimator) groupBy(op *ir.Op, in *profile, group *ir.GroupBy) *profile {
 	keys := ir.OutputExprs(group.Keys)
 	p := project(in, group.Keys)
-	p.basis, p.rows = "distinct counts of the keys", e.groups(in, keys)
+	p.basis = "distinct counts of the keys"
+	p.rows = e.groups(in, keys)
 	passes := 1.0
 	if len(group.Sets) > 0 {
 		p.block()
-		p.rows, passes = 0, float64(len(group.Sets))
+		p.rows = 0
+		passes = float64(len(group.Sets))
 		for _, set := range group.Sets {
 			p.rows += e.groups(in, keysOfSet(keys, set))
 		}
@@ -93,7 +95,8 @@ func (e *estimator) groups(p *profile, keys []*expr.Expr) float64 {
 	}
 	combinations, most := 1.0, 1.0
 	for _, part := range parts {
-		combinations, most = min(combinations*part.values, maxRows), max(most, part.values)
+		combinations = min(combinations*part.values, maxRows)
+		most = max(most, part.values)
 	}
 	return max(1, min(p.rows, max(most, -combinations*math.Expm1(-p.rows/combinations))))
 }
@@ -117,8 +120,12 @@ func aggregated(in *profile, agg ir.AggCall, groups float64) column {
 	mean, spread := arg.moments()
 	switch id := agg.Fn.ID; {
 	case id == fn.Min || id == fn.Max:
-		c.distinct, c.domain = min(c.distinct, arg.distinct), arg.domain
-		c.bounded, c.low, c.high, c.width = arg.bounded, arg.low, arg.high, arg.width
+		c.distinct = min(c.distinct, arg.distinct)
+		c.domain = arg.domain
+		c.bounded = arg.bounded
+		c.low = arg.low
+		c.high = arg.high
+		c.width = arg.width
 		c.extreme = 1 / size
 	case id == fn.Avg && arg.bounded:
 		c.spreadAround(mean, spread/math.Sqrt(size))
@@ -140,13 +147,16 @@ func (c *column) moments() (mean, spread float64) {
 	squares := 0.0
 	for _, x := range steps {
 		x = min(max(x, c.low), c.high)
-		mean, squares = mean+x/float64(len(steps)), squares+x*x/float64(len(steps))
+		mean = mean + x/float64(len(steps))
+		squares = squares + x*x/float64(len(steps))
 	}
 	return mean, math.Sqrt(max(squares-mean*mean, 0))
 }
 
 func (c *column) spreadAround(mean, spread float64) {
 	const deviations = 6
-	c.low, c.high, c.bell = mean-deviations*spread, mean+deviations*spread, bell{mean, spread, knownTail}
+	c.low = mean - deviations*spread
+	c.high = mean + deviations*spread
+	c.bell = bell{mean, spread, knownTail}
 	c.bounded = isFinite(c.high - c.low)
 }

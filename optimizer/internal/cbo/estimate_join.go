@@ -39,7 +39,10 @@ func splitCondition(join *ir.Join, left, right *profile) condition {
 
 func (e *estimator) pairUp(join *ir.Join, on condition, left, right *profile, depth sampling) *joinEstimate {
 	j := &joinEstimate{keyedPair: newKeyedPair(left, right, on.keys), mark: join.Mark, rest: 1, estimator: e}
-	j.kind, j.keys, j.residual, j.hasIn = join.Type, len(j.on), len(on.residual), len(join.In) > 0
+	j.kind = join.Type
+	j.keys = len(j.on)
+	j.residual = len(on.residual)
+	j.hasIn = len(join.In) > 0
 	j.basis = j.formulaBasis()
 	j.sign(on.residual)
 	tested := expr.Columns(on.residual...)
@@ -180,7 +183,8 @@ func (j *joinEstimate) result() float64 {
 }
 
 func (e *estimator) join(op *ir.Op, join *ir.Join) *profile {
-	left, right := e.input(op.Inputs[0]), e.input(op.Inputs[1])
+	left := e.input(op.Inputs[0])
+	right := e.input(op.Inputs[1])
 	j := e.pairUp(join, splitCondition(join, left, right), left, right, joinAllSamples)
 	price := j.cheapest(e.runtimeFilters)
 	if join.Settled {
@@ -277,7 +281,8 @@ func (j *joinEstimate) probeLeft(price joinPrice) float64 {
 
 func (j *joinEstimate) equateKeys(p *profile) {
 	for k, key := range j.on {
-		merged, reducible := j.columns[k].merged(), 0.0
+		merged := j.columns[k].merged()
+		reducible := 0.0
 		for _, side := range key.Sides {
 			if c := p.column(side.Col); c != nil {
 				reducible = max(reducible, c.reducible)
@@ -288,8 +293,14 @@ func (j *joinEstimate) equateKeys(p *profile) {
 				if merged.bounded {
 					j.estimator.narrowAlong(p, c, merged.low, merged.high)
 				}
-				c.distinct, c.domain, c.nulls, c.guessed = merged.distinct, merged.domain, 0, merged.guessed
-				c.bounded, c.low, c.high, c.reducible = merged.bounded, merged.low, merged.high, reducible
+				c.distinct = merged.distinct
+				c.domain = merged.domain
+				c.nulls = 0
+				c.guessed = merged.guessed
+				c.bounded = merged.bounded
+				c.low = merged.low
+				c.high = merged.high
+				c.reducible = reducible
 			}
 		}
 	}

@@ -77,7 +77,8 @@ func (e *estimator) union(op *ir.Op, union *ir.Union) *profile {
 	for b, branch := range union.Branches {
 		in := e.input(op.Inputs[b])
 		for i, value := range branch {
-			if c := in.derive(value); b == 0 {
+			c := in.derive(value)
+			if b == 0 {
 				p.columns[i] = c
 			} else {
 				p.columns[i].unite(&c, in.rows/max(p.rows+in.rows, 1))
@@ -97,10 +98,17 @@ func (c *column) unite(other *column, share float64) {
 		domain = c.domain + other.domain
 	}
 	c.distinct = min(domain, c.distinct+other.distinct-c.distinct*other.distinct/domain+0.5)
-	c.domain, c.tuples, c.reducible = domain, c.tuples+other.tuples, c.reducible+other.reducible
-	c.nulls, c.width = c.nulls+(other.nulls-c.nulls)*share, max(c.width, other.width)
-	c.bounded, c.low, c.high = c.bounded && other.bounded, min(c.low, other.low), max(c.high, other.high)
-	c.guessed, c.source, c.bell = c.guessed || other.guessed, nil, bell{}
+	c.domain = domain
+	c.tuples = c.tuples + other.tuples
+	c.reducible = c.reducible + other.reducible
+	c.nulls = c.nulls + (other.nulls-c.nulls)*share
+	c.width = max(c.width, other.width)
+	c.bounded = c.bounded && other.bounded
+	c.low = min(c.low, other.low)
+	c.high = max(c.high, other.high)
+	c.guessed = c.guessed || other.guessed
+	c.source = nil
+	c.bell = bell{}
 }
 
 func (e *estimator) window(in *profile, window *ir.Window) *profile {
@@ -111,7 +119,11 @@ func (e *estimator) window(in *profile, window *ir.Window) *profile {
 	for _, call := range window.Calls {
 		c := unknown(e.graph.Column(call.ID).Type, in.rows)
 		if id := call.Fn.ID; id == fn.Rank || id == fn.DenseRank || id == fn.RowNumber {
-			c.distinct, c.domain, c.bounded, c.low, c.high = size, size, true, 1, math.Ceil(size)
+			c.distinct = size
+			c.domain = size
+			c.bounded = true
+			c.low = 1
+			c.high = math.Ceil(size)
 		}
 		c.sign(hashText(signAll(window.Partition, in)+uint64(len(p.columns)), call.Fn.Name))
 		p.add(call.ID, c)

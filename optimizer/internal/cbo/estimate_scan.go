@@ -44,7 +44,8 @@ func (e *estimator) scan(scan *ir.TableScan) *profile {
 }
 
 func scanColumn(stats *meta.ColStatistics, scan *scanned) column {
-	t, distinct := stats.ColType, max(float64(stats.CountDistinct), 1)
+	t := stats.ColType
+	distinct := max(float64(stats.CountDistinct), 1)
 	c := column{
 		distinct: distinct, domain: distinct, guessed: stats.IsEstimated, nulls: min(float64(stats.NumNulls)/max(scan.rows, 1), 1),
 		width: widthOf(t), source: &source{scan: scan, stats: stats}, tuples: max(scan.rows, 1),
@@ -53,7 +54,8 @@ func scanColumn(stats *meta.ColStatistics, scan *scanned) column {
 		c.width = 16 + stats.AvgColLen
 	}
 	if stats.Min.Valid && stats.Max.Valid {
-		c.low, c.high = meta.Position(t, stats.Min), meta.Position(t, stats.Max)
+		c.low = meta.Position(t, stats.Min)
+		c.high = meta.Position(t, stats.Max)
 		c.bounded = isFinite(c.high - c.low)
 	}
 	return c

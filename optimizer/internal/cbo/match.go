@@ -130,8 +130,11 @@ func matchChance(keys []keyPair) float64 {
 // They are one composite key, which has no more values than a table has rows. That is the smaller table if it holds all
 // values of each column, as a parent does, and otherwise the larger.
 func compositeChance(keys []keyPair, counted []bool) float64 {
-	notNull, combinations, mostOfOneKey := 1.0, 1.0, 1.0
-	leftRows, rightRows := keys[0][0].tableRows(), keys[0][1].tableRows()
+	notNull := 1.0
+	combinations := 1.0
+	mostOfOneKey := 1.0
+	leftRows := keys[0][0].tableRows()
+	rightRows := keys[0][1].tableRows()
 	holdSameValues := true
 	for i := range keys {
 		k := &keys[i]
@@ -161,7 +164,8 @@ func (k *keyPair) sameValues() bool {
 	if k[0].source == nil || k[1].source == nil {
 		return false
 	}
-	a, b := float64(k[0].source.stats.CountDistinct), float64(k[1].source.stats.CountDistinct)
+	a := float64(k[0].source.stats.CountDistinct)
+	b := float64(k[1].source.stats.CountDistinct)
 	const tolerance = 0.1
 	return math.Abs(a-b) <= tolerance*max(a, b)
 }

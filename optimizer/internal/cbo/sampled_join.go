@@ -264,7 +264,8 @@ func (e *estimator) observe(j *joinEstimate, joined *sample.Join, depth sampling
 func (ev *Evidence) chance(joined *sample.Join, j *joinEstimate) (sample.Observation, [2]float64) {
 	find := func() meta.Finding {
 		finding := findingOf(joined.Chance())
-		finding[2], finding[3] = joined.Matched(0), joined.Matched(1)
+		finding[2] = joined.Matched(0)
+		finding[3] = joined.Matched(1)
 		return finding
 	}
 	finding := ev.ask(askChance, find, j.inputs[0].signature, j.inputs[1].signature, j.signature, j.signRows())

@@ -34,7 +34,9 @@ func (p *profile) filter(conjuncts []*expr.Expr) float64 {
 			tested.tuples = c.tuples
 			tested.distinct = min(tested.distinct, max(p.rows, 1))
 			// The test may have been of a cast of the column, which has none of these.
-			tested.width, tested.reducible, tested.origin = c.width, c.reducible, c.origin
+			tested.width = c.width
+			tested.reducible = c.reducible
+			tested.origin = c.origin
 			*c = tested
 		}
 		share *= kept
@@ -145,14 +147,19 @@ func (p *profile) narrowToBranches(or *expr.Expr) {
 		for i, c := range part.columns {
 			sum := &either.columns[i]
 			if c.low != sum.low || c.high != sum.high || !c.bounded {
-				sum.domain, sum.low, sum.high = sum.domain+c.domain, min(sum.low, c.low), max(sum.high, c.high)
+				sum.domain = sum.domain + c.domain
+				sum.low = min(sum.low, c.low)
+				sum.high = max(sum.high, c.high)
 			}
 			sum.domain = max(sum.domain, c.domain)
 		}
 	}
 	for _, sum := range either.columns {
 		if c := p.column(sum.id); sum.domain < c.domain {
-			c.domain, c.distinct, c.low, c.high = sum.domain, min(c.distinct, sum.domain), sum.low, sum.high
+			c.domain = sum.domain
+			c.distinct = min(c.distinct, sum.domain)
+			c.low = sum.low
+			c.high = sum.high
 		}
 	}
 }
@@ -162,7 +169,9 @@ func (p *profile) testIn(operand *expr.Expr, items []*expr.Expr) (float64, colum
 		return p.testByTrial(expr.In(operand, items...), min(float64(len(items))/min(p.derive(operand).domain, opaqueValues), otherShare))
 	}
 	c := p.derive(operand)
-	share, low, high := 0.0, math.Inf(1), math.Inf(-1)
+	share := 0.0
+	low := math.Inf(1)
+	high := math.Inf(-1)
 	for _, item := range items {
 		value := p.derive(item)
 		if item.Op == expr.OpLiteral {
@@ -172,7 +181,8 @@ func (p *profile) testIn(operand *expr.Expr, items []*expr.Expr) (float64, colum
 		}
 		c.bounded = c.bounded && value.bounded
 		if c.bounded {
-			low, high = min(low, value.low), max(high, value.high)
+			low = min(low, value.low)
+			high = max(high, value.high)
 		}
 	}
 	share = min(share, 1) * (1 - c.nulls)
@@ -213,7 +223,9 @@ func (c *column) equal(literal *expr.Expr) float64 {
 }
 
 func (p *profile) testComparison(e *expr.Expr) (float64, column) {
-	op, left, right := e.Op, e.Args[0], e.Args[1]
+	op := e.Op
+	left := e.Args[0]
+	right := e.Args[1]
 	if left.Op == expr.OpLiteral {
 		op, left, right = op.Mirror(), right, left
 	}

@@ -44,7 +44,8 @@ func yieldsNothing(op *ir.Op) bool {
 	case *ir.LateralJoin:
 		return isEmpty(op.Inputs[0].Inputs[0])
 	case *ir.Join:
-		left, right := isEmpty(source(op, 0)), isEmpty(source(op, 1))
+		left := isEmpty(source(op, 0))
+		right := isEmpty(source(op, 1))
 		return left && right || left && desc.DropsUnmatched(1) || right && desc.DropsUnmatched(0)
 	default:
 		return false

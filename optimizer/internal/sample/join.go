@@ -196,11 +196,13 @@ func (j *Joiner) observe(m *matches) {
 	}
 	var pairs, variance float64
 	for _, sum := range j.sums {
-		a, b := float64(sum[0].weight), float64(sum[1].weight)
+		a := float64(sum[0].weight)
+		b := float64(sum[1].weight)
 		if a == 0 || b == 0 {
 			continue
 		}
-		aVariance, bVariance := float64(sum[0].variance), float64(sum[1].variance)
+		aVariance := float64(sum[0].variance)
+		bVariance := float64(sum[1].variance)
 		pairs += a * b
 		variance += a*a*bVariance + b*b*aVariance - aVariance*bVariance
 		m.matched[0] += a

@@ -60,7 +60,8 @@ func (j *Joiner) pairUp(m *matches) *tuples {
 			continue
 		}
 		for i := range max(len(lefts), len(rights)) {
-			left, right := cycle(lefts, i), cycle(rights, i)
+			left := cycle(lefts, i)
+			right := cycle(rights, i)
 			p.add(left, right, leftWeights[left]*rightWeights[right]*float32(fewer))
 		}
 	}

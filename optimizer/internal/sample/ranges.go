@@ -24,7 +24,8 @@ func rangeAlong(x *vec.Vector, within Range, y *vec.Vector) Range {
 	if !isCounted(x) || !isCounted(y) || x.Len()-x.NullCount()-y.NullCount() < leastRows {
 		return everything
 	}
-	lastBefore, firstAfter := math.Inf(-1), math.Inf(1)
+	lastBefore := math.Inf(-1)
+	firstAfter := math.Inf(1)
 	inside := Range{math.Inf(1), math.Inf(-1)}
 	xs, ys := x.Int64s(), y.Int64s()
 	for row := range xs {

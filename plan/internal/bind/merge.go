@@ -172,7 +172,8 @@ func (m *matchCounter) check() *fn.Function {
 func (m *matchCounter) add(row int64) bool {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	word, bit := int(row/64), uint64(1)<<(row%64)
+	word := int(row / 64)
+	bit := uint64(1) << (row % 64)
 	if word >= len(m.matched) {
 		m.matched = append(m.matched, make([]uint64, word+1-len(m.matched))...)
 	}

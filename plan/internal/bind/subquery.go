@@ -124,7 +124,10 @@ func (b *binder) some(op expr.Op, n *ast.Node, s *scope) *expr.Expr {
 		return placeholder()
 	}
 	summaries = b.scalar(n, b.g.NewOp(group, b.g.NewExchange(rel.op)), summaries...)
-	least, greatest, rows, values := summaries[0], summaries[1], summaries[2], summaries[3]
+	least := summaries[0]
+	greatest := summaries[1]
+	rows := summaries[2]
+	values := summaries[3]
 	var found []*expr.Expr
 	if op != expr.OpLt && op != expr.OpLe {
 		found = append(found, expr.Compare(op, operand, least))

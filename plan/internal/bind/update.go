@@ -121,7 +121,8 @@ func (b *binder) assignments(t *changedTable, set *ast.Node, columns []column) [
 	values := make([]*expr.Expr, len(all))
 	for _, assignment := range set.Children {
 		parts := assignment.Children
-		name, value := parts[len(parts)-2], parts[len(parts)-1]
+		name := parts[len(parts)-2]
+		value := parts[len(parts)-1]
 		place := b.placeOfColumn(t, name)
 		switch {
 		case place < 0:

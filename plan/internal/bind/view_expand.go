@@ -29,7 +29,8 @@ func (b *binder) expandView(view *meta.Table, fields []types.Field) (string, err
 	named := map[string]bool{}
 	renamed := false
 	for i, field := range fields {
-		inner, outer := strings.ToLower(field.Name), view.Columns[i].Name
+		inner := strings.ToLower(field.Name)
+		outer := view.Columns[i].Name
 		items[i] = backquote(inner) + " AS " + backquote(outer)
 		named[inner] = true
 		renamed = renamed || inner != outer

@@ -13,7 +13,8 @@ import (
 
 // alter serves ALTER TABLE and ALTER VIEW.
 func (c *command) alter(ctx context.Context) (ir.Action, error) {
-	name, change := c.node.Child(0), c.node.Child(1)
+	name := c.node.Child(0)
+	change := c.node.Child(1)
 	switch change.Kind {
 	case ast.Rename:
 		return c.rename(ctx, change)

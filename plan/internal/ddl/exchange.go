@@ -13,7 +13,8 @@ import (
 
 // exchangePartitions moves partitions, with their folders, from the table after WITH TABLE to the one that is altered.
 func (c *command) exchangePartitions(ctx context.Context, change *ast.Node) (ir.Action, error) {
-	spec, sourceName := change.Find(ast.PartSpec), change.Find(ast.TabName)
+	spec := change.Find(ast.PartSpec)
+	sourceName := change.Find(ast.TabName)
 	source, err := FindTable(ctx, c.env, sourceName)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,8 @@ import (
 )
 
 func (c *command) load(ctx context.Context) (ir.Action, error) {
-	path, tab := c.node.Child(0), c.node.Child(1)
+	path := c.node.Child(0)
+	tab := c.node.Child(1)
 	table, err := c.lockData(ctx, tab.Child(0))
 	if err != nil {
 		return nil, err

@@ -63,7 +63,8 @@ func hideTransactional(table *meta.Table) {
 // warnOfProperties names those in a list with which Hive would add, drop or delete something, and minihive does not.
 func warnOfProperties(env *access.Env, table *meta.Table, list *ast.Node) {
 	for _, pair := range list.List() {
-		key, value := pair.Child(0).Value(), pair.Child(1).Value()
+		key := pair.Child(0).Value()
+		value := pair.Child(1).Value()
 		switch {
 		case key == purgeProperty && strings.EqualFold(value, "true") && table.Kind == meta.External:
 			warn(env, pair, "%s has no effect on DROP, which leaves the files of %s where they are", key, table.FullName())

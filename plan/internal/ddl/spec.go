@@ -78,7 +78,8 @@ func specFilter(table *meta.Table, spec *ast.Node, binder Binder) (meta.Partitio
 }
 
 func findKey(table *meta.Table, item *ast.Node) (int, error) {
-	name, keys := item.Child(0).Name(), columnNames(table.PartitionKeys)
+	name := item.Child(0).Name()
+	keys := columnNames(table.PartitionKeys)
 	if len(keys) == 0 {
 		return 0, notPartitioned(item, table)
 	}

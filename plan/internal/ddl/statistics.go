@@ -12,7 +12,8 @@ import (
 
 // updateStatistics keeps figures that are set by hand among the properties of the table, or of the partitions named.
 func (c *command) updateStatistics(ctx context.Context) (ir.Action, error) {
-	name, spec := c.node.Child(0), c.node.Find(ast.PartSpec)
+	name := c.node.Child(0)
+	spec := c.node.Find(ast.PartSpec)
 	target, err := c.findStatisticsTarget(ctx, name, spec)
 	if err != nil {
 		return nil, err

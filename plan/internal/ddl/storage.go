@@ -51,7 +51,8 @@ func readStorage(storage *meta.Storage, parent *ast.Node) (err error) {
 		storage.Format = cmp.Or(meta.FormatOfClass(handler.Text), meta.Format(handler.Text))
 		return nil
 	}
-	serde, stored := parent.Find(ast.Serde), parent.Find(ast.FileFormat)
+	serde := parent.Find(ast.Serde)
+	stored := parent.Find(ast.FileFormat)
 	if serde != nil || parent.Has(ast.RowFormat) {
 		storage.SerDe = serde.Value()
 		storage.Format = cmp.Or(meta.FormatOfClass(serde.Value()), formatOfTextRows(*storage))

@@ -51,7 +51,9 @@ func (c *command) defineView(view *meta.Table, query, list *ast.Node) error {
 		name := cmp.Or(list.Child(i).Child(0).Name(), strings.ToLower(field.Name))
 		view.Columns[i] = meta.Column{Name: name, Type: field.Type, Comment: list.Child(i).Find(ast.Comment).Value()}
 	}
-	view.ViewText, view.ViewDatabase, view.ViewSources = query.Source, c.env.Database, sources
+	view.ViewText = query.Source
+	view.ViewDatabase = c.env.Database
+	view.ViewSources = sources
 	view.ViewExpandedText, err = c.ExpandView(view, fields)
 	if err != nil {
 		return err

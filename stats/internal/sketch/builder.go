@@ -128,7 +128,8 @@ func (b *Builder) bound(v *vec.Vector) {
 	case types.Float64s:
 		b.boundFloats(v.Float64s())
 	case types.Int128s:
-		low, high := slices.MinFunc(v.Int128s(), types.Int128.Compare), slices.MaxFunc(v.Int128s(), types.Int128.Compare)
+		low := slices.MinFunc(v.Int128s(), types.Int128.Compare)
+		high := slices.MaxFunc(v.Int128s(), types.Int128.Compare)
 		b.column.widen(types.WideValue(low), types.WideValue(high))
 	case types.Views:
 		b.boundText(v.Strings())
@@ -155,8 +156,11 @@ func (b *Builder) boundText(text vec.Strings) {
 		first := types.StringValue(strings.Clone(text.Text(0)))
 		c.Min, c.Max = first, first
 	}
-	low, high, longest := c.Min.Str, c.Max.Str, 0
-	lowPrefix, highPrefix := prefix(low), prefix(high)
+	low := c.Min.Str
+	high := c.Max.Str
+	longest := 0
+	lowPrefix := prefix(low)
+	highPrefix := prefix(high)
 	for i, view := range text.Views {
 		longest = max(longest, view.Len())
 		start := viewPrefix(view)
@@ -167,7 +171,9 @@ func (b *Builder) boundText(text vec.Strings) {
 			high, highPrefix = text.Text(i), start
 		}
 	}
-	c.Min.Str, c.Max.Str, c.MaxLen = strings.Clone(low), strings.Clone(high), max(c.MaxLen, int64(longest))
+	c.Min.Str = strings.Clone(low)
+	c.Max.Str = strings.Clone(high)
+	c.MaxLen = max(c.MaxLen, int64(longest))
 }
 
 func viewPrefix(view vec.View) uint32 { return bits.ReverseBytes32(uint32(view.Head >> 32)) }
@@ -220,10 +226,12 @@ func (b *Builder) draw(v *vec.Vector) {
 			for i := range len(points) / 2 {
 				points[i] = points[2*i+int(b.random.Uint64()&1)]
 			}
-			points, b.stride = points[:len(points)/2], 2*b.stride
+			points = points[:len(points)/2]
+			b.stride = 2 * b.stride
 		}
 	}
-	b.column.Sample.points, b.skip = points, b.skip-v.Len()
+	b.column.Sample.points = points
+	b.skip = b.skip - v.Len()
 }
 
 // Finish returns the summary. The builder must not be used again.

@@ -59,7 +59,8 @@ func (c *Column) Encode(w *wire.Writer) {
 
 // Decode reads what Encode wrote of a column of type t.
 func Decode(data []byte, t types.Type) (*Column, error) {
-	r, c := wire.NewReader(data), &Column{Type: t}
+	r := wire.NewReader(data)
+	c := &Column{Type: t}
 	for _, count := range c.counts() {
 		*count = r.Int()
 	}
@@ -90,7 +91,8 @@ func OfCounts(t types.Type, points []Point) (c *Column, distinct int) {
 			c.Sample.points = append(c.Sample.points, point)
 		}
 	}
-	c.Sample.weight, c.Sample.grain = float64(c.Rows-c.Nulls), 1
+	c.Sample.weight = float64(c.Rows - c.Nulls)
+	c.Sample.grain = 1
 	c.Sample.sort()
 	return c, len(c.Sample.points)
 }

@@ -65,7 +65,8 @@ func (d *Distinct) insert(hash uint64) {
 // grow makes room for some of the hashes to come.
 func (d *Distinct) grow(coming int) {
 	old := d.hashes()
-	d.slots, d.size = make([]uint64, 2<<bits.Len(uint(d.size+min(coming, 250)))), 0
+	d.slots = make([]uint64, 2<<bits.Len(uint(d.size+min(coming, 250))))
+	d.size = 0
 	d.add(old)
 }
 

@@ -94,13 +94,16 @@ func (b *Builder) newEntries(v *vec.Vector, dictionary *vec.Dictionary, codes []
 		clear(b.used)
 	}
 	fresh := b.scratch.rows[:0]
-	if used := b.used; b.unused > 0 {
+	used := b.used
+	if b.unused > 0 {
 		for _, code := range codes {
 			if !used[code] {
-				used[code], fresh = true, append(fresh, code)
+				used[code] = true
+				fresh = append(fresh, code)
 			}
 		}
 	}
-	b.scratch.rows, b.unused = fresh, b.unused-len(fresh)
+	b.scratch.rows = fresh
+	b.unused = b.unused - len(fresh)
 	return b.gather(dictionary.Values, fresh)
 }

@@ -92,7 +92,9 @@ func (r *Rows) Append(vectors []*vec.Vector, rows []int32, file int) {
 
 func (r *Rows) dropLongColumns() {
 	for {
-		total, longest, longestSize := 0, 0, 0
+		total := 0
+		longest := 0
+		longestSize := 0
 		for i, column := range r.Columns {
 			if column == nil {
 				continue
@@ -169,7 +171,9 @@ func (r *Rows) Merge(other *Rows, firstFile int, random *rand.Rand) {
 		indexes = append(indexes, index)
 		columns = append(columns, column)
 	}
-	r.Indexes, r.Columns, r.picked = indexes, columns, nil
+	r.Indexes = indexes
+	r.Columns = columns
+	r.picked = nil
 	for _, file := range other.Files {
 		r.Files = append(r.Files, file+int64(firstFile))
 	}

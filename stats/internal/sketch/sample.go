@@ -98,10 +98,12 @@ func (s *Sample) shrink(n int) {
 }
 
 func (s *Sample) merge(other *Sample) {
-	s.weight, s.grain = s.weight+other.weight, max(s.grain, other.grain)
+	s.weight = s.weight + other.weight
+	s.grain = max(s.grain, other.grain)
 	if step := s.weight / mergedPoints; step > 1 && len(s.points) > 0 {
 		_, phase := math.Modf(s.weight * math.Phi) // differs from file to file, so that no rank is favoured
-		s.points, s.grain = thinned(s.points, other.points, step, phase), max(s.grain, step)
+		s.points = thinned(s.points, other.points, step, phase)
+		s.grain = max(s.grain, step)
 	} else {
 		s.points = append(s.points, other.points...)
 	}
@@ -120,7 +122,9 @@ func (s *Sample) Quantiles(steps int) []types.Value {
 	for _, point := range s.points {
 		total += point.Weight
 	}
-	values, below, i := make([]types.Value, steps+1), 0.0, 0
+	values := make([]types.Value, steps+1)
+	below := 0.0
+	i := 0
 	for step := range values {
 		for i < len(s.points)-1 && below+s.points[i].Weight <= total*float64(step)/float64(steps) {
 			below, i = below+s.points[i].Weight, i+1

@@ -176,7 +176,9 @@ func (s *Store) publishable(files []meta.File) meta.Statistics {
 	view := s.View(files)
 	stats := view.Statistics(s.table.ColumnIndexes())
 	if !view.Exact() && len(files) > 0 { // Hive would answer queries from them
-		stats.BasicStatsState, stats.ColumnStatsState, stats.ColumnStats = meta.StatsNone, meta.StatsNone, nil
+		stats.BasicStatsState = meta.StatsNone
+		stats.ColumnStatsState = meta.StatsNone
+		stats.ColumnStats = nil
 	}
 	return stats
 }

@@ -49,7 +49,8 @@ func (s *Service) Estimate(ctx context.Context, table *meta.Table, filter meta.P
 		case key >= 0:
 			e.Columns = append(e.Columns, partitionKey(table.PartitionKeys[key], key, listing.Files, e.rowsBySize()))
 		default:
-			e.Columns, analyzed = append(e.Columns, e.column(index, analyzed[0])), analyzed[1:]
+			e.Columns = append(e.Columns, e.column(index, analyzed[0]))
+			analyzed = analyzed[1:]
 		}
 	}
 	return &e.Estimate, nil
@@ -73,7 +74,8 @@ func (e *estimation) countRows() {
 		e.Rows = v.rows + rest.rows
 		e.Basis = fmt.Sprintf("partial statistics (%d of %d files) and %s", len(v.entries), len(v.files), rest.basis())
 	default:
-		e.Rows, e.Basis = e.allFooters().rows, e.allFooters().basis()
+		e.Rows = e.allFooters().rows
+		e.Basis = e.allFooters().basis()
 	}
 	e.overrideRows()
 }
@@ -97,7 +99,8 @@ func (e *estimation) overrideRows() {
 			for _, file := range files {
 				rows -= rowsOf(file)
 			}
-			e.Rows, e.Basis = max(e.Rows+rows, 0), byHand
+			e.Rows = max(e.Rows+rows, 0)
+			e.Basis = byHand
 		}
 	}
 }
@@ -114,7 +117,8 @@ func (e *estimation) rowsBySize() func(meta.File) int64 {
 }
 
 func (e *estimation) column(index int, analyzed covered) *meta.ColStatistics {
-	column, useColumns := e.table.Columns[index], conf.FetchColumnStats.Get(e.env.Settings)
+	column := e.table.Columns[index]
+	useColumns := conf.FetchColumnStats.Get(e.env.Settings)
 	stats, missing := analyzed.stats, false
 	switch {
 	case !useColumns:
@@ -130,9 +134,11 @@ func (e *estimation) column(index int, analyzed covered) *meta.ColStatistics {
 		stats = e.shared.ColumnStats[column.Name]
 		rescale(stats, e.shared.NumRows, e.Rows)
 	case e.allFooters().rows == 0:
-		stats, missing = guess(column, e.Rows, e.env.Settings), true
+		stats = guess(column, e.Rows, e.env.Settings)
+		missing = true
 	default:
-		stats, missing = e.allFooters().column(column, index, e.env.Settings), true
+		stats = e.allFooters().column(column, index, e.env.Settings)
+		missing = true
 		rescale(stats, e.allFooters().rows, e.Rows)
 	}
 	properties := e.table.Properties

@@ -74,13 +74,17 @@ func (s *footerSample) basis() string {
 func (s *footerSample) column(column meta.Column, index int, settings conf.Settings) *meta.ColStatistics {
 	stats := guess(column, s.rows, settings)
 	var nulls, size, dictionary, rows int64
-	nullsKnown, bounded := len(s.footers) > 0, true
+	nullsKnown := len(s.footers) > 0
+	bounded := true
 	for _, footer := range s.footers {
 		if index >= len(footer.Columns) {
 			return stats
 		}
 		c := footer.Columns[index]
-		nulls, size, dictionary, rows = nulls+c.Nulls, size+c.RawSize, max(dictionary, c.Distinct), rows+footer.Rows
+		nulls = nulls + c.Nulls
+		size = size + c.RawSize
+		dictionary = max(dictionary, c.Distinct)
+		rows = rows + footer.Rows
 		nullsKnown = nullsKnown && c.Nulls >= 0
 		if c.Min.Valid && c.Max.Valid {
 			widen(stats, c.Min, c.Max)
@@ -103,7 +107,8 @@ func (s *footerSample) column(column meta.Column, index int, settings conf.Setti
 
 // countDistinct takes the values of a discrete type to fill their range, or else trusts the largest dictionary.
 func (s *footerSample) countDistinct(stats *meta.ColStatistics, dictionary int64) {
-	t, present := stats.ColType, max(s.rows-stats.NumNulls, 1)
+	t := stats.ColType
+	present := max(s.rows-stats.NumNulls, 1)
 	values := math.Inf(1)
 	if step := meta.Step(t); step > 0 && stats.Min.Valid {
 		values = math.Round((meta.Position(t, stats.Max)-meta.Position(t, stats.Min))/step) + 1

@@ -71,7 +71,8 @@ func isClustered(column *vec.Vector, places []int64) bool {
 	}
 	slices.SortFunc(values, types.Compare)
 	median := vec.Of(column.Type, values[len(values)/2])
-	sums, counts := map[int64]float64{}, map[int64]float64{}
+	sums := map[int64]float64{}
+	counts := map[int64]float64{}
 	for row, place := range places {
 		sums[place] += float64(vec.Compare(column, row, median, 0)) / 2
 		counts[place]++

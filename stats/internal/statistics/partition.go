@@ -12,7 +12,8 @@ func partitionKey(column meta.Column, key int, files []meta.File, rowsOf func(me
 	var last *meta.Partition
 	for _, file := range files {
 		if file.Partition != last {
-			points, last = append(points, sketch.Point{Value: file.Partition.Values[key]}), file.Partition
+			points = append(points, sketch.Point{Value: file.Partition.Values[key]})
+			last = file.Partition
 		}
 		points[len(points)-1].Weight += float64(rowsOf(file))
 	}

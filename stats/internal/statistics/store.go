@@ -103,7 +103,9 @@ func isRemark(key string) bool {
 }
 
 func (s *Store) readIndex(r *wire.Reader) {
-	generation, surplus, totals := r.Word(), r.Int(), readParts(r)
+	generation := r.Word()
+	surplus := r.Int()
+	totals := readParts(r)
 	entries := make([]entry, r.Len())
 	byName := make(map[string]*entry, len(entries))
 	for i := range entries {
@@ -112,10 +114,15 @@ func (s *Store) readIndex(r *wire.Reader) {
 		for _, number := range e.numbers() {
 			*number = r.Int()
 		}
-		e.exact, e.hasFooter, e.segment = r.Bool(), r.Bool(), r.Word()
+		e.exact = r.Bool()
+		e.hasFooter = r.Bool()
+		e.segment = r.Word()
 	}
 	if r.Err() == nil {
-		s.generation, s.surplus, s.figures, s.entries = generation, surplus, totals, byName
+		s.generation = generation
+		s.surplus = surplus
+		s.figures = totals
+		s.entries = byName
 	}
 }
 

@@ -167,7 +167,10 @@ func decodeStatistics(data []byte, column meta.Column) (*meta.ColStatistics, err
 	for _, count := range statisticsCounts(s) {
 		*count = r.Int()
 	}
-	s.AvgColLen, s.IsPrimaryKey, s.Min, s.Max = r.Float(), r.Bool(), r.Value(t), r.Value(t)
+	s.AvgColLen = r.Float()
+	s.IsPrimaryKey = r.Bool()
+	s.Min = r.Value(t)
+	s.Max = r.Value(t)
 	s.Histogram = make([]types.Value, r.Len())
 	for i := range s.Histogram {
 		s.Histogram[i] = r.Value(t)

@@ -177,7 +177,8 @@ func (s *Store) mergeTotals(ctx context.Context, u *Update, anew bool) (parts, e
 		for _, sketches := range encoded {
 			s.mergeEncoded(merged, sketches, indexes)
 		}
-		from, to := indexes[0], indexes[0]+len(indexes)
+		from := indexes[0]
+		to := indexes[0] + len(indexes)
 		mergeColumns(merged[from:to], u.merged[from:to])
 		s.setFigures(merged)
 		if len(s.entries)+len(u.entries) > fewFiles {

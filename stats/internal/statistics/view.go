@@ -22,7 +22,8 @@ func (s *Store) View(files []meta.File) *View {
 	v := &View{store: s, files: files}
 	for _, file := range files {
 		if e := s.current(file); e != nil {
-			v.entries, v.rows = append(v.entries, e), v.rows+e.rows
+			v.entries = append(v.entries, e)
+			v.rows = v.rows + e.rows
 		} else {
 			v.unknown = append(v.unknown, file)
 		}

@@ -63,7 +63,8 @@ func (m LocationMap) rewrite(location string) (path string, mapped bool, err err
 			return "", false, diag.Errorf("%q in %s is not of the form prefix=folder", pair, conf.LocationMap.Key)
 		}
 		if len(from) > longest && vfs.Within(location+"/", from) {
-			path, longest = to+"/"+location[min(len(from), len(location)):], len(from)
+			path = to + "/" + location[min(len(from), len(location)):]
+			longest = len(from)
 		}
 	}
 	return path, longest > 0, nil

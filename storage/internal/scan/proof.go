@@ -125,7 +125,8 @@ func (l *layout) proveComparison(op expr.Op, left, right *expr.Expr) proof {
 		op = expr.OpLt
 		left, right = right, left
 	}
-	leftZoner, rightZoner := l.zoner(left), l.zoner(right)
+	leftZoner := l.zoner(left)
+	rightZoner := l.zoner(right)
 	return func(known *facts) outcomes {
 		a, b := leftZoner(known), rightZoner(known)
 		if a.OnlyNulls || b.OnlyNulls {

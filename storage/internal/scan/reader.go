@@ -48,7 +48,8 @@ func (s *scan) NewReader() access.Reader {
 	for slot, t := range s.types {
 		r.values[slot] = slotValues{spares: [2]*vec.Vector{vec.New(t), vec.New(t)}, constant: vec.New(t)}
 	}
-	r.batch, r.part = &vec.Batch{Cols: make([]*vec.Vector, len(s.output))}, &vec.Batch{}
+	r.batch = &vec.Batch{Cols: make([]*vec.Vector, len(s.output))}
+	r.part = &vec.Batch{}
 	for _, slot := range s.output {
 		r.part.Cols = append(r.part.Cols, vec.New(s.types[slot]))
 	}

@@ -75,7 +75,8 @@ func mapBounds(e *expr.Expr, argument zoner) zoner {
 	}
 	return func(known *facts) format.Zone {
 		zone := argument(known)
-		zone.Min, zone.Max = apply(zone.Min), apply(zone.Max)
+		zone.Min = apply(zone.Min)
+		zone.Max = apply(zone.Max)
 		zone.NoNulls = zone.NoNulls && zone.Min.Valid && zone.Max.Valid
 		return zone
 	}

@@ -220,7 +220,8 @@ func (r *registry) withSuggestion(finding Finding) Finding {
 	if len(elsewhere) > 0 {
 		fault = fault.Hint("did you mean %s?", slices.Min(elsewhere))
 	}
-	finding.Message, finding.missing = fault.Message(), tableName{}
+	finding.Message = fault.Message()
+	finding.missing = tableName{}
 	return finding
 }
 

@@ -110,7 +110,8 @@ func (r *run) visit(statement engine.Statement, err error) error {
 // set leaves undefined variables in the value, so that each gets a stand-in that suits the place where it is used.
 func (r *run) set(statement engine.Statement) error {
 	key, value, assigns := strings.Cut(statement.Text[len("set"):], "=")
-	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	key = strings.TrimSpace(key)
+	value = strings.TrimSpace(value)
 	if pinned, ok := r.pinned[key]; ok {
 		return r.session.Set(key, pinned)
 	}
@@ -149,7 +150,8 @@ func (r *run) checkStatement(statement engine.Statement) {
 	r.add(statement, pos, Error, message)
 	if missing := best.missing(); missing != nil {
 		added := &r.findings[len(r.findings)-1]
-		added.Message, added.missing = fmt.Sprintf("table %s does not exist", ShowVariables(missing.String())), missing.tableName
+		added.Message = fmt.Sprintf("table %s does not exist", ShowVariables(missing.String()))
+		added.missing = missing.tableName
 	}
 }
 
@@ -185,7 +187,8 @@ func (r *run) findingAt(file string, pos diag.Pos, severity Severity, message st
 func (r *run) addStep(a *attempt) {
 	place := r.findingAt(a.statement.File, a.statement.Pos(), "", "")
 	step := Step{File: place.File, Line: place.Line, Bound: a.err == nil, Aliases: map[string]string{}}
-	step.Temporary, step.View = createsTemporary(a.tree), a.tree.Is(ast.CreateView)
+	step.Temporary = createsTemporary(a.tree)
+	step.View = a.tree.Is(ast.CreateView)
 	if step.View && step.Bound {
 		a.bound = r.bindView(a.tables[0].tableName)
 	}

@@ -29,7 +29,8 @@ var beforeNames = []string{"use", "database", "table", "view", "exists", "from",
 func roleOf(before, after string) role {
 	const reach = 100 // bytes; a statement may be very long
 	words := strings.Fields(strings.ToLower("; ; " + before[max(0, len(before)-reach):]))
-	last, previous := words[len(words)-1], words[len(words)-2]
+	last := words[len(words)-1]
+	previous := words[len(words)-2]
 	switch {
 	case endsInText(before):
 		return inText

@@ -138,14 +138,19 @@ func (c *comparison) addTables(ctx context.Context, before, after *version) erro
 // add compares two sets of rows, of which one may be nil.
 func (c *comparison) add(o *Output, old, now *rowset.Set) {
 	if old == nil {
-		o.OnlyIn, old = "new", &rowset.Set{Columns: now.Columns}
+		o.OnlyIn = "new"
+		old = &rowset.Set{Columns: now.Columns}
 	} else if now == nil {
-		o.OnlyIn, now = "old", &rowset.Set{Columns: old.Columns}
+		o.OnlyIn = "old"
+		now = &rowset.Set{Columns: old.Columns}
 	}
-	o.OldRows, o.NewRows = len(old.Rows), len(now.Rows)
+	o.OldRows = len(old.Rows)
+	o.NewRows = len(now.Rows)
 	columns := o.keepSharedColumns(old, now)
 	lost, added := rowset.Subtract(old.Rows, now.Rows, columns)
-	o.Lost, o.Added, o.Changed = append([]Row{}, lost...), append([]Row{}, added...), []Change{}
+	o.Lost = append([]Row{}, lost...)
+	o.Added = append([]Row{}, added...)
+	o.Changed = []Change{}
 	if places := placesOf(c.keys, o.Columns); len(c.keys) > 0 && len(places) == len(c.keys) {
 		c.usedKeys = true
 		o.pairByKey(places, columns)
@@ -157,7 +162,8 @@ func (c *comparison) add(o *Output, old, now *rowset.Set) {
 
 // keepSharedColumns matches columns by their places if there are as many of each, and else by their names.
 func (o *Output) keepSharedColumns(old, now *rowset.Set) []types.Field {
-	oldNames, newNames := namesOf(old.Columns), namesOf(now.Columns)
+	oldNames := namesOf(old.Columns)
+	newNames := namesOf(now.Columns)
 	o.Columns = newNames
 	if len(oldNames) == len(newNames) {
 		return now.Columns
@@ -203,7 +209,8 @@ func (o *Output) pairByKey(key []int, columns []types.Field) {
 		}
 		return groups
 	}
-	lost, added := byKey(o.Lost), byKey(o.Added)
+	lost := byKey(o.Lost)
+	added := byKey(o.Added)
 	isPaired := func(row Row) bool { return len(lost[row.Pick(key).Key()]) == 1 && len(added[row.Pick(key).Key()]) == 1 }
 	for _, old := range o.Lost {
 		if isPaired(old) {
@@ -211,7 +218,8 @@ func (o *Output) pairByKey(key []int, columns []types.Field) {
 			o.Changed = append(o.Changed, Change{old, now, summarize(old, now, key, columns)})
 		}
 	}
-	o.Lost, o.Added = slices.DeleteFunc(o.Lost, isPaired), slices.DeleteFunc(o.Added, isPaired)
+	o.Lost = slices.DeleteFunc(o.Lost, isPaired)
+	o.Added = slices.DeleteFunc(o.Added, isPaired)
 }
 
 func summarize(old, now Row, key []int, columns []types.Field) string {

@@ -161,7 +161,9 @@ func (v *version) findTable(ctx context.Context, named *meta.Table) (*meta.Table
 	for i, w := range slices.Backward(v.writes) {
 		if w.table.Kind == meta.Path && w.table.Location == named.Location {
 			table := *w.table
-			table.Kind, table.Database, table.Name = meta.External, "default", fmt.Sprintf("directory$%d", i)
+			table.Kind = meta.External
+			table.Database = "default"
+			table.Name = fmt.Sprintf("directory$%d", i)
 			return &table, v.session.Change(ctx, meta.Change{Kind: meta.CreateTable, Table: &table})
 		}
 	}

@@ -67,7 +67,9 @@ func (g *Generator) Run(ctx context.Context) (*Report, error) {
 			return nil, err
 		}
 		if trial.score > bestScore {
-			best, bestScore, report.Warnings = data, trial.score, trial.warnings
+			best = data
+			bestScore = trial.score
+			report.Warnings = trial.warnings
 		}
 	}
 	for _, source := range s.order {

@@ -127,7 +127,8 @@ func (in *input) sample(ctx context.Context, s *engine.Session) error {
 
 // withoutPlace drops a position that lies in a statement of our own.
 func withoutPlace(err error) error {
-	if _, message := diag.Split(err); err != nil && !errors.Is(err, context.Canceled) {
+	if err != nil && !errors.Is(err, context.Canceled) {
+		_, message := diag.Split(err)
 		return errors.New(message)
 	}
 	return err

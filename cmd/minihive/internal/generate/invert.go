@@ -112,7 +112,8 @@ func (s *solver) steerConcat(parts []*expr.Expr, want string) {
 }
 
 func (s *solver) collectionFor(call *expr.Expr, args []types.Value, want types.Value) (types.Value, bool) {
-	t, items := call.Args[0].Type, slices.Clone(args[0].Items)
+	t := call.Args[0].Type
+	items := slices.Clone(args[0].Items)
 	grow := func(size int) {
 		for len(items) < size {
 			items = append(items, s.fresh(column{Type: t.Element()}))

@@ -157,7 +157,8 @@ func (s *solver) steerComputed(e *expr.Expr, want types.Value) {
 // convert casts a value. A whole number becomes text without a fraction.
 func (s *solver) convert(value types.Value, from, to types.Type) types.Value {
 	if from.IsFloating() && to.IsText() && value.Float == math.Trunc(value.Float) {
-		value, from = fromNumber(value.Float, types.BigInt), types.BigInt
+		value = fromNumber(value.Float, types.BigInt)
+		from = types.BigInt
 	}
 	if !types.CanCast(from, to) {
 		return types.Null
@@ -181,7 +182,8 @@ func (s *solver) approach(call, arg *expr.Expr, want float64) {
 	for _, each := range call.Args {
 		s.ensureValue(each)
 	}
-	x, stride := toNumber(s.value(arg), arg.Type), 1.0
+	x := toNumber(s.value(arg), arg.Type)
+	stride := 1.0
 	at := func(x float64) (float64, bool) {
 		result := s.valueWith(call, arg, fromNumber(x, arg.Type))
 		return toNumber(result, call.Type), result.Valid

@@ -333,7 +333,8 @@ func (w walker) scalar(op *ir.Op) terms {
 			added.isOnly = true
 		}
 	}
-	cells, row := slices.Concat(w.known[key], w.scalars[key]), terms{}
+	cells := slices.Concat(w.known[key], w.scalars[key])
+	row := terms{}
 	for i, id := range op.Cols() {
 		row[id] = cells[i]
 	}

@@ -20,7 +20,8 @@ type box struct{ x, y, width int }
 
 // layers puts each table to the right of its parents among tables, as far as cycles allow.
 func (p *page) layers(tables []string) (layers [][]string) {
-	isDrawn, depths := setOf(tables), map[string]int{}
+	isDrawn := setOf(tables)
+	depths := map[string]int{}
 	var depthOf func(string) int
 	depthOf = func(table string) int {
 		if known, ok := depths[table]; ok {
@@ -89,7 +90,9 @@ func (p *page) draw(tables []string, chosen string) {
 				continue
 			}
 			to := boxes[table]
-			startX, startY, endY := from.x+from.width, from.y+boxHeight/2, to.y+boxHeight/2
+			startX := from.x + from.width
+			startY := from.y + boxHeight/2
+			endY := to.y + boxHeight/2
 			p.Add(`<path class="%s" d="M%d %dC%d %d %d %d %d %d"/>`, classIf(table == chosen || parent == chosen, "chosen"),
 				startX, startY, startX+layerGap/2, startY, to.x-layerGap/2, endY, to.x, endY)
 		}

@@ -34,7 +34,8 @@ func (l links) reversed() links {
 
 // reach lists the other names that can be reached from start, the nearest first.
 func (l links) reach(start string) []string {
-	found, seen := []string{start}, map[string]bool{start: true}
+	found := []string{start}
+	seen := map[string]bool{start: true}
 	for i := 0; i < len(found); i++ {
 		for _, next := range l[found[i]] {
 			if !seen[next] {
@@ -76,7 +77,8 @@ func (l *Lineage) Narrow(name string) error {
 		return err
 	}
 	f := &Focus{Column: column, Sources: union(values.reach(column)), Feeds: union(values.reversed().reach(column))}
-	f.Conditions, f.Affects = without(all.reach(column), f.Sources), without(users.reach(column), f.Feeds)
+	f.Conditions = without(all.reach(column), f.Sources)
+	f.Affects = without(users.reach(column), f.Feeds)
 	l.Focus = f
 	related := []string{column}
 	related = slices.Concat(related, f.Sources, f.Conditions, f.Feeds, f.Affects)

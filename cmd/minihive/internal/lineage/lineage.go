@@ -149,7 +149,9 @@ func (b *builder) lasting(tables []string) []string {
 }
 
 func (b *builder) addTables(step check.Step) {
-	reads, writes, creates := shown(step.Reads), shown(step.Writes), shown(step.Creates)
+	reads := shown(step.Reads)
+	writes := shown(step.Writes)
+	creates := shown(step.Creates)
 	parents := b.lasting(reads)
 	for _, table := range reads {
 		if t := b.temporaries[table]; t != nil {

@@ -48,7 +48,8 @@ func order(scripts []*Script) (ordered []*Script, cycles [][]string) {
 
 // prerequisites returns the function that lists the scripts that must run before one.
 func prerequisites(scripts []*Script) func(*Script) []*Script {
-	creators, writers := map[string][]*Script{}, map[string][]*Script{}
+	creators := map[string][]*Script{}
+	writers := map[string][]*Script{}
 	for _, script := range scripts {
 		for _, table := range script.Creates {
 			creators[table] = append(creators[table], script)

@@ -105,7 +105,8 @@ func (p *page) addLinks(label string, tables []string) {
 
 func (p *page) addTable(table string) {
 	p.Add(`<section id="%s"><h2>%s</h2>`, p.anchors[table], table)
-	above, below := p.parents.reach(table), p.children.reach(table)
+	above := p.parents.reach(table)
+	below := p.children.reach(table)
 	p.Add(`<p>Tables upstream: %d. Downstream: %d.`, len(above), len(below))
 	if max(len(above), len(below)) > maxOnEachSide {
 		p.Add(`The nearest are drawn.`)

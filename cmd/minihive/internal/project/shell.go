@@ -227,7 +227,8 @@ func (r *shellReader) readCall(call *syntax.CallExpr, redirections []*syntax.Red
 		}
 	}
 	if len(text) > 0 {
-		script.Script, script.fragments = engine.Script{File: r.File, Text: text.String()}, text
+		script.Script = engine.Script{File: r.File, Text: text.String()}
+		script.fragments = text
 		r.scripts = append(r.scripts, script)
 	}
 }

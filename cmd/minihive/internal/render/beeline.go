@@ -170,9 +170,13 @@ func (x xmlRows) begin() { fmt.Fprintln(x.out, "<resultset>") }
 func (x xmlRows) end()   { fmt.Fprintln(x.out, "</resultset>") }
 
 func (x xmlRows) row(cells []string) {
-	opening, field, closing := "  <result>\n", "    <%[1]s>%[2]s</%[1]s>\n", "  </result>\n"
+	opening := "  <result>\n"
+	field := "    <%[1]s>%[2]s</%[1]s>\n"
+	closing := "  </result>\n"
 	if x.attributes {
-		opening, field, closing = "  <result", ` %s="%s"`, "/>\n"
+		opening = "  <result"
+		field = ` %s="%s"`
+		closing = "/>\n"
 	}
 	fmt.Fprint(x.out, opening)
 	for i, cell := range cells {

@@ -181,7 +181,8 @@ func (t *test) runScript(ctx context.Context, script engine.Script) error {
 		t.rows = nil
 		err := t.runner.RunStatement(ctx, statement)
 		failure, failed := errors.AsType[*project.Note](err)
-		block, place := blocks[i], project.PlaceIn(statement, diag.Pos{})
+		block := blocks[i]
+		place := project.PlaceIn(statement, diag.Pos{})
 		switch {
 		case errors.Is(err, engine.ErrQuit) && len(blocks) > 0:
 			return &project.Note{Place: place, Message: "the session ends here, before all that is expected has been checked"}
@@ -247,7 +248,8 @@ func (t *test) execute(ctx context.Context, statement engine.Statement, tree *as
 	}
 	rows, err := rowset.Collect(result, conf.MemoryLimit.Get(session.Settings)/2)
 	if len(rows.Columns) > 0 {
-		t.rows, t.ordered = rows, tree.Find(ast.Insert).Has(ast.OrderBy)
+		t.rows = rows
+		t.ordered = tree.Find(ast.Insert).Has(ast.OrderBy)
 	}
 	return err
 }

@@ -101,7 +101,8 @@ func (e *extreme) mergeFloats(groups []int32, v *vec.Vector) {
 }
 
 func (e *extreme) mergeTexts(groups []int32, v *vec.Vector) {
-	texts, best := v.Strings(), e.best.Strings()
+	texts := v.Strings()
+	best := e.best.Strings()
 	seen := e.best.Validity()
 	valid := v.Validity()
 	// While the group stays the same, the first bytes of its best value rule out most rows. Their bits flip as for integers.

@@ -59,11 +59,13 @@ type operands struct {
 }
 
 func (op decimalOperator) bind(call fn.Call) (*fn.Scalar, error) {
-	left, right := digitsOf(call.Args[0]), digitsOf(call.Args[1])
+	left := digitsOf(call.Args[0])
+	right := digitsOf(call.Args[1])
 	result := op.resultType(left, right)
 	s := scales{left.scale, right.scale, int(result.Scale)}
 	return call.Gives(result, fn.EachBatch(func(args []*vec.Vector, out *vec.Vector) {
-		x, y := decimal.Of(args[0]), decimal.Of(args[1])
+		x := decimal.Of(args[0])
+		y := decimal.Of(args[1])
 		mayBeNarrow := op.narrow != nil && out.Len() > 0 && x.IsNarrow() && y.IsNarrow()
 		if mayBeNarrow && op.narrow(operands{s, x, y}, out) {
 			return
@@ -90,7 +92,8 @@ func addNarrow(o operands, sign int64, out *vec.Vector) bool {
 		return false
 	}
 	results := out.ResetNarrow(out.Len())
-	x, y := o.x.Values[:len(results)], o.y.Values[:len(results)]
+	x := o.x.Values[:len(results)]
+	y := o.y.Values[:len(results)]
 	factorX, factorY := types.NarrowPow10[shiftX], sign*types.NarrowPow10[shiftY]
 	switch {
 	case o.x.IsConstant():

@@ -148,7 +148,8 @@ func BindArrayMember(call fn.Call) (*fn.Scalar, error) {
 	member := int(call.Args[1].Constant.Int())
 	memberType := call.Args[0].Type.Element().Fields()[member].Type
 	return call.Gives(types.Array(memberType), fn.EachRow(func(r *fn.Row) {
-		structs, members := r.Args[0].Child(0), r.Out.Child(0)
+		structs := r.Args[0].Child(0)
+		members := r.Out.Child(0)
 		for at := range fn.Entries(r.Span(0)) {
 			if structs.IsNull(at) {
 				members.AppendNulls(1)

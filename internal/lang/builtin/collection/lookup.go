@@ -46,10 +46,12 @@ func findValues(entries []int32, collection, wanted *vec.Vector) {
 	candidates := collection.Child(0)
 	switch wanted.Layout() {
 	case types.Int64s:
-		left, right := candidates.Int64s(), wanted.Int64s()
+		left := candidates.Int64s()
+		right := wanted.Int64s()
 		findFirst(entries, collection, wanted, func(at, i int) bool { return left[at] == right[i] })
 	case types.Views:
-		left, right := candidates.Strings(), wanted.Strings()
+		left := candidates.Strings()
+		right := wanted.Strings()
 		findFirst(entries, collection, wanted, func(at, i int) bool { return left.Views[at].Head == right.Views[i].Head && left.Equal(at, &right, i) })
 	default:
 		findFirst(entries, collection, wanted, func(at, i int) bool { return vec.Compare(candidates, at, wanted, i) == 0 })

@@ -139,7 +139,8 @@ func datePart(part func(days int64) int) fn.Binder {
 func addDays(sign int64) fn.Code {
 	return fn.EachBatch(func(args []*vec.Vector, out *vec.Vector) {
 		results := out.Int64s()
-		x, y := args[0].Int64s()[:len(results)], args[1].Int64s()[:len(results)]
+		x := args[0].Int64s()[:len(results)]
+		y := args[1].Int64s()[:len(results)]
 		for i := range results {
 			results[i] = x[i] + sign*y[i]
 		}
@@ -203,7 +204,8 @@ func addMonths(r *fn.Row, pattern *javatime.Formatter) {
 	year, month, day := types.CivilFromDays(t.Days())
 	isLast := day == types.DaysInMonth(year, month)
 	years, sinceJanuary := types.FloorDiv(int64(month-1)+r.Int(1), 12)
-	year, month = year+int(years), int(sinceJanuary)+1
+	year = year + int(years)
+	month = int(sinceJanuary) + 1
 	if last := types.DaysInMonth(year, month); isLast || day > last {
 		day = last
 	}

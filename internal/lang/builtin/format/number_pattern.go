@@ -133,12 +133,15 @@ func (s *subpattern) format() (*numberFormat, error) {
 		f.groupSize = len(whole) - comma - 1
 	}
 	whole = strings.ReplaceAll(whole, ",", "")
-	wholeZeros, fractionZeros := strings.TrimLeft(whole, "#"), strings.TrimRight(fraction, "#")
+	wholeZeros := strings.TrimLeft(whole, "#")
+	fractionZeros := strings.TrimRight(fraction, "#")
 	if strings.Contains(wholeZeros+fractionZeros, "#") {
 		return nil, errMarks
 	}
-	f.minWhole, f.maxWhole = len(wholeZeros), len(whole)
-	f.minFraction, f.maxFraction = len(fractionZeros), len(fraction)
+	f.minWhole = len(wholeZeros)
+	f.maxWhole = len(whole)
+	f.minFraction = len(fractionZeros)
+	f.maxFraction = len(fraction)
 	f.alwaysShowsPoint = hasPoint && (whole == "" || fraction == "")
 	if hasPoint && !strings.Contains(s.marks, "0") { // the # next to the point then counts as a 0
 		f.minWhole = min(len(whole), 1)

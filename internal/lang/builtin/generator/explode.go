@@ -30,7 +30,8 @@ func (e *entries) list(collection *vec.Vector, rows int, sources []int32) []int3
 	const few = 4
 	first := len(sources)
 	sources = slices.Grow(sources, count+few)
-	childRows, parents := vec.Resize(e.rows, count+few), sources[first:first+count+few]
+	childRows := vec.Resize(e.rows, count+few)
+	parents := sources[first : first+count+few]
 	at := 0
 	for i, span := range spans {
 		if valid.IsNull(i) {

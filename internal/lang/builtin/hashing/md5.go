@@ -78,7 +78,8 @@ func (k *md5Kernel) add(row int, text []byte) {
 		block := &k.input[b]
 		for word := 0; word < md5BlockWords; word += 2 {
 			pair := binary.LittleEndian.Uint64(padded[4*word:])
-			block[word][lane], block[word+1][lane] = uint32(pair), uint32(pair>>32)
+			block[word][lane] = uint32(pair)
+			block[word+1][lane] = uint32(pair >> 32)
 		}
 	}
 	k.rows[lane] = row

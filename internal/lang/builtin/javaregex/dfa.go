@@ -163,7 +163,8 @@ func (d *dfa) start(at int) state {
 func (d *dfa) addTransition(from state, column int) state {
 	c := closure{atEnd: column == d.endColumn()}
 	for _, t := range slices.Concat(d.threads[from], d.restart) {
-		in, progress := d.program.insts[t>>32], int(uint32(t))
+		in := d.program.insts[t>>32]
+		progress := int(uint32(t))
 		if c.atEnd {
 			c.add(in, progress)
 		} else {

@@ -196,7 +196,9 @@ func (r *dateTimeReading) readZone(e *element) bool {
 	zone, rest, found := cutZoneID(r.rest)
 	if e.kind == zoneNameKind {
 		if named, ok := cutZoneName(r.rest, e.length, time.UTC); ok && len(named.rest) <= len(rest) {
-			zone, rest, found = named.zone, named.rest, true
+			zone = named.zone
+			rest = named.rest
+			found = true
 		}
 	}
 	if !found {

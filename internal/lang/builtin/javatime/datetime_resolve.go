@@ -219,7 +219,8 @@ func (r *resolver) deriveClock(seconds int64) {
 
 // resolveClock needs the hour, and no field may be missing between that and the smallest one.
 func (r *resolver) resolveClock() {
-	hasFraction, hasSecond := r.has(nanoOfSecond), r.has(second)
+	hasFraction := r.has(nanoOfSecond)
+	hasSecond := r.has(second)
 	if r.style != Strict && r.has(halfOfDay) && !r.has(hourOfDay) && !r.has(minute) && !hasSecond && !hasFraction {
 		r.set(hourOfDay, 12*r.take(halfOfDay)+6) // the middle of that half
 	}

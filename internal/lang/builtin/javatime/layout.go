@@ -207,7 +207,9 @@ func (l *layout) localSeconds(digits *layoutRoom, text string) (seconds int64, o
 	if l.monthName != absent {
 		month = monthNamed(text[l.monthName:][:nameBytes])
 	}
-	hour, minute, second := digits.pair(l.hour), digits.pair(l.minute), digits.pair(l.second)
+	hour := digits.pair(l.hour)
+	minute := digits.pair(l.minute)
+	second := digits.pair(l.second)
 	if year < firstYear || !types.IsDate(year, month, day) || hour >= 24 || minute >= 60 || second >= 60 {
 		return 0, false
 	}
@@ -233,7 +235,8 @@ func monthNamed(name string) int {
 // offset returns that in a text that has been read.
 func (l *layout) offset(digits *layoutRoom, text string) (seconds int64, ok bool) {
 	sign, _ := cutSign(text[l.offsetSign:])
-	hours, minutes := digits.pair(l.offsetSign+1), digits.pair(len(text)-2)
+	hours := digits.pair(l.offsetSign + 1)
+	minutes := digits.pair(len(text) - 2)
 	seconds = int64(hours*types.SecondsPerHour + minutes*types.SecondsPerMinute)
 	return sign * seconds, sign != 0 && minutes < 60 && seconds <= largestOffset
 }

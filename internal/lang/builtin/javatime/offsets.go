@@ -54,7 +54,9 @@ func (o *Offsets) lookUp(zone *time.Location, seconds int64) (offset int64, ok b
 	offset = offsetAt(zone, start-margin)
 	_, end := time.Unix(start-margin, 0).In(zone).ZoneBounds()
 	if end.IsZero() {
-		o.hasFinal, o.finalFrom, o.final = true, start, offset
+		o.hasFinal = true
+		o.finalFrom = start
+		o.final = offset
 		return offset, true
 	}
 	ok = end.Unix() > start+1<<stretchBits+margin

@@ -115,7 +115,9 @@ func (r *tolerantReading) readZone() (ok bool) {
 
 // isOwnZone reports whether an abbreviation is that of the reader's zone all year round: CST is in China too.
 func (r *tolerantReading) isOwnZone(name string) bool {
-	year, month, day := r.getOr(yearOfEra, shortYearBase), r.getOr(month, 1), r.getOr(dayOfMonth, 1)
+	year := r.getOr(yearOfEra, shortYearBase)
+	month := r.getOr(month, 1)
+	day := r.getOr(dayOfMonth, 1)
 	noon := time.Date(int(year), time.Month(month), int(day), 12, 0, 0, 0, r.zone)
 	own, _ := noon.Zone()
 	return own == name && noon.IsDST() == noon.AddDate(0, 6, 0).IsDST()
@@ -141,7 +143,9 @@ func (r *tolerantReading) date() (days int64, valid bool) {
 }
 
 func (r *tolerantReading) clock() (seconds int64, valid bool) {
-	hour, minute, second := r.hour(), r.getOr(minute, 0), r.getOr(second, 0)
+	hour := r.hour()
+	minute := r.getOr(minute, 0)
+	second := r.getOr(second, 0)
 	return hour*types.SecondsPerHour + minute*types.SecondsPerMinute + second, hour < 24 && minute < 60 && second < 60
 }
 

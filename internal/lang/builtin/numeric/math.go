@@ -165,7 +165,9 @@ func factorial(n int64) (int64, bool) {
 
 // widthBucket computes in fractions, so that a value on a boundary is never rounded into the wrong bucket.
 func widthBucket(r *fn.Row) {
-	a, start, end := fraction(r, 0), fraction(r, 1), fraction(r, 2)
+	a := fraction(r, 0)
+	start := fraction(r, 1)
+	end := fraction(r, 2)
 	if a == nil || start == nil || end == nil {
 		r.SetNull()
 		return

@@ -92,7 +92,8 @@ func pickGroup(r *fn.Row) {
 
 // pickGroups is pickGroup for a whole batch.
 func pickGroups(source, matches *vec.Vector, group int, out *vec.Vector) {
-	texts, bounds := source.Strings(), matches.Strings()
+	texts := source.Strings()
+	bounds := matches.Strings()
 	results := vec.Values[vec.View](out)
 	out.ShareBuffers(source)
 	for i := range results {

@@ -159,7 +159,8 @@ func (p *mapParser) write(r *fn.Row) {
 
 // lookUp is str_to_map(s)[key].
 func (p *mapParser) lookUp(r *fn.Row) {
-	text, wanted := r.Text(0), r.Text(len(r.Args)-1)
+	text := r.Text(0)
+	wanted := r.Text(len(r.Args) - 1)
 	for _, entry := range slices.Backward(p.entries(r)) {
 		if !strings.HasPrefix(textOf(text, entry), wanted) {
 			continue

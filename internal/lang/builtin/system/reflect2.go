@@ -131,7 +131,9 @@ func javaLength(s string) int64 { return int64(len(chars.AppendUTF16(nil, s))) }
 func trimControls(s string) string { return strings.TrimFunc(s, func(c rune) bool { return c <= ' ' }) }
 
 func replaceAll(r *fn.Row) {
-	s, old, replacement := r.Text(0), r.Text(firstArg), r.Text(firstArg+1)
+	s := r.Text(0)
+	old := r.Text(firstArg)
+	replacement := r.Text(firstArg + 1)
 	if r.Fits(int64(strings.Count(s, old)) * int64(len(replacement))) {
 		r.SetText(strings.ReplaceAll(s, old, replacement))
 	}
@@ -139,7 +141,8 @@ func replaceAll(r *fn.Row) {
 
 func substring(r *fn.Row) {
 	units := chars.AppendUTF16(nil, r.Text(0))
-	begin, end := r.Int(firstArg), r.IntOr(firstArg+1, int64(len(units)))
+	begin := r.Int(firstArg)
+	end := r.IntOr(firstArg+1, int64(len(units)))
 	if begin < 0 || begin > end || end > int64(len(units)) {
 		r.Failf("cannot take the characters from %d to %d of a string of %d", begin, end, len(units))
 		return

@@ -83,7 +83,9 @@ func padRight(r *fn.Row) {
 }
 
 func replace(r *fn.Row) {
-	rest, old, replacement := r.Text(0), r.Text(1), r.Text(2)
+	rest := r.Text(0)
+	old := r.Text(1)
+	replacement := r.Text(2)
 	result := r.Buffer()
 	for old != "" && !r.Stopped() && r.Fits(int64(len(result)+len(rest))) {
 		at := byteset.Index(rest, old)

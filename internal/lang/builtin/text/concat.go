@@ -150,7 +150,8 @@ func (c *concatenation) write(arg *vec.Vector, from, to int) {
 		return
 	}
 	elements := arg.Child(0)
-	texts, spans := elements.Strings(), arg.Spans()
+	texts := elements.Strings()
+	spans := arg.Spans()
 	for i := from; i < to; i++ {
 		for at := range fn.Entries(spans[i]) {
 			if !valid.IsNull(i) && !c.skipped.IsNull(i) && !elements.IsNull(at) {
@@ -163,7 +164,9 @@ func (c *concatenation) write(arg *vec.Vector, from, to int) {
 
 // putColumn appends a text to each of a range of rows. It writes all of a short one's view, whatever its length.
 func (c *concatenation) putColumn(texts *vec.Strings, valid vec.Bitmap, from, to int) {
-	room, ends, skipped := c.room, c.ends[from:to], c.skipped
+	room := c.room
+	ends := c.ends[from:to]
+	skipped := c.skipped
 	mayHaveNulls := valid != nil || skipped != nil
 	for i, view := range texts.Views[from:to] {
 		if mayHaveNulls && (valid.IsNull(from+i) || skipped.IsNull(from+i)) {

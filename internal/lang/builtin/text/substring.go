@@ -126,7 +126,9 @@ func startsWithASCII(text []byte, n int) bool {
 }
 
 func substringIndex(r *fn.Row) {
-	text, delimiter, count := r.Text(0), r.Text(1), r.Int(2)
+	text := r.Text(0)
+	delimiter := r.Text(1)
+	count := r.Int(2)
 	switch {
 	case delimiter == "" || count == 0:
 	case count > 0:

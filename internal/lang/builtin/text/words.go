@@ -85,7 +85,8 @@ func soundex(text string) (string, bool) {
 func sentences(r *fn.Row) {
 	all := r.Out.Child(0)
 	words := all.Child(0)
-	firstSentence, firstWord := all.Len(), words.Len()
+	firstSentence := all.Len()
+	firstWord := words.Len()
 	rest := strings.TrimSpace(r.Text(0))
 	for rest != "" && !r.Stopped() && r.Fits(int64(words.Len()-firstWord)*fn.BytesPerElement) {
 		start := words.Len()

@@ -155,7 +155,8 @@ func (c *Catalog) OwnedLocations(context.Context) (owned []meta.OwnedLocation, e
 				continue
 			}
 			for key, entry := range p.scan("partition/" + key + "/") {
-				name, own := partitionNameIn(key), record.EntryLocation(entry)
+				name := partitionNameIn(key)
+				own := record.EntryLocation(entry)
 				if string(own) != location+"/"+name {
 					owned = append(owned, meta.OwnedLocation{Table: fullName, Partition: name, Location: c.root.Absolute(string(own))})
 				}

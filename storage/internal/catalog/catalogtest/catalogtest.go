@@ -59,7 +59,8 @@ func wantError(t *testing.T, got, want error) {
 // same compares the printed forms, so that an empty list or map equals a nil one.
 func same[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	gotText, wantText := fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want)
+	gotText := fmt.Sprintf("%+v", got)
+	wantText := fmt.Sprintf("%+v", want)
 	if gotText != wantText {
 		t.Errorf("%s:\n got %s\nwant %s", what, gotText, wantText)
 	}

@@ -141,7 +141,8 @@ func (s *locationSearch) partitionLocations(ctx context.Context, m *client, tabl
 	}
 	var owned []meta.OwnedLocation
 	err := s.eachLocation(ctx, m, table, func(values []string, uri string) {
-		name, location := serverName(table, values), fromURI(uri)
+		name := serverName(table, values)
+		location := fromURI(uri)
 		if location != "" && location != table.Location+"/"+name {
 			owned = append(owned, meta.OwnedLocation{Table: table.FullName(), Partition: name, Location: location})
 		}

@@ -97,7 +97,8 @@ func decodeSparkColumn(column meta.Column, parameters map[string]string) *meta.C
 		MaxColLen:     number("maxLen"),
 	}
 	if text("min") != "" && text("max") != "" {
-		s.Min, s.Max = parseOrNull(column.Type, text("min")), parseOrNull(column.Type, text("max"))
+		s.Min = parseOrNull(column.Type, text("min"))
+		s.Max = parseOrNull(column.Type, text("max"))
 	}
 	return s
 }

@@ -93,7 +93,8 @@ func (t *table) build(lengths []uint8, entryOf func(symbol int) entry) bool {
 		code = 2*code + counts[length]
 	}
 	*t = slices.Grow((*t)[:0], 1<<primaryBits)[:1<<primaryBits]
-	if used := len(lengths) - counts[0]; code != 1<<maxCodeBits {
+	used := len(lengths) - counts[0]
+	if code != 1<<maxCodeBits {
 		if used > 1 || used != counts[1] { // only a code of one bit, or none, may leave a gap
 			return false
 		}

@@ -45,7 +45,8 @@ func appendLogLine(dst []byte, random *rand.Rand) []byte {
 
 func pack(t testing.TB, w io.WriteCloser, data []byte) {
 	_, err := w.Write(data)
-	if err = errors.Join(err, w.Close()); err != nil {
+	err = errors.Join(err, w.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 }

@@ -14,8 +14,12 @@ const chunkBytes = 16
 
 // decodePortably decodes symbols for as long as the input and the output are within their limits.
 func (d *Decoder) decodePortably() outcome {
-	in, position, inputLimit := d.buffer[:cap(d.buffer)], d.position, d.limit
-	out, written, outputLimit := d.output[:cap(d.output)], len(d.output), d.outputLimit()
+	in := d.buffer[:cap(d.buffer)]
+	position := d.position
+	inputLimit := d.limit
+	out := d.output[:cap(d.output)]
+	written := len(d.output)
+	outputLimit := d.outputLimit()
 	result := limitReached
 	for position>>3 <= inputLimit && written <= outputLimit {
 		next := bitsAt(in, position) // which holds the longest match

@@ -66,7 +66,8 @@ func property(table *meta.Table, key string) string {
 
 // SchemaText returns the schema that a table names, or nothing if it names none.
 func (f *Format) SchemaText(table *meta.Table) (string, error) {
-	literal, url := property(table, literalKey), property(table, urlKey)
+	literal := property(table, literalKey)
+	url := property(table, urlKey)
 	if literal != "" || url == "" {
 		return literal, nil
 	}

@@ -127,7 +127,8 @@ func (r *resolver) resolveItems(w wanted, stored *schema) (decoder, error) {
 	}
 	isMap := stored.kind == mapKind
 	return func(in *input, v *vec.Vector, row int) {
-		keys, elements := v.Child(0), v.Child(vec.Bit(isMap))
+		keys := v.Child(0)
+		elements := v.Child(vec.Bit(isMap))
 		first := elements.Len()
 		for count := in.items(); count > 0; count = in.items() {
 			for ; count > 0 && in.Err() == nil; count-- {

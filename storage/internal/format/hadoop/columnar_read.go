@@ -231,7 +231,8 @@ func (c *columnarCursor) Next(limit int) (int, error) {
 		}
 		c.end = 0
 	}
-	memory, wantedBytes := group.in.Memory()+cap(group.key), 0
+	memory := group.in.Memory() + cap(group.key)
+	wantedBytes := 0
 	for _, column := range group.columns {
 		memory += cap(column.stored) + cap(column.data)
 		wantedBytes += max(len(column.stored), len(column.data))

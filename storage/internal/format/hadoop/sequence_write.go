@@ -141,7 +141,9 @@ func (w *sequenceWriter) Size() int { return cap(w.pending) + cap(w.lengths) + c
 
 func (w *sequenceWriter) Flush() error {
 	err := w.writeBlock()
-	w.pending, w.lengths, w.values = nil, nil, nil
+	w.pending = nil
+	w.lengths = nil
+	w.values = nil
 	return err
 }
 

@@ -144,7 +144,8 @@ func (r *decimalReader) rescaleNarrow(out, scales []int64, picked picks) bool {
 func (r *decimalReader) readAny(out *vec.Vector, narrow int, scales []int64) (err error) {
 	out.ResetDirty(len(scales))
 	for i, scale := range scales {
-		value, fits := types.Widen(r.unscaled[i]), true
+		value := types.Widen(r.unscaled[i])
+		fits := true
 		if i >= narrow {
 			value, fits, err = rle.ReadWideVarint(r.digits)
 			if err != nil {

@@ -84,7 +84,8 @@ type timestampWriter struct {
 func (w *timestampWriter) write(v *vec.Vector, rows []int32) error {
 	c := w.column
 	values := v.Int128s()
-	low, high := int64(math.MaxInt64), int64(math.MinInt64)
+	low := int64(math.MaxInt64)
+	high := int64(math.MinInt64)
 	zone := c.file.zone
 	if c.kind == message.Instant {
 		zone = 0

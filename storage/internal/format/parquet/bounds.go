@@ -110,7 +110,8 @@ func (b *bounder) bounds(stats *statistics) (low, high types.Value) {
 }
 
 func (b *bounder) localBounds(stats *statistics) (low, high types.Value) {
-	low, high = b.bound(stats.min), b.bound(stats.max)
+	low = b.bound(stats.min)
+	high = b.bound(stats.max)
 	if b.to != types.Timestamp || !low.Valid || !high.Valid {
 		return types.Null, types.Null
 	}

@@ -92,7 +92,8 @@ func removeChecksums(f *file, data []byte) {
 func hideChecksum(page []byte) {
 	r := thrift.NewReader(page)
 	for id := range r.Fields() {
-		if at := r.Pos(); id == 4 {
+		at := r.Pos()
+		if id == 4 {
 			r.Int()
 			page[at-1], page[at] = 0x18, byte(r.Pos()-at-1) // a string of the same length
 		}
@@ -113,7 +114,8 @@ func readAnything(t *testing.T, file meta.File) {
 		}
 		for _, spec := range []meta.ScanSpec{spec, specOf(table, file)} {
 			err = errors.Join(err, scanAll(t, spec, func(batch *vec.Batch) error {
-				if batch.Clone(); spec.Counts.Rows.Load() > 1e5 {
+				batch.Clone()
+				if spec.Counts.Rows.Load() > 1e5 {
 					return enough
 				}
 				return nil

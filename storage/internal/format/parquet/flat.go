@@ -27,7 +27,9 @@ func newFlatColumn(from *source, leaf *node) (*flatColumn, error) {
 
 func (c *flatColumn) open(group *rowGroup) {
 	c.valueReader.open(group)
-	c.first, c.row, c.end = 0, 0, 0
+	c.first = 0
+	c.row = 0
+	c.end = 0
 }
 
 func (c *flatColumn) size() int { return c.out.Size() + c.joiner.size() + 8*cap(c.present) }

@@ -154,9 +154,11 @@ func (l *layout) describeScalar(e *spec.SchemaElement, t types.Type) spec.Type {
 	case types.KindBinary:
 		return spec.ByteArray
 	case types.KindDecimal:
-		precision, scale := int32(t.Precision), int32(t.Scale)
+		precision := int32(t.Precision)
+		scale := int32(t.Scale)
 		annotate(e, deprecated.Decimal, &spec.DecimalType{Precision: precision, Scale: scale})
-		e.Precision, e.Scale = thrift.New(precision), thrift.New(scale)
+		e.Precision = thrift.New(precision)
+		e.Scale = thrift.New(scale)
 		return spec.FixedLenByteArray // the only form that Hive 2 and 3 read
 	default:
 		return absent

@@ -66,7 +66,8 @@ func extremes[T number](values []T, picked picks) (low, high T) {
 		}
 	}
 	for _, place := range picked {
-		low, high = min(low, values[place]), max(high, values[place])
+		low = min(low, values[place])
+		high = max(high, values[place])
 	}
 	return low, high
 }
@@ -97,7 +98,8 @@ func (s *scratch) narrowDecimalBounds(values *plain, picked picks) bounds {
 func stringBounds(values *plain, picked picks) bounds {
 	low := values.at(picked.place(0))
 	high := low
-	lowPrefix, highPrefix := prefixOf(low), prefixOf(high)
+	lowPrefix := prefixOf(low)
+	highPrefix := prefixOf(high)
 	for i := range picked.count(values.count) {
 		value := values.at(picked.place(i))
 		prefix := prefixOf(value)

@@ -147,7 +147,8 @@ func (f *positionFile) load(ctx context.Context, env *lake.Env) (map[string]*roa
 		byDataFile := map[string]*roaring64.Bitmap{}
 		err := env.ReadRows(ctx, f.path, f.format, columns, func(columns []*vec.Vector, rows int) error {
 			for row := range rows {
-				location, position := columns[0].Value(row), columns[1].Value(row)
+				location := columns[0].Value(row)
+				position := columns[1].Value(row)
 				if !location.Valid || !position.Valid {
 					return diag.InFile(f.path, "is not an Iceberg position delete file: a row lacks file_path or pos")
 				}

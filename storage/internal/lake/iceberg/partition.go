@@ -152,13 +152,15 @@ func (p partitionField) sourceBounds(f *field, stored any) (lower, upper types.V
 	}
 	count, ok := asInteger(stored)
 	if day, isDate := stored.(time.Time); isDate {
-		count, ok = types.TimestampOf(day).Days(), true
+		count = types.TimestampOf(day).Days()
+		ok = true
 	}
 	// Early writers rounded times before 1970 the wrong way, which also put some of them into partition 0.
 	if !ok || count <= 0 {
 		return types.Null, types.Null
 	}
-	start, end := p.periodStart(count), p.periodStart(count+1)
+	start := p.periodStart(count)
+	end := p.periodStart(count + 1)
 	if start.IsZero() {
 		return types.Null, types.Null
 	}

@@ -24,7 +24,9 @@ func parseTemplate(source string, columns int) ([]templatePart, error) {
 	inTurn, done := 0, 0
 	for _, at := range specifier.FindAllStringIndex(source, -1) {
 		groups := specifier.FindStringSubmatch(source[at[0]:])
-		position, size, conversion := groups[1], groups[2], groups[3]
+		position := groups[1]
+		size := groups[2]
+		conversion := groups[3]
 		part := templatePart{literal: source[done:at[0]], column: -1, verb: "%" + size + "s", isUpper: conversion == "S"}
 		done = at[1]
 		switch {

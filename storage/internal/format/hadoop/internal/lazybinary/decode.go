@@ -110,7 +110,8 @@ func decodeItems(in *container.Reader, v *vec.Vector, row int) {
 		v.Child(c).Grow(int(count))
 	}
 	for i := range count * children {
-		child, place := v.Child(int(i%children)), first+int(i/children)
+		child := v.Child(int(i % children))
+		place := first + int(i/children)
 		if present[i/8]>>(i%8)&1 == 0 {
 			child.SetNull(place)
 		} else {

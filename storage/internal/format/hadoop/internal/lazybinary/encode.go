@@ -89,7 +89,8 @@ func appendItems(dst []byte, v *vec.Vector, row int) []byte {
 	flags := len(dst)
 	dst = append(dst, make([]byte, (values+7)/8)...)
 	for i := range values {
-		child, place := v.Child(i%children), int(span.Off)+i/children
+		child := v.Child(i % children)
+		place := int(span.Off) + i/children
 		if !child.IsNull(place) {
 			dst[flags+i/8] |= 1 << (i % 8)
 			dst = appendInner(dst, child, place)
@@ -124,7 +125,8 @@ func appendScalar(dst []byte, v *vec.Vector, row int) []byte {
 
 // appendDayTime gives the seconds and the nanoseconds the same sign.
 func appendDayTime(dst []byte, interval types.Int128) []byte {
-	seconds, nanos := interval.Hi, int64(interval.Lo)
+	seconds := interval.Hi
+	nanos := int64(interval.Lo)
 	if seconds < 0 && nanos > 0 {
 		seconds++
 		nanos -= types.NanosPerSecond
@@ -133,7 +135,8 @@ func appendDayTime(dst []byte, interval types.Int128) []byte {
 }
 
 func appendTimestamp(dst []byte, moment types.Int128) []byte {
-	low, high := uint32(moment.Hi&(moreFlag-1)), moment.Hi>>secondBits
+	low := uint32(moment.Hi & (moreFlag - 1))
+	high := moment.Hi >> secondBits
 	reversed := reverseNanos(int64(moment.Lo))
 	if high == 0 && reversed == 0 {
 		return binary.BigEndian.AppendUint32(dst, low)

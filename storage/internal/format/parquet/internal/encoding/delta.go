@@ -90,7 +90,9 @@ func (d *deltaDecoder) addDeltas(packed []byte, n int, width uint, leastDelta ui
 	}
 	d.deltas = slices.Grow(d.deltas[:0], n)[:n]
 	bitpack.Unpack(d.deltas, packed, width)
-	value, out, size := d.value, d.out, d.size
+	value := d.value
+	out := d.out
+	size := d.size
 	for i, delta := range d.deltas {
 		value += uint64(delta) + leastDelta
 		binary.LittleEndian.PutUint64(out[i*size:], value)

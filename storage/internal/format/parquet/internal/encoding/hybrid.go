@@ -140,7 +140,14 @@ func (h *Hybrid) readShortRuns(dst []int32) []int32 {
 		blocks := (*[maxShortRun / valuesPerBlock][valuesPerBlock / 2]uint64)(unsafe.Pointer(&dst[out]))
 		for i := range blocks {
 			b := &blocks[i]
-			b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7] = pair, pair, pair, pair, pair, pair, pair, pair
+			b[0] = pair
+			b[1] = pair
+			b[2] = pair
+			b[3] = pair
+			b[4] = pair
+			b[5] = pair
+			b[6] = pair
+			b[7] = pair
 			if count <= valuesPerBlock*(i+1) {
 				break
 			}

@@ -47,13 +47,15 @@ func TestReadPickAndSkipInAnySteps(t *testing.T) {
 			for rest := want; len(rest) > 0; {
 				n := min(len(rest), 1+random.IntN(300))
 				got, expected := make([]int32, n), rest[:n]
-				if last := int32(n - 1); random.IntN(3) == 0 {
+				last := int32(n - 1)
+				if random.IntN(3) == 0 {
 					got, expected = make([]int32, 3), []int32{rest[last/2], rest[last/2], rest[last]}
 					err = h.Pick(got, []int32{last / 2, last / 2, last}, n)
 				} else {
 					err = h.Read(got)
 				}
-				if rest = rest[n:]; err != nil || !slices.Equal(got, expected) {
+				rest = rest[n:]
+				if err != nil || !slices.Equal(got, expected) {
 					t.Fatalf("width %d: got %v, %v, want %v", width, got, err, expected)
 				}
 			}
@@ -72,7 +74,8 @@ func TestACodePastTheDictionaryIsRefusedWhereverItLies(t *testing.T) {
 		}
 		values[place] = 5
 		var h Hybrid
-		if h.Reset(slices.Grow(encoded(values, 3), 64), 3, 5); h.Read(make([]int32, 100)) == nil {
+		h.Reset(slices.Grow(encoded(values, 3), 64), 3, 5)
+		if h.Read(make([]int32, 100)) == nil {
 			t.Errorf("place %d was accepted", place)
 		}
 	}
@@ -89,7 +92,8 @@ func TestTake(t *testing.T) {
 			}
 		}
 		got := make([]int32, len(places))
-		if Take(got, src, places); !slices.Equal(got, want) {
+		Take(got, src, places)
+		if !slices.Equal(got, want) {
 			t.Fatalf("%d values: got %v, want %v", n, got, want)
 		}
 	}
