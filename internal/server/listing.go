@@ -63,12 +63,12 @@ func (c *connection) list(
 }
 
 // namePattern compiles a JDBC pattern, in which % and _ are wildcards and a backslash escapes. An empty one matches all.
-// As in Hive, * and | work too.
+// As in Hive, so do *, the dot and |.
 func namePattern(pattern api.TPatternOrIdentifier) (*regexp.Regexp, error) {
 	if pattern == "" {
 		pattern = "%"
 	}
-	wildcards := map[rune]string{'%': ".*", '*': ".*", '_': ".", '|': "|"}
+	wildcards := map[rune]string{'%': ".*", '*': ".*", '_': ".", '.': ".", '|': "|"}
 	var source strings.Builder
 	escaped := false
 	for _, r := range string(pattern) {

@@ -1,10 +1,12 @@
 package server
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 )
 
 // startTyped serves a table with a row of every type, and one of NULLs.
@@ -25,7 +27,9 @@ func needs(t *testing.T, variable string) string {
 
 func wantOutput(t *testing.T, command []string, wanted ...string) {
 	t.Helper()
-	output, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput()
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
 	for _, text := range wanted {
 		if err != nil || !strings.Contains(string(output), text) {
 			t.Fatalf("%v, and want %q in:\n%s", err, text, output)
@@ -41,7 +45,7 @@ func TestRealBeeline(t *testing.T) {
 	java := javaWithHive(t)
 	address := "jdbc:hive2://" + startTyped(t).address + "/default"
 	wantOutput(t, append(java, "org.apache.hive.beeline.BeeLine", "-u", address, "-n", "ann", "--hivevar", "n=7", "--outputformat=csv2",
-		"-e", "CREATE TABLE t AS SELECT ${n} n; SELECT n, h FROM t, typed WHERE a;", "-e", "!tables"),
+		"-e", "CREATE TABLE t AS SELECT ${n} n; SELECT t.n, h FROM t, typed WHERE a;", "-e", "!tables"),
 		"n,h\n7,1.50\n", ",default,typed,TABLE")
 }
 

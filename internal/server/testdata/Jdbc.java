@@ -1,4 +1,5 @@
 import java.sql.*;
+import org.apache.hive.jdbc.HiveStatement;
 
 /** Prints what Hive's JDBC driver sees at an address. The second argument is a query that never ends. */
 public class Jdbc {
@@ -17,19 +18,21 @@ public class Jdbc {
       }
       System.out.println();
 
-      Thread canceller = new Thread(() -> {
-        try {
-          while (true) {
-            Thread.sleep(300);
-            statement.cancel();
-          }
-        } catch (InterruptedException | SQLException stopped) {
-        }
-      });
-      canceller.start();
-      printFailure(statement, args[1]);
-      canceller.interrupt();
+      HiveStatement endless = (HiveStatement) connection.createStatement();
+      new Thread(() -> cancelOnceRunning(endless)).start();
+      printFailure(endless, args[1]);
       printFailure(connection.createStatement(), "SELECT * FROM gone");
+    }
+  }
+
+  static void cancelOnceRunning(HiveStatement statement) {
+    try {
+      while (statement.getYarnATSGuid() == null) { // until it has a handle
+        Thread.sleep(50);
+      }
+      statement.cancel();
+    } catch (InterruptedException | SQLException failure) {
+      throw new IllegalStateException(failure);
     }
   }
 
