@@ -48,7 +48,7 @@ cursor = impyla.connect("127.0.0.1", PORT, auth_mechanism="PLAIN", user="ann", p
 assert cursor.table_exists("words")
 cursor.execute("INSERT INTO words VALUES ('more')")
 cursor.execute(f"SELECT {COLUMNS} FROM typed ORDER BY d NULLS LAST")
-assert cursor.fetchall() == [ROW, (None,) * len(ROW)]
+assert cursor.fetchall() == [(*ROW[:-1], b"[1]"), (None,) * len(ROW)]  # it leaves nested values as bytes
 expect_failure(lambda: cursor.execute("SELEC 1"), HiveServer2Error, "ParseException")
 cursor.execute_async(ENDLESS)
 cursor.cancel_operation(reset_state=False)
