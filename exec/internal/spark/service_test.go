@@ -176,6 +176,32 @@ func TestServiceSharesViewsAndBuckets(t *testing.T) {
 	wantText(t, fmt.Sprint(err), "bucketed in Spark's way")
 }
 
+func TestServiceReadsEveryFormatThatWeWrite(t *testing.T) {
+	const serDe = "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.columnar."
+	formats := map[string]string{
+		"in_orc":           "STORED AS ORC",
+		"in_avro":          "STORED AS AVRO",
+		"in_sequencefile":  "STORED AS SEQUENCEFILE",
+		"in_binary_rcfile": serDe + "LazyBinaryColumnarSerDe' STORED AS RCFILE",
+		"in_text_rcfile":   serDe + "ColumnarSerDe' STORED AS RCFILE",
+		"in_parquet":       "STORED AS PARQUET",
+	}
+	c := newCluster(t, true)
+	// Avro keeps only milliseconds, and delimited text has no array of one empty string.
+	c.here(`CREATE TABLE original STORED AS PARQUET AS
+		SELECT id, n, x, price, CAST(price AS DECIMAL(5,2)) AS small, s, day, if(id = 6, NULL, at) AS moment, ok,
+			if(id = 3, NULL, tags) AS tags, map('k', n) AS pairs, named_struct('id', id, 'day', day) AS nested FROM edge`)
+	const everyRow = "SELECT concat_ws(' ', sort_array(collect_list(to_json(struct(*))))) FROM "
+	want := c.ask(everyRow + "original")
+	wantText(t, want, `"small":-0.05`, `"n":9223372036854775807`, `"day":"1900-03-01"`, `{"id":7,`)
+	for table, format := range formats {
+		c.here(fmt.Sprintf("CREATE TABLE %s %s AS SELECT * FROM original", table, format))
+		if got := c.ask(everyRow + table); got != want {
+			t.Errorf("Spark reads %s as\n%s\nwant\n%s", table, got, want)
+		}
+	}
+}
+
 func TestServiceWritesDynamicPartitions(t *testing.T) {
 	for _, withMetastore := range []bool{true, false} {
 		c := newCluster(t, withMetastore)
