@@ -28,7 +28,9 @@ type ServerOptions struct {
 func Serve(ctx context.Context, listener net.Listener, dir string, options ServerOptions) (err error) {
 	defer listener.Close()
 	config := server.Config{
-		NewSession:  func(context.Context) (*engine.Session, error) { return openSession(dir, Options{Settings: options.Settings}) },
+		NewSession: func(context.Context) (*engine.Session, error) {
+			return openSession(dir, Options{Settings: options.Settings})
+		},
 		Confinement: engine.Confinement{Paths: options.Allow, AllowCode: options.AllowCode},
 		TLS:         options.TLS,
 		Limits:      server.DefaultLimits,

@@ -17,7 +17,6 @@ import (
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/stats"
-	"github.com/minihive/minihive/storage"
 )
 
 func analyzeCommand() command {
@@ -42,7 +41,7 @@ func (a *app) analyze(ctx context.Context) error {
 		return diag.Errorf("analyze takes one path, but was given %d", len(a.args)).
 			Hint("name the directory, or put a pattern in quotes")
 	}
-	s, err := a.open(storage.Options{})
+	s, err := a.open()
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/model/access"
-	"github.com/minihive/minihive/storage"
 )
 
 const sarifFormat = "sarif"
@@ -65,7 +64,7 @@ func (a *app) check(ctx context.Context, flags *checkFlags) error {
 
 // bindScripts checks files. It takes tables from a warehouse or a metastore only if the command line names one.
 func (a *app) bindScripts(ctx context.Context, files []string) (*check.Report, error) {
-	s, err := a.open(storage.Options{})
+	s, err := a.open()
 	if err != nil {
 		return nil, err
 	}

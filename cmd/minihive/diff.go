@@ -14,7 +14,6 @@ import (
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/lang/ast"
 	"github.com/minihive/minihive/internal/model/access"
-	"github.com/minihive/minihive/storage"
 )
 
 // maxRowsShown is how many rows of each kind diff prints for an output. JSON has all.
@@ -76,7 +75,7 @@ func (a *app) inSandbox(ctx context.Context, work func(*engine.Session) error) e
 	if err != nil {
 		return err
 	}
-	outer, err := a.open(storage.Options{})
+	outer, err := a.open()
 	if err != nil {
 		return err
 	}

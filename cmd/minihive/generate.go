@@ -10,7 +10,6 @@ import (
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/engine"
-	"github.com/minihive/minihive/storage"
 )
 
 // maxGeneratedRows keeps a table's rows within memory.
@@ -50,7 +49,7 @@ func (a *app) generate(ctx context.Context, flags *generateFlags) error {
 	if err != nil {
 		return err
 	}
-	s, err := a.open(storage.Options{})
+	s, err := a.open()
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/engine"
 	"github.com/minihive/minihive/internal/server"
-	"github.com/minihive/minihive/storage"
 )
 
 // serveFlags are the flags that only serve has.
@@ -113,7 +112,7 @@ func (a *app) serve(ctx context.Context, flags *serveFlags) error {
 func (a *app) newClientSession(ctx context.Context) (*engine.Session, error) {
 	quiet := newApp(nil, io.Discard, io.Discard)
 	quiet.options = a.options
-	s, err := quiet.open(storage.Options{})
+	s, err := quiet.open()
 	if err != nil {
 		return nil, err
 	}

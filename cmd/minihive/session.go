@@ -12,8 +12,8 @@ import (
 )
 
 // open starts a session with the variables and settings of the command line.
-func (a *app) open(options storage.Options) (*engine.Session, error) {
-	s, err := engine.Open(a.warehouse, options)
+func (a *app) open() (*engine.Session, error) {
+	s, err := engine.Open(a.warehouse, storage.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (a *app) open(options storage.Options) (*engine.Session, error) {
 
 // inSession opens the warehouse, follows --database and -i, and then does the work.
 func (a *app) inSession(ctx context.Context, work func(*engine.Session) error) (err error) {
-	s, err := a.open(storage.Options{})
+	s, err := a.open()
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/minihive/minihive/cmd/minihive/internal/render"
 	"github.com/minihive/minihive/cmd/minihive/internal/sqltest"
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/storage"
 )
 
 // testFlags are the flags that only test has.
@@ -50,7 +49,7 @@ func (a *app) test(ctx context.Context, flags *testFlags) error {
 	if err != nil {
 		return err
 	}
-	s, err := a.open(storage.Options{})
+	s, err := a.open()
 	if err != nil {
 		return err
 	}

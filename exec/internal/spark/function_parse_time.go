@@ -69,7 +69,7 @@ func (r *renderer) newTimeReader(e *expr.Expr, parts []patternPart, exact bool) 
 }
 
 func isNumber(letters string) bool {
-	return letters != "" && strings.Contains("yMdHmsS", letters[:1]) && !strings.HasPrefix(letters, "MMM")
+	return letters != "" && strings.ContainsAny(letters[:1], "yMdHmsS") && !strings.HasPrefix(letters, "MMM")
 }
 
 // fieldRegex has one group. It is empty for letters that are not translated.

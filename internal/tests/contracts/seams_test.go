@@ -33,8 +33,8 @@ var seams = []seam{
 		},
 	},
 	{
-		rule:    "parallel work goes through resource.ForEach",
-		uses:    either(selects("errgroup", "Group WithContext"), selects("sync", "WaitGroup")),
+		rule: "parallel work goes through resource.ForEach",
+		uses: either(selects("errgroup", "Group WithContext"), selects("sync", "WaitGroup")),
 		allowed: []string{
 			"internal/base/resource",
 			"exec/internal/op", // which feeds a TRANSFORM script

@@ -147,8 +147,8 @@ func (c *column) moments() (mean, spread float64) {
 	squares := 0.0
 	for _, x := range steps {
 		x = min(max(x, c.low), c.high)
-		mean = mean + x/float64(len(steps))
-		squares = squares + x*x/float64(len(steps))
+		mean += x / float64(len(steps))
+		squares += x * x / float64(len(steps))
 	}
 	return mean, math.Sqrt(max(squares-mean*mean, 0))
 }

@@ -99,9 +99,9 @@ func (c *column) unite(other *column, share float64) {
 	}
 	c.distinct = min(domain, c.distinct+other.distinct-c.distinct*other.distinct/domain+0.5)
 	c.domain = domain
-	c.tuples = c.tuples + other.tuples
-	c.reducible = c.reducible + other.reducible
-	c.nulls = c.nulls + (other.nulls-c.nulls)*share
+	c.tuples += other.tuples
+	c.reducible += other.reducible
+	c.nulls += (other.nulls - c.nulls) * share
 	c.width = max(c.width, other.width)
 	c.bounded = c.bounded && other.bounded
 	c.low = min(c.low, other.low)

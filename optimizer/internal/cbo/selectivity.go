@@ -147,7 +147,7 @@ func (p *profile) narrowToBranches(or *expr.Expr) {
 		for i, c := range part.columns {
 			sum := &either.columns[i]
 			if c.low != sum.low || c.high != sum.high || !c.bounded {
-				sum.domain = sum.domain + c.domain
+				sum.domain += c.domain
 				sum.low = min(sum.low, c.low)
 				sum.high = max(sum.high, c.high)
 			}

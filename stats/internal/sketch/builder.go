@@ -231,7 +231,7 @@ func (b *Builder) draw(v *vec.Vector) {
 		}
 	}
 	b.column.Sample.points = points
-	b.skip = b.skip - v.Len()
+	b.skip -= v.Len()
 }
 
 // Finish returns the summary. The builder must not be used again.

@@ -104,6 +104,6 @@ func (b *Builder) newEntries(v *vec.Vector, dictionary *vec.Dictionary, codes []
 		}
 	}
 	b.scratch.rows = fresh
-	b.unused = b.unused - len(fresh)
+	b.unused -= len(fresh)
 	return b.gather(dictionary.Values, fresh)
 }

@@ -98,7 +98,7 @@ func (s *Sample) shrink(n int) {
 }
 
 func (s *Sample) merge(other *Sample) {
-	s.weight = s.weight + other.weight
+	s.weight += other.weight
 	s.grain = max(s.grain, other.grain)
 	if step := s.weight / mergedPoints; step > 1 && len(s.points) > 0 {
 		_, phase := math.Modf(s.weight * math.Phi) // differs from file to file, so that no rank is favoured

@@ -81,10 +81,10 @@ func (s *footerSample) column(column meta.Column, index int, settings conf.Setti
 			return stats
 		}
 		c := footer.Columns[index]
-		nulls = nulls + c.Nulls
-		size = size + c.RawSize
+		nulls += c.Nulls
+		size += c.RawSize
 		dictionary = max(dictionary, c.Distinct)
-		rows = rows + footer.Rows
+		rows += footer.Rows
 		nullsKnown = nullsKnown && c.Nulls >= 0
 		if c.Min.Valid && c.Max.Valid {
 			widen(stats, c.Min, c.Max)

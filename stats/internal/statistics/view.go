@@ -23,7 +23,7 @@ func (s *Store) View(files []meta.File) *View {
 	for _, file := range files {
 		if e := s.current(file); e != nil {
 			v.entries = append(v.entries, e)
-			v.rows = v.rows + e.rows
+			v.rows += e.rows
 		} else {
 			v.unknown = append(v.unknown, file)
 		}

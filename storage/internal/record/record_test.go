@@ -124,6 +124,9 @@ func fill(v reflect.Value) {
 		v.Set(reflect.ValueOf(types.Int))
 		return
 	}
+	if v.Type() == reflect.TypeFor[*meta.Identity]() { // it comes from a snapshot's own metadata, and is never stored
+		return
+	}
 	switch v.Kind() {
 	case reflect.String:
 		v.SetString("x")

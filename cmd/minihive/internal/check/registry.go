@@ -210,7 +210,7 @@ func (r *registry) withSuggestion(finding Finding) Finding {
 	for _, definitions := range r.byKey {
 		for _, d := range definitions {
 			if d.name == missing.name && d.database != missing.database {
-				elsewhere = append(elsewhere, d.tableName.String())
+				elsewhere = append(elsewhere, d.String())
 			} else if d.name != "" && d.name != missing.name && (d.database == missing.database || missing.vague) {
 				near = append(near, d.name)
 			}

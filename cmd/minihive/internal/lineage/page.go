@@ -124,7 +124,7 @@ func (p *page) addTable(table string) {
 		for ; len(columns) > 0 && columns[0].Place == first.Place; columns = columns[1:] {
 			rows = append(rows, []string{columns[0].name(), columns[0].sourceList()})
 		}
-		p.Section("Written by "+first.Place.String(), []string{"Column", "Comes from"}, rows)
+		p.Section("Written by "+first.String(), []string{"Column", "Comes from"}, rows)
 		if len(first.Conditions) > 0 {
 			p.Add(`<p class="conditions">The rows depend on %s.</p>`, strings.Join(first.Conditions, ", "))
 		}

@@ -60,7 +60,7 @@ func (c *Column) sourceList() string {
 func (l *Lineage) focusText() []string {
 	writers := map[string][]string{}
 	for _, c := range l.Columns {
-		writers[c.Target] = append(writers[c.Target], c.Place.String())
+		writers[c.Target] = append(writers[c.Target], c.String())
 	}
 	withWriters := func(column string) string {
 		if len(writers[column]) == 0 {

@@ -203,9 +203,8 @@ func (t *test) runScript(ctx context.Context, script engine.Script) error {
 	return nil
 }
 
-func (t *test) fail(place project.Place, format string, args ...any) *Failure {
+func (t *test) fail(place project.Place, format string, args ...any) {
 	t.result.Failures = append(t.result.Failures, Failure{Note: project.Note{Place: place, Message: fmt.Sprintf(format, args...)}})
-	return &t.result.Failures[len(t.result.Failures)-1]
 }
 
 func (t *test) checkRows(place project.Place, block *expectation) {
@@ -230,7 +229,8 @@ func (t *test) checkRows(place project.Place, block *expectation) {
 	case areSame:
 		t.fail(place, "the order differs: row %d is %s, not %s", misplaced+1, t.rows.Rows[misplaced], block.rows[misplaced])
 	default:
-		failure := t.fail(place, "the rows differ")
+		t.fail(place, "the rows differ")
+		failure := &t.result.Failures[len(t.result.Failures)-1]
 		failure.Missing, failure.Extra = missing, extra
 	}
 }

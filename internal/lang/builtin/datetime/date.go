@@ -204,7 +204,7 @@ func addMonths(r *fn.Row, pattern *javatime.Formatter) {
 	year, month, day := types.CivilFromDays(t.Days())
 	isLast := day == types.DaysInMonth(year, month)
 	years, sinceJanuary := types.FloorDiv(int64(month-1)+r.Int(1), 12)
-	year = year + int(years)
+	year += int(years)
 	month = int(sinceJanuary) + 1
 	if last := types.DaysInMonth(year, month); isLast || day > last {
 		day = last

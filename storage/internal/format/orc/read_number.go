@@ -94,7 +94,7 @@ func (t *tree) newDecimalReader(column *node, to types.Type) columnReader {
 	if t.stripe.file.isPreview && column.Precision <= types.MaxNarrowPrecision {
 		return &integerReader{t.openEncoded(column, message.Data, rle.Version2, true)}
 	}
-	digits := t.openPlain(column, message.Data)
+	digits := t.openData(column)
 	return &decimalReader{digits: digits, scales: t.openSigned(column, message.Secondary), to: to, all: vec.New(to)}
 }
 

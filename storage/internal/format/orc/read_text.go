@@ -32,7 +32,7 @@ func (t *tree) newTextReader(column *node, to types.Type) columnReader {
 	isPadded := column.Kind == message.Char
 	encoding := t.stripe.footer.Encodings[column.id]
 	if !encoding.HasDictionary() {
-		data := t.openPlain(column, message.Data)
+		data := t.openData(column)
 		return &textReader{data: data, lengths: t.openUnsigned(column, message.Length), isPadded: isPadded}
 	}
 	streams := &t.stripe.columns[column.id].streams

@@ -60,8 +60,8 @@ func (t *tree) open(column *node, kind message.StreamKind, decoderNumbers int) *
 	return &t.streams[len(t.streams)-1]
 }
 
-func (t *tree) openPlain(column *node, kind message.StreamKind) *stream.Reader {
-	return t.open(column, kind, 0).in
+func (t *tree) openData(column *node) *stream.Reader {
+	return t.open(column, message.Data, 0).in
 }
 
 func (t *tree) openEncoded(column *node, kind message.StreamKind, encoding rle.Encoding, signed bool) *rle.IntReader {
@@ -138,9 +138,9 @@ func (t *tree) newScalarReader(column *node, to types.Type) (columnReader, error
 	case message.Date:
 		return &dateReader{integerReader{t.openSigned(column, message.Data)}, t.stripe.options.isHybrid(t.stripe.file)}, nil
 	case message.Float:
-		return &floatReader{data: t.openPlain(column, message.Data), size: 4}, nil
+		return &floatReader{data: t.openData(column), size: 4}, nil
 	case message.Double:
-		return &floatReader{data: t.openPlain(column, message.Data), size: 8}, nil
+		return &floatReader{data: t.openData(column), size: 8}, nil
 	case message.Decimal:
 		return t.newDecimalReader(column, to), nil
 	case message.Timestamp, message.Instant:

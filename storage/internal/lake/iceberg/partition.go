@@ -44,8 +44,8 @@ func (s *partitionSpec) isUnpartitioned() bool {
 }
 
 // parameter reads the 16 of bucket[16]. It is 0 for another transform.
-func (f partitionField) parameter(transform string) int64 {
-	rest, found := strings.CutPrefix(f.Transform, transform+"[")
+func (p partitionField) parameter(transform string) int64 {
+	rest, found := strings.CutPrefix(p.Transform, transform+"[")
 	number, err := strconv.ParseInt(strings.TrimSuffix(rest, "]"), 10, 32)
 	if !found || err != nil {
 		return 0

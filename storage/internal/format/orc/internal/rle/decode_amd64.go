@@ -12,8 +12,6 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
 // unpacker says how to unpack eight values of one width, which take that many bytes. Each pair of values is cut from a load
 // of 16 bytes: a shuffle turns the eight bytes at each value into a word, and two shifts drop the bits around the value.
-//
-//nolint:unused // the assembly uses the fields
 type unpacker struct {
 	shuffles    [8][8]uint8
 	leftShifts  [8]uint64
