@@ -94,7 +94,7 @@ func (t *transaction) changeFunction(ctx context.Context, kind meta.ChangeKind, 
 			return t.CreateFunction(ctx, after)
 		}
 		after.OwnerName, after.OwnerType = before.OwnerName, before.OwnerType
-		return t.AlterFunction(ctx, function.Database, function.Name, after)
+		return t.replaceFunction(ctx, before, after)
 	}
 	isMade := func() (bool, error) {
 		now, err := find()
@@ -104,4 +104,16 @@ func (t *transaction) changeFunction(ctx context.Context, kind meta.ChangeKind, 
 		return now.ClassName == after.ClassName && slices.EqualFunc(now.ResourceUris, after.ResourceUris, (*api.ResourceUri).Equals), nil
 	}
 	return t.run(step{call: put, isMade: isMade})
+}
+
+// replaceFunction drops and creates, because alter_function leaves a function's jars as they were.
+func (t *transaction) replaceFunction(ctx context.Context, before, after *api.Function) error {
+	if err := t.DropFunction(ctx, before.DbName, before.FunctionName); err != nil {
+		return err
+	}
+	err := t.CreateFunction(ctx, after)
+	if err != nil {
+		return errors.Join(err, t.CreateFunction(ctx, before))
+	}
+	return nil
 }

@@ -85,9 +85,12 @@ func (d *deltaDecoder) readBlock() bool {
 
 // addDeltas writes the n values of a miniblock.
 func (d *deltaDecoder) addDeltas(packed []byte, n int, width uint, leastDelta uint64) {
-	if cap(packed) < len(packed)+bitpack.PaddingInt64 {
+	// The library reads whole words, and its portable code holds to the slice's length.
+	padded := len(packed) + bitpack.PaddingInt64
+	if cap(packed) < padded {
 		packed = slices.Grow(slices.Clip(packed), bitpack.PaddingInt64)
 	}
+	packed = packed[:padded]
 	d.deltas = slices.Grow(d.deltas[:0], n)[:n]
 	bitpack.Unpack(d.deltas, packed, width)
 	value := d.value
