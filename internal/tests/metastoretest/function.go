@@ -32,11 +32,6 @@ func (s *store) createFunction(a *api.ThriftHiveMetastoreCreateFunctionArgs, _ *
 	return nil
 }
 
-func (s *store) alterFunction(a *api.ThriftHiveMetastoreAlterFunctionArgs, _ *api.ThriftHiveMetastoreAlterFunctionResult) error {
-	s.functions[fullName(a.DbName, a.FuncName)] = a.NewFunc_
-	return nil
-}
-
 func (s *store) dropFunction(a *api.ThriftHiveMetastoreDropFunctionArgs, _ *api.ThriftHiveMetastoreDropFunctionResult) error {
 	delete(s.functions, fullName(a.DbName, a.FuncName))
 	return nil

@@ -40,7 +40,6 @@ var methods = map[string]func() pendingCall{
 	"get_functions":   method((*store).getFunctions),
 	"get_function":    method((*store).getFunction),
 	"create_function": method((*store).createFunction),
-	"alter_function":  method((*store).alterFunction),
 	"drop_function":   method((*store).dropFunction),
 
 	"get_open_txns":       method((*store).getOpenTxns),
