@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 
-	_ "github.com/minihive/minihive/cmd/minihive/internal/early" // acts before tuneCollector can
+	"github.com/minihive/minihive/cmd/minihive/internal/early"
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/engine"
 )
@@ -26,9 +26,8 @@ const (
 // GOGC and GOMEMLIMIT in the environment win.
 func tuneCollector() func(*engine.Session) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(-1)
-		go func() { // on another core, while the first statement is parsed
-			preferHugePages()
+		go func() {
+			<-early.Done
 			pace(firstGoal)
 		}()
 	}

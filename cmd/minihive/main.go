@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	_ "github.com/minihive/minihive/cmd/minihive/internal/warm" // for what it starts
 	"github.com/minihive/minihive/internal/base/diag"
 	"github.com/minihive/minihive/internal/engine"
 )

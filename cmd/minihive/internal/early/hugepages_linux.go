@@ -1,9 +1,8 @@
-package main
+package early
 
 import (
 	"runtime"
-
-	"golang.org/x/sys/unix"
+	"syscall"
 )
 
 // preferHugePages has the start of the heap served in 2 MB pages where the kernel gives those only on request. Faulting
@@ -11,7 +10,7 @@ import (
 // it is collected, the heap grows into its range.
 func preferHugePages() {
 	const slab = 256 << 20
-	err := unix.Madvise(make([]byte, slab), unix.MADV_HUGEPAGE)
+	err := syscall.Madvise(make([]byte, slab), syscall.MADV_HUGEPAGE)
 	if err == nil {
 		runtime.GC()
 	}
