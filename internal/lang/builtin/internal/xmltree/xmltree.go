@@ -1,5 +1,5 @@
-// Package xmltree reads XML into a tree that XPath can walk. It resolves no external entity, and unlike the XPath
-// library's own reader it brings no HTTP client or character tables into the program.
+// Package xmltree reads XML into a tree that XPath can walk. It resolves no external entity.
+// docs/benchmarks.md has what the XPath library's own reader would cost.
 package xmltree
 
 import (
