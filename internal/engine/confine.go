@@ -38,8 +38,8 @@ var ownersPrefixes = []string{
 
 // clientsKeys are those of minihive's own that affect only the session.
 var clientsKeys = []string{
-	conf.RuntimeFilters.Key, conf.RulesOff.Key, conf.ValidatePlans.Key, "minihive.format.substitute", "minihive.text.strict",
-	"minihive.stats.sampling", "minihive.lock.timeout",
+	conf.RuntimeFilters.Key, conf.RulesOff.Key, conf.ValidatePlans.Key, conf.SubstituteFormat.Key, conf.StrictText.Key,
+	conf.Sampling.Key, conf.LockTimeout.Key,
 }
 
 func (s *Session) mayChange(key string) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/minihive/minihive/internal/data/cell"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/data/vec"
 )
@@ -99,7 +100,7 @@ func (w *beelineWriter) Finish() error {
 
 var lineEndEscaper = strings.NewReplacer("\r", `\r`, "\n", `\n`)
 
-func (w *beelineWriter) text(v *vec.Vector, row int, write cellWriter) string {
+func (w *beelineWriter) text(v *vec.Vector, row int, write cell.Writer) string {
 	switch {
 	case v.IsNull(row) && w.NullEmptyString:
 		return ""

@@ -50,12 +50,9 @@ func New(format string, out *bufio.Writer, columns []types.Field, header bool) W
 	}
 }
 
-// cellWriter appends the text of a row that is not NULL.
-type cellWriter = cell.Writer
-
 // cellWriters decides on each column's type once for a batch.
-func cellWriters(batch *vec.Batch) []cellWriter {
-	writers := make([]cellWriter, len(batch.Cols))
+func cellWriters(batch *vec.Batch) []cell.Writer {
+	writers := make([]cell.Writer, len(batch.Cols))
 	for i, v := range batch.Cols {
 		writers[i] = cell.WriterOf(v)
 	}
