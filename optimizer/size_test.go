@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/lang/expr"
@@ -78,27 +78,43 @@ func TestManyAggregatesAreSharedInPairs(t *testing.T) {
 // inliningTrials is how many shared operators the CBO may take apart again.
 const inliningTrials = 6
 
+// interruptedLater is a context that is cancelled once it has been asked so many times for its error.
+type interruptedLater struct {
+	context.Context
+	cancel context.CancelFunc
+	looks  atomic.Int64
+}
+
+func (c *interruptedLater) Err() error {
+	if c.looks.Add(-1) < 0 {
+		c.cancel()
+	}
+	return c.Context.Err()
+}
+
 // Wherever an interrupt lands, the optimizer either finishes or reports it, and never goes on with half a rewrite.
 func TestInterruptsLeaveNoBrokenPlan(t *testing.T) {
 	const branch = `SELECT a.k, sum(y) FROM a JOIN b ON a.k = b.k LEFT JOIN c ON b.y = c.k WHERE x > %d GROUP BY a.k`
 	f := newFixture(t)
 	interrupted := 0
-	for delay := time.Microsecond; ; delay += delay / 4 {
+	for looks := int64(0); ; looks += 1 + looks/4 {
 		p := f.build(t, "EXPLAIN "+repeat(20, branch, " UNION ALL "), map[string]string{conf.ValidatePlans.Key: "true"})
-		ctx, stop := context.WithTimeout(t.Context(), delay)
+		ctx := &interruptedLater{}
+		ctx.Context, ctx.cancel = context.WithCancel(t.Context())
+		ctx.looks.Store(looks)
 		err := Optimize(ctx, p)
-		stop()
+		ctx.cancel()
 		p.Close()
 		if err == nil {
 			break
 		}
-		if !errors.Is(err, context.DeadlineExceeded) {
-			t.Fatalf("interrupted after %s: %v", delay, err)
+		if !errors.Is(err, context.Canceled) {
+			t.Fatalf("interrupted after %d looks: %v", looks, err)
 		}
 		interrupted++
 	}
-	if interrupted == 0 {
-		t.Error("no run was interrupted")
+	if interrupted < 10 {
+		t.Errorf("only %d runs were interrupted", interrupted)
 	}
 }
 

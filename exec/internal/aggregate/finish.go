@@ -50,7 +50,7 @@ func (a *aggregation) hasRoomToMerge(tables []*table) bool {
 	}
 	copies := a.rt.Budget.Reserve()
 	defer copies.Release()
-	return !a.rt.MustSpill(copies, size)
+	return a.rt.MayGrow(copies, size)
 }
 
 // absorbSmall merges small tables into the largest. It returns those that are left, the largest first.

@@ -91,7 +91,7 @@ func (b *bucket) blockLength() int {
 	size := 0
 	for i, chunk := range b.build {
 		size += b.tableSize(chunk.Len(), chunk.Size())
-		if i > 0 && (b.rt.MustSpill(trial, size) || int64(size) > b.rt.Budget.Allowance()/2) {
+		if i > 0 && (int64(size) > b.rt.Budget.Allowance()/2 || !b.rt.MayGrow(trial, size)) {
 			return i
 		}
 	}

@@ -91,10 +91,8 @@ type lookAhead struct {
 
 // hold copies a batch, and reports whether there was room for it.
 func (a *lookAhead) hold(batch *vec.Batch) bool {
-	held := a.memory.Size()
-	size := held + batch.Bytes()
-	if len(a.batches) == maxBatchesAhead || size > maxFullAhead*a.rt.BatchBytes() || a.rt.MustSpill(a.memory, size) {
-		a.memory.Resize(held)
+	size := a.memory.Size() + batch.Bytes()
+	if len(a.batches) == maxBatchesAhead || size > maxFullAhead*a.rt.BatchBytes() || !a.rt.MayGrow(a.memory, size) {
 		return false
 	}
 	a.batches = append(a.batches, batch.Clone())

@@ -48,14 +48,15 @@ func (s *Sorted) reserveFanIn() int {
 	}
 	perRun := 2 * largest // as read, and as decoded
 	fanIn := min(len(s.runs), maxFanIn)
-	for {
+	for fanIn > 2 && fanIn*perRun > s.rt.BatchBytes() {
 		size := fanIn * perRun
-		tooMuch := s.rt.MustSpill(s.memory, size) || int64(size) > s.rt.Budget.Allowance()/2
-		if fanIn <= 2 || !tooMuch || size <= s.rt.BatchBytes() {
+		if int64(size) <= s.rt.Budget.Allowance()/2 && s.rt.MayGrow(s.memory, size) {
 			return fanIn
 		}
 		fanIn = max(2, fanIn*3/4)
 	}
+	s.memory.Resize(fanIn * perRun)
+	return fanIn
 }
 
 // cursor is a place in a run.

@@ -43,7 +43,21 @@ func (rt *Runtime) MustSpill(holder *resource.Reservation, size int) bool {
 	if holder.Resize(size) {
 		return int64(size) > maxHolder
 	}
-	return int64(size) > rt.Budget.Allowance()/int64(smallHolders*rt.statementThreads())
+	return !rt.isSmall(size)
+}
+
+// MayGrow reports whether holder may grow to size bytes that it does not have yet, and records them only if so.
+// Counting a refused size, even for a moment, would make other workers spill for nothing.
+func (rt *Runtime) MayGrow(holder *resource.Reservation, size int) bool {
+	if rt.isSmall(size) {
+		holder.Resize(size)
+		return true
+	}
+	return int64(size) <= maxHolder && holder.TryResize(size)
+}
+
+func (rt *Runtime) isSmall(size int) bool {
+	return int64(size) <= rt.Budget.Allowance()/int64(smallHolders*rt.statementThreads())
 }
 
 // WorthSpilling reports whether so many rows of so many bytes are more than a batch, which is the least that can be worked on.

@@ -39,7 +39,10 @@ func (w *bucketWorker) run(chunks []spill.Chunk, emit func(*vec.Batch) error) er
 	rows, size := spill.Measure(chunks)
 	// At worst each row is a partition, whose key is copied.
 	needed := pipeline.AssemblySize(w.spec.Columns, rows, size) + size + 2*order.SortBytes*rows
-	if w.rt.MustSpill(w.memory, max(needed, w.memory.Size())) && w.rt.WorthSpilling(rows, size) {
+	needed = max(needed, w.memory.Size())
+	if !w.rt.WorthSpilling(rows, size) {
+		w.memory.Resize(needed)
+	} else if !w.rt.MayGrow(w.memory, needed) {
 		w.Close()
 		*w = *newBucketWorker(w.rt, w.spec) // which frees what earlier buckets left
 		return sortAndCompute(w.rt, w.spec, w.rt.StreamOf(chunks), emit)

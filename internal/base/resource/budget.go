@@ -36,6 +36,11 @@ func reservable(limit int64) int64 { return limit / 3 * 2 }
 func (b *Budget) add(bytes int64) bool {
 	own := b.used.Add(bytes)
 	all := b.pool.memoryUsed.Add(bytes)
+	return b.permits(own, all)
+}
+
+// permits reports whether the statement may hold own bytes while the pool holds all.
+func (b *Budget) permits(own, all int64) bool {
 	return own <= min(reservable(b.limit), maxReserved) && all <= reservable(b.poolLimit())
 }
 
@@ -57,6 +62,21 @@ func (r *Reservation) Resize(size int) bool {
 	growth := int64(size) - r.size
 	r.size = int64(size)
 	return r.budget.add(growth)
+}
+
+// TryResize is Resize for memory that is still to be allocated. It changes nothing if there is no room.
+func (r *Reservation) TryResize(size int) bool {
+	budget := r.budget
+	growth := int64(size) - r.size
+	if !budget.permits(budget.used.Load()+growth, budget.pool.memoryUsed.Load()+growth) {
+		return false
+	}
+	held := r.Size()
+	if !r.Resize(size) { // another goroutine took the room first
+		r.Resize(held)
+		return false
+	}
+	return true
 }
 
 // Size is what the structure held when it last said.

@@ -127,6 +127,22 @@ func TestStatementsShareMemory(t *testing.T) {
 	})
 }
 
+func TestARefusedSizeIsNotCounted(t *testing.T) {
+	var p pool
+	const limit = 300 << 20
+	budget := p.newShare(Limits{Threads: 2, Memory: limit}).Budget()
+	held := budget.Reserve()
+	if !held.TryResize(limit / 2) {
+		t.Error("half of the limit was refused")
+	}
+	if held.TryResize(limit) || budget.Reserve().TryResize(limit/2) {
+		t.Error("the whole limit was granted")
+	}
+	if held.Size() != limit/2 || budget.Used() != limit/2 {
+		t.Errorf("the holder has %d bytes and the statement %d, want %d", held.Size(), budget.Used(), limit/2)
+	}
+}
+
 func TestForEachReportsTheEarliestFailure(t *testing.T) {
 	for _, kind := range []Kind{CPU, IO} {
 		firstStarted := make(chan struct{})
