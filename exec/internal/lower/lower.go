@@ -23,6 +23,7 @@ type Lowerer struct {
 	spools    map[*ir.Op]spooled
 	// requests holds, for each join, the runtime filters that scans lowered so far have asked of it.
 	requests map[*ir.Op][]request
+	scans    map[*ir.Op]*pendingScan
 }
 
 // source is a stream, and the columns of its batches.
@@ -53,7 +54,10 @@ func (d demand) only(exprs ...*expr.Expr) demand { return demand{expr.Columns(ex
 
 // New prepares to lower graph. Operators that have an Actual are metered.
 func New(rt *pipeline.Runtime, env *access.Env, graph *ir.Graph) *Lowerer {
-	return &Lowerer{rt, env, graph, graph.Consumers(), map[*ir.Op]spooled{}, map[*ir.Op][]request{}}
+	return &Lowerer{
+		rt: rt, env: env, graph: graph, consumers: graph.Consumers(),
+		spools: map[*ir.Op]spooled{}, requests: map[*ir.Op][]request{}, scans: map[*ir.Op]*pendingScan{},
+	}
 }
 
 // Sink returns the stream of an FS. It yields the rows that are for the user; those for a table it stages.
@@ -104,7 +108,7 @@ func (l *Lowerer) lowerOnce(o *ir.Op, want demand) source {
 	var out source
 	switch desc := o.Desc.(type) {
 	case *ir.TableScan:
-		out = l.scan(o, nil, want)
+		out = l.scan(o, nil, o.Est.Rows, want)
 	case *ir.Values:
 		out = source{op.Values(l.rt, l.graph.Types(desc.Columns), desc.Rows), desc.Columns}
 	case *ir.Filter:

@@ -22,7 +22,7 @@ func (l *Lowerer) filter(o *ir.Op, desc *ir.Filter, want demand) source {
 			fused = append(fused, conjunct)
 		}
 	}
-	in := l.scan(below, fused, want.plus(others...))
+	in := l.scan(below, fused, o.Est.Rows, want.plus(others...))
 	return l.keep(source{l.metered(below, in.stream), in.layout}, others, want.columns)
 }
 

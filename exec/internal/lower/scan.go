@@ -30,23 +30,26 @@ func (l *Lowerer) bound(r request, column int) join.Bound {
 	}}
 }
 
-// scan reads a table, and has the reader apply filter.
-func (l *Lowerer) scan(o *ir.Op, filter []*expr.Expr, want demand) source {
+// scan reads a table, and has the reader apply filter, which so many rows are expected to pass.
+func (l *Lowerer) scan(o *ir.Op, filter []*expr.Expr, passing float64, want demand) source {
 	desc := o.Desc.(*ir.TableScan)
 	spec := &meta.ScanSpec{
-		Table: desc.Table, Columns: desc.Columns, Output: want.columns.Keep(o.Cols()), Filter: filter, Counts: &meta.ScanCounts{},
+		Table: desc.Table, Columns: desc.Columns, Output: want.columns.Keep(o.Cols()), Filter: filter,
+		ExpectedRows: passing, Counts: &meta.ScanCounts{},
 	}
+	pending := &pendingScan{spec: spec}
+	l.scans[o] = pending
 	for _, runtime := range desc.Runtime {
 		l.requests[runtime.Join] = append(l.requests[runtime.Join], request{runtime, o.Est.Rows, spec})
 	}
 	stream := func(emit pipeline.Emit) error {
+		defer pending.close()
 		listing, err := l.env.Snapshot.Files(l.rt.Context, desc.Table, desc.Partitions)
 		if err != nil {
 			return err
 		}
-		spec.Files = listing.Files
+		spec.Files = filesToRead(desc, listing)
 		if desc.Buckets != nil {
-			spec.Files = desc.Table.FilesOfBuckets(listing.Files, desc.Buckets)
 			spec.Counts.Files.Skipped.Add(int64(len(listing.Files) - len(spec.Files)))
 			spec.Counts.Bytes.Skipped.Add(totalSize(listing.Files) - totalSize(spec.Files))
 		}
@@ -62,6 +65,13 @@ func (l *Lowerer) scan(o *ir.Op, filter []*expr.Expr, want demand) source {
 		stream = op.Sample(l.rt, stream, desc.SamplePercent)
 	}
 	return source{stream, spec.Output}
+}
+
+func filesToRead(scan *ir.TableScan, listing meta.Listing) []meta.File {
+	if scan.Buckets == nil {
+		return listing.Files
+	}
+	return scan.Table.FilesOfBuckets(listing.Files, scan.Buckets)
 }
 
 func totalSize(files []meta.File) (size int64) {

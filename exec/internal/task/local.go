@@ -36,6 +36,8 @@ func run(ctx context.Context, stmt *ir.Statement, emit Emit) error {
 	for _, sink := range stmt.Graph.Sinks {
 		sinks = append(sinks, lowerer.Sink(sink))
 	}
+	lowerer.ExpectScans()
+	defer lowerer.Close()
 	var mutex sync.Mutex
 	for _, sink := range sinks {
 		err := sink(func(_ int, batch *vec.Batch) error {

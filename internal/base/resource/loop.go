@@ -20,10 +20,14 @@ const (
 	CPU Kind = iota
 	// IO tasks mostly wait for a disk or a network. They hold no core, and there are up to IOWorkers of them.
 	IO
+	// RoundTrips are IO tasks that each wait for a small reply from a remote file system, so more of them run at once.
+	RoundTrips
 )
 
 // IOWorkers is how many tasks of an IO loop run at once.
 const IOWorkers = 16
+
+const roundTripWorkers = 64
 
 // Task does the work numbered i. Calls with the same worker never overlap, so state can be kept for each worker.
 // Its context ends when another task fails.
@@ -41,6 +45,8 @@ func Workers(ctx context.Context, kind Kind) int {
 	switch {
 	case kind == IO:
 		return IOWorkers
+	case kind == RoundTrips:
+		return roundTripWorkers
 	case share == nil:
 		return runtime.GOMAXPROCS(0)
 	default:
@@ -53,9 +59,9 @@ func ForEachOn(ctx context.Context, kind Kind, workers, n int, task Task) error 
 	l := &loop{task: task, n: n, workers: min(workers, n)}
 	caller := workerOf(ctx)
 	switch {
-	case kind == IO && l.workers > 1:
+	case kind != CPU && l.workers > 1:
 		return Wait(ctx, l.run)
-	case kind == IO || caller.share == nil:
+	case kind != CPU || caller.share == nil:
 		return l.run(ctx)
 	}
 	l.share = caller.share

@@ -35,6 +35,11 @@ type Snapshot interface {
 	Footers(ctx context.Context, table *meta.Table, files []meta.File) ([]meta.Footer, error)
 	// Scan starts to read a table.
 	Scan(ctx context.Context, spec meta.ScanSpec) (Scan, error)
+	// IsRemote reports whether reading the table takes round trips over a network.
+	IsRemote(table *meta.Table) bool
+	// Expect announces a scan of a remote table, whose bytes may then be fetched early and shared with other scans, until
+	// forget is called.
+	Expect(ctx context.Context, spec meta.ScanSpec) (forget func())
 	// StatsPlace says where the statistics of table are. With create it makes the warehouse, if there is none yet.
 	StatsPlace(ctx context.Context, table *meta.Table, create bool) (meta.StatsPlace, error)
 

@@ -28,7 +28,14 @@ type ScanSpec struct {
 	// Filter holds conjuncts that are not volatile. Exactly the rows that pass them all come out.
 	Filter []*expr.Expr
 	// Keys are hints from joins: a row that fails one may be dropped, or not if that is cheaper.
-	Keys      []KeyFilter
+	Keys []KeyFilter
+	// ExpectedRows is how many rows the optimizer thinks will pass Filter, or 0.
+	ExpectedRows float64
+	// MayStop is set if a LIMIT may end the scan early.
+	MayStop bool
+	// Pick, if set, chooses the only morsels that the scan has, from so many.
+	Pick func(morsels int) []int32
+
 	Threads   int
 	BatchRows int
 	Budget    *resource.Budget
@@ -38,7 +45,7 @@ type ScanSpec struct {
 // KeyFilter limits a column to a set of values, which never holds NULL.
 type KeyFilter struct {
 	Column expr.ColID
-	Set    KeySet
+	Set    KeySet // nil while the scan is only expected
 }
 
 // KeySet is the keys of a join's build side, or a superset of them. It is safe for concurrent use.
@@ -77,4 +84,11 @@ type FooterColumn struct {
 	Nulls    int64 // -1 if unknown
 	Distinct int64 // the most that a row group reports or its dictionary holds; 0 if unknown
 	RawSize  int64
+}
+
+// AddFetches adds what other counted of the bytes that were read, and of the requests for them.
+func (c *ScanCounts) AddFetches(other *ScanCounts) {
+	c.Bytes.Read.Add(other.Bytes.Read.Load())
+	c.Requests.Add(other.Requests.Load())
+	c.BytesFetched.Add(other.BytesFetched.Load())
 }

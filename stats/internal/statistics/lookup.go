@@ -23,8 +23,8 @@ import (
 const (
 	// maxLookedUp is how many rows are kept beside the sample. The oldest make way.
 	maxLookedUp = sketch.WholeRows - sketch.SampledRows
-	// maxLookupBytes is the size of the largest table that planning will scan.
-	maxLookupBytes = 256 << 20
+	// The size of the largest table that planning will scan. Bytes from a network cost more.
+	maxLookupBytes, maxRemoteLookupBytes = 256 << 20, 16 << 20
 	// maxRowsOfKey guards against a key that only looked unique.
 	maxRowsOfKey = 2
 )
@@ -60,7 +60,11 @@ func (s *Store) allowsLookups() bool {
 // Lookup implements access.Statistics.
 func (s *Service) Lookup(ctx context.Context, table *meta.Table, filter meta.PartitionFilter, index int, keys meta.Keys) *meta.Found {
 	view, _, err := s.view(ctx, table, filter)
-	if err != nil || totalSize(view.files) > maxLookupBytes || view.store.sample == nil || index >= len(table.Columns) {
+	mostBytes := int64(maxLookupBytes)
+	if s.env.Snapshot.IsRemote(table) {
+		mostBytes = maxRemoteLookupBytes
+	}
+	if err != nil || totalSize(view.files) > mostBytes || view.store.sample == nil || index >= len(table.Columns) {
 		return nil
 	}
 	l := &lookup{env: s.env, store: view.store, files: view.files, index: index, keys: keys}
@@ -207,7 +211,7 @@ func (l *lookup) scan(ctx context.Context, places []int32, into *sketch.Rows) (m
 
 	var mutex sync.Mutex
 	counts := map[uint64]int{}
-	err := readMorsels(ctx, l.env, spec, allMorsels, func(_ int, batch *vec.Batch) error {
+	err := readMorsels(ctx, l.env, spec, func(_ int, batch *vec.Batch) error {
 		mutex.Lock()
 		defer mutex.Unlock()
 		var rows []int32
@@ -223,27 +227,21 @@ func (l *lookup) scan(ctx context.Context, places []int32, into *sketch.Rows) (m
 	return counts, err
 }
 
-func allMorsels(morsels int) []int32 { return vec.Sequence(nil, 0, morsels) }
-
 // errEnough is what emit returns to readMorsels when it wants no more of a morsel.
 var errEnough = errors.New("enough rows")
 
-// readMorsels reads, in parallel, the morsels that pick chooses from so many.
-func readMorsels(
-	ctx context.Context, env *access.Env, spec meta.ScanSpec, pick func(morsels int) []int32, emit func(morsel int, batch *vec.Batch) error,
-) error {
+// readMorsels reads a scan in parallel.
+func readMorsels(ctx context.Context, env *access.Env, spec meta.ScanSpec, emit func(morsel int, batch *vec.Batch) error) error {
 	scan, err := env.Snapshot.Scan(ctx, spec)
 	if err != nil {
 		return err
 	}
 	defer scan.Close()
-	picked := pick(scan.Morsels())
 	readers := make([]access.Reader, spec.Threads)
-	err = resource.ForEachOn(ctx, resource.CPU, spec.Threads, len(picked), func(ctx context.Context, worker, i int) error {
+	err = resource.ForEachOn(ctx, resource.CPU, spec.Threads, scan.Morsels(), func(ctx context.Context, worker, morsel int) error {
 		if readers[worker] == nil {
 			readers[worker] = scan.NewReader()
 		}
-		morsel := int(picked[i])
 		err := readers[worker].Read(ctx, morsel, func(batch *vec.Batch) error { return emit(morsel, batch) })
 		if errors.Is(err, errEnough) {
 			return nil

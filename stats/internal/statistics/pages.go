@@ -27,12 +27,12 @@ func (s *Service) SamplePages(ctx context.Context, table *meta.Table, filter met
 	rows.Expect(min(request.Rows, int64(request.Places)*meta.PageRows), random)
 	read := map[int]int{} // rows, by morsel
 	whole := true
-	pick := func(morsels int) []int32 {
+	spec.Pick = func(morsels int) []int32 {
 		whole = morsels <= request.Places
-		return evenlySpaced(allMorsels(morsels), request.Places)
+		return evenlySpaced(vec.Sequence(nil, 0, morsels), request.Places)
 	}
 	total := 0
-	err = readMorsels(ctx, s.env, spec, pick, func(morsel int, batch *vec.Batch) error {
+	err = readMorsels(ctx, s.env, spec, func(morsel int, batch *vec.Batch) error {
 		if read[morsel] >= meta.PageRows {
 			whole = false
 			return errEnough

@@ -20,6 +20,7 @@ type File struct {
 
 	// A remote file is read in blocks.
 	isRemote bool
+	cache    *BlockCache // may be nil
 	kept     []*block
 	prefetch *Prefetch
 	isSparse bool
@@ -30,6 +31,9 @@ func NewFile(ctx context.Context, files vfs.FS, listed meta.File) *File {
 	traits, _ := files.Traits(listed.Path) // the first read meets any error again
 	return &File{File: listed, ctx: ctx, files: files, isRemote: traits.Remote}
 }
+
+// ShareBlocks has a remote file use the statement's cache. It is called before any read.
+func (f *File) ShareBlocks(cache *BlockCache) { f.cache = cache }
 
 // CountIn has the requests for a remote file counted. It is called before any read.
 func (f *File) CountIn(counts *meta.ScanCounts) { f.counts = counts }

@@ -65,6 +65,8 @@ type Split struct {
 	Index *Index
 	// Memory is the least in which a cursor can read it, if that may be more than Request.WorkerBytes. Fewer workers then read.
 	Memory int64
+	// Extents is nil unless the file is remote.
+	Extents *Extents
 }
 
 // Index is what a file says of a row group.
@@ -72,9 +74,6 @@ type Index struct {
 	Zones        []Zone // of the first Request.Filtered columns
 	Bytes, Pages int64  // that hold Request.Columns
 	Divisible    bool   // a cursor can start in the middle without decoding what lies before
-	// First and Later are where the filtered columns and the others lie in a remote file, if the format says.
-	// Without conditions, all are First.
-	First, Later []Extent
 }
 
 // Cursor moves through a split one window of rows at a time.
@@ -99,6 +98,8 @@ type Indexed interface {
 	Dictionary(i, limit int) (*vec.Dictionary, error)
 	// Pages describes the column's pages, if the file does.
 	Pages(i int) []Page
+	// ExpectRows says, before any Limit, that only these few rows of a remote file will be read.
+	ExpectRows(ranges []RowRange)
 	// Limit moves before the first window of a range of rows, which lies past the current window, and ends the split there.
 	Limit(from, to int64)
 }
@@ -110,6 +111,9 @@ type Page struct {
 	// MayHold, if set, asks the page's own Bloom filter about a value.
 	MayHold func(value types.Value) bool
 }
+
+// RowRange is the rows of a split from one number up to another.
+type RowRange struct{ From, To int64 }
 
 // Numbered is a Cursor that knows where in its file it is.
 type Numbered interface {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/vfs"
 	"github.com/minihive/minihive/internal/model/meta"
 )
@@ -43,10 +44,22 @@ func Hidden(entry vfs.Info) bool {
 // List returns the file at path, or the files in the folder there and in its subfolders, in the order of their names.
 // It refuses a folder that holds a table of another format, or lies in one.
 func (l *Lister) List(ctx context.Context, path string) ([]meta.File, error) {
-	if err := l.refuseIfInForeign(ctx, path); err != nil {
+	var files []meta.File
+	var listingErr error
+	steps := []func(context.Context) error{
+		func(ctx context.Context) error { return l.refuseIfInForeign(ctx, path) },
+		func(ctx context.Context) error {
+			files, listingErr = l.appendFiles(ctx, nil, path)
+			return nil // a refusal says more, so it must not be cancelled
+		},
+	}
+	err := resource.ForEachOn(ctx, resource.IO, workersFor(path, len(steps)), len(steps), func(ctx context.Context, _, i int) error {
+		return steps[i](ctx)
+	})
+	if err != nil {
 		return nil, err
 	}
-	return l.appendFiles(ctx, nil, path)
+	return files, listingErr
 }
 
 func (l *Lister) appendFiles(ctx context.Context, files []meta.File, path string) ([]meta.File, error) {
@@ -61,10 +74,14 @@ func (l *Lister) appendFiles(ctx context.Context, files []meta.File, path string
 	if err := l.refuseIfForeign(ctx, path, entries); err != nil {
 		return nil, err
 	}
+	entries = slices.DeleteFunc(entries, func(entry vfs.Info) bool { return entry.Path != path && Hidden(entry) })
+	if vfs.Scheme(path) != "" && slices.ContainsFunc(entries, isFolder) {
+		lists, err := resource.Map(ctx, resource.RoundTrips, entries, func(ctx context.Context, entry vfs.Info) ([]meta.File, error) {
+			return l.appendEntry(ctx, nil, entry)
+		})
+		return append(files, slices.Concat(lists...)...), err
+	}
 	for _, entry := range entries {
-		if entry.Path != path && Hidden(entry) {
-			continue
-		}
 		files, err = l.appendEntry(ctx, files, entry)
 		if err != nil {
 			return nil, err
@@ -72,6 +89,8 @@ func (l *Lister) appendFiles(ctx context.Context, files []meta.File, path string
 	}
 	return files, ctx.Err()
 }
+
+func isFolder(entry vfs.Info) bool { return entry.Kind == vfs.Folder }
 
 func (l *Lister) appendEntry(ctx context.Context, files []meta.File, entry vfs.Info) ([]meta.File, error) {
 	switch entry.Kind {

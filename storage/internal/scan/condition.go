@@ -43,6 +43,9 @@ func (l *layout) addConditions(spec *meta.ScanSpec) {
 		c.prove = l.proveAnd(c.conjuncts)
 	}
 	for _, key := range spec.Keys {
+		if key.Set == nil {
+			continue
+		}
 		slot := l.slots[key.Column]
 		c := &condition{slots: []int{slot}, keys: key.Set, readsOneValue: true, prove: proveKeys(slot, key.Set), cost: keysCost}
 		l.conditions = append(l.conditions, c)

@@ -18,6 +18,14 @@ type Source struct {
 	Files vfs.FS
 	// FormatOf returns the format of a table's files.
 	FormatOf func(*meta.Table) (format.Format, error)
+	// Blocks may be nil, unless scans are expected.
+	Blocks *format.BlockCache
+}
+
+func (s Source) newFile(ctx context.Context, listed meta.File) *format.File {
+	file := format.NewFile(ctx, s.Files, listed)
+	file.ShareBlocks(s.Blocks)
+	return file
 }
 
 // mapFiles reads a little of each file, in parallel. If several fail, it returns the error of the first.
@@ -31,10 +39,10 @@ func mapFiles[T any](ctx context.Context, source Source, files []meta.File, read
 	}
 	kind := resource.CPU
 	if traits.Remote {
-		kind = resource.IO
+		kind = resource.RoundTrips
 	}
 	return resource.Map(ctx, kind, files, func(ctx context.Context, listed meta.File) (T, error) {
-		file := format.NewFile(ctx, source.Files, listed)
+		file := source.newFile(ctx, listed)
 		defer file.Close()
 		result, err := read(file)
 		if err != nil {
@@ -66,7 +74,7 @@ func (s Source) DetectFormat(ctx context.Context, files []meta.File) (meta.Forma
 	if first < 0 {
 		return meta.Parquet, nil
 	}
-	file := format.NewFile(ctx, s.Files, files[first])
+	file := s.newFile(ctx, files[first])
 	defer file.Close()
 	head := make([]byte, min(longestMagic, file.Size))
 	if n, err := file.ReadAt(head, 0); n < len(head) {

@@ -112,12 +112,9 @@ func (r *reader) readMorsel(ctx context.Context, m *morsel, emit func(*vec.Batch
 	if err != nil {
 		return err
 	}
-	if isSparse(ranges, &m.Split) {
-		r.file.ExpectFewRows()
-	}
 	m.count(r.request.Counts, len(ranges) > 0)
 	for _, rows := range ranges {
-		indexed.Limit(rows.from, rows.to)
+		indexed.Limit(rows.From, rows.To)
 		if err := r.readWindows(ctx, emit, false); err != nil {
 			return err
 		}

@@ -18,12 +18,13 @@ const minPartRows = 128 << 10
 
 type scan struct {
 	*layout
-	source     Source
-	batchRows  int
-	variants   []*variant
-	variantOf  map[*meta.Partition]*variant
-	morsels    []morsel
-	prefetcher *prefetcher // nil for local files
+	source       Source
+	batchRows    int
+	expectedRows float64 // that pass the filter
+	variants     []*variant
+	variantOf    map[*meta.Partition]*variant
+	morsels      []morsel
+	prefetcher   *prefetcher // nil for local files
 }
 
 // variant is one way in which the files are stored. There are several if partitions have formats of their own.
@@ -62,7 +63,20 @@ func (g *group) count(counts *meta.ScanCounts, read bool) {
 
 // Open starts to read the files of spec. It reads their footers, and leaves out all that those rule out.
 func (source Source) Open(ctx context.Context, spec meta.ScanSpec) (access.Scan, error) {
-	s := &scan{layout: newLayout(&spec), source: source, batchRows: spec.BatchRows, variantOf: map[*meta.Partition]*variant{}}
+	s, err := source.plan(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	s.prefetcher = s.newPrefetcher(ctx, spec.MayStop)
+	return s, nil
+}
+
+// plan finds the morsels.
+func (source Source) plan(ctx context.Context, spec meta.ScanSpec) (*scan, error) {
+	s := &scan{
+		layout: newLayout(&spec), source: source, batchRows: spec.BatchRows, expectedRows: spec.ExpectedRows,
+		variantOf: map[*meta.Partition]*variant{},
+	}
 	files := s.admittedFiles(spec.Files)
 	for _, file := range files {
 		if err := s.addVariant(file.Partition); err != nil {
@@ -86,12 +100,26 @@ func (source Source) Open(ctx context.Context, spec meta.ScanSpec) (access.Scan,
 			s.addMorsels(&files[i], split, int64(parts))
 		}
 	}
-	s.prefetcher = s.newPrefetcher(ctx)
+	if spec.Pick != nil {
+		s.keepMorsels(spec.Pick(len(s.morsels)))
+	}
 	return s, nil
 }
 
+func (s *scan) keepMorsels(picked []int32) {
+	all := s.morsels
+	s.morsels = nil
+	for _, m := range all {
+		m.unfinished = 0
+	}
+	for _, i := range picked {
+		s.morsels = append(s.morsels, all[i])
+		all[i].unfinished++
+	}
+}
+
 func (s *scan) newFile(ctx context.Context, listed *meta.File) *format.File {
-	file := format.NewFile(ctx, s.source.Files, *listed)
+	file := s.source.newFile(ctx, *listed)
 	file.CountIn(s.request.Counts)
 	return file
 }

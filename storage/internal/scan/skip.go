@@ -11,9 +11,6 @@ import (
 // smallDictionary is the most entries, as a share of a row group's rows, of a dictionary that is tested before any row.
 const smallDictionary = 16
 
-// rowRange is the rows from the first number up to the second.
-type rowRange struct{ from, to int64 }
-
 // chooseStages makes active the stages that the facts do not prove true.
 func (r *reader) chooseStages() {
 	r.active = r.active[:0]
@@ -25,15 +22,18 @@ func (r *reader) chooseStages() {
 }
 
 // narrow returns the rows of a split that its Bloom filters, page index and dictionaries do not rule out.
-func (r *reader) narrow(ctx context.Context, cursor format.Indexed, split *format.Split) ([]rowRange, error) {
+func (r *reader) narrow(ctx context.Context, cursor format.Indexed, split *format.Split) ([]format.RowRange, error) {
 	r.known.mayHold = func(slot int, value types.Value) bool { return r.isConstant(slot) || cursor.MayHold(slot, value) }
 	if !r.stagesAdmit() {
 		return nil, nil
 	}
 	r.known.mayHold = nil
-	ranges := r.admittedPages(cursor, rowRange{split.From, split.To})
+	ranges := r.admittedPages(cursor, format.RowRange{From: split.From, To: split.To})
 	if len(ranges) == 0 {
 		return nil, nil
+	}
+	if r.file.IsRemote() && isSparse(ranges, split) {
+		cursor.ExpectRows(ranges)
 	}
 	r.learn(&r.known, &r.file.File, split.Index)
 	if admitted, err := r.testDictionaries(ctx, cursor, int(split.To-split.From)/smallDictionary); !admitted {
@@ -73,7 +73,7 @@ func (r *reader) testDictionaries(ctx context.Context, cursor format.Indexed, li
 }
 
 // admittedPages sweeps over the rows in steps within which no filtered column changes its page. It changes r.known.
-func (r *reader) admittedPages(cursor format.Indexed, all rowRange) (ranges []rowRange) {
+func (r *reader) admittedPages(cursor format.Indexed, all format.RowRange) (ranges []format.RowRange) {
 	pages := make([][]format.Page, r.request.Filtered)
 	for slot := range pages {
 		if slices.ContainsFunc(r.active, func(s *stage) bool { return slices.Contains(s.slots, slot) }) {
@@ -82,8 +82,8 @@ func (r *reader) admittedPages(cursor format.Indexed, all rowRange) (ranges []ro
 	}
 	bloomFilters := make([]func(types.Value) bool, len(r.known.zones))
 	r.known.mayHold = func(slot int, value types.Value) bool { return bloomFilters[slot] == nil || bloomFilters[slot](value) }
-	for from := all.from; from < all.to; {
-		to := all.to
+	for from := all.From; from < all.To; {
+		to := all.To
 		for slot, rest := range pages {
 			for ; len(rest) > 0 && rest[0].FirstRow <= from; rest = rest[1:] {
 				r.known.zones[slot] = rest[0].Zone
@@ -96,10 +96,10 @@ func (r *reader) admittedPages(cursor format.Indexed, all rowRange) (ranges []ro
 		}
 		switch last := len(ranges) - 1; {
 		case !r.stagesAdmit():
-		case last >= 0 && ranges[last].to == from:
-			ranges[last].to = to
+		case last >= 0 && ranges[last].To == from:
+			ranges[last].To = to
 		default:
-			ranges = append(ranges, rowRange{from, to})
+			ranges = append(ranges, format.RowRange{From: from, To: to})
 		}
 		from = to
 	}

@@ -40,7 +40,11 @@ func (s *snapshot) Files(ctx context.Context, table *meta.Table, filter meta.Par
 		listing.Files, err = s.filesOf(ctx, table, nil)
 	default:
 		var lists [][]meta.File
-		lists, err = resource.Map(ctx, resource.IO, partitions, func(ctx context.Context, partition *meta.Partition) ([]meta.File, error) {
+		kind := resource.IO
+		if s.IsRemote(table) {
+			kind = resource.RoundTrips
+		}
+		lists, err = resource.Map(ctx, kind, partitions, func(ctx context.Context, partition *meta.Partition) ([]meta.File, error) {
 			return s.filesOf(ctx, table, partition)
 		})
 		listing.Files = slices.Concat(lists...)

@@ -88,4 +88,7 @@ func (s *snapshot) checkUnchanged(ctx context.Context, tables []*meta.Table) err
 
 func (s *snapshot) HoldsUpWriter() bool { return s.locks.HoldsUpWriter() }
 
-func (s *snapshot) Close() { s.locks.Release() }
+func (s *snapshot) Close() {
+	s.blocks.Close()
+	s.locks.Release()
+}

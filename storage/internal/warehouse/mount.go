@@ -39,13 +39,21 @@ func (s *statement) checkMayWriteAt(location string) error {
 	return cmp.Or(err, traits.Refusal)
 }
 
+func (s *snapshot) IsRemote(table *meta.Table) bool {
+	path, err := s.resolve(table.Location)
+	if err != nil {
+		return false
+	}
+	traits, err := s.files.Traits(path)
+	return err == nil && traits.Remote
+}
+
 // warmUp lists the remote tables of a statement side by side, and reads their footers if they are few.
 // Planning would otherwise wait for one table after another. It is for planning to report any fault, too.
 func (s *snapshot) warmUp(ctx context.Context, tables []*meta.Table) {
 	const fewFiles = 32
 	tables = slices.DeleteFunc(slices.Clone(tables), func(table *meta.Table) bool {
-		path, _ := s.resolve(table.Location)
-		return vfs.Scheme(path) == "" || len(table.PartitionKeys) > 0
+		return !s.IsRemote(table) || len(table.PartitionKeys) > 0
 	})
 	if len(tables) < 2 {
 		return

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"os"
 	"strings"
 	"sync"
@@ -154,6 +155,25 @@ func TestServiceListsOnlyThePartitionsThatPass(t *testing.T) {
 			t.Errorf("%s was listed", path)
 		}
 	}
+}
+
+// The name service's first NameNode is down.
+func TestServiceIsFoundByItsNameService(t *testing.T) {
+	s := findService(t)
+	address, isHDFS := strings.CutPrefix(s.root, "hdfs://")
+	if !isHDFS {
+		t.Skip("run this under scripts/remote hdfs")
+	}
+	c, folder := s.setUp(t)
+	want := c.run("SELECT * FROM p ORDER BY id")
+	down, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	check(t, down.Close())
+	maps.Copy(c.Settings, conf.Settings{
+		"dfs.nameservices": "prod", "dfs.ha.namenodes.prod": "one,two",
+		"dfs.namenode.rpc-address.prod.one": down.Addr().String(), "dfs.namenode.rpc-address.prod.two": address,
+	})
+	c.want("SELECT * FROM parquet.`hdfs://prod"+strings.TrimPrefix(folder, s.root)+"/p` ORDER BY id", want)
 }
 
 func TestServiceCommitsAreWhole(t *testing.T) {

@@ -1,13 +1,17 @@
 package warehouse_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -113,6 +117,7 @@ func manyRows(format string) string {
 }
 
 const manyRowsQueries = `SELECT count(*), sum(id), max(text) FROM t; SELECT count(*), min(text) FROM t WHERE day = 3;
+	SELECT count(*), max(b.text) FROM t a JOIN t b ON a.id = b.id + 1 WHERE a.day = 2;
 	SELECT id FROM t WHERE text = md5('77777'); SELECT text FROM t WHERE id = 150000; SELECT count(*) FROM (SELECT id FROM t LIMIT 1) one`
 
 func TestRemoteReadsGiveTheLocalAnswers(t *testing.T) {
@@ -122,19 +127,95 @@ func TestRemoteReadsGiveTheLocalAnswers(t *testing.T) {
 		want := c.run(manyRowsQueries)
 		c.Warehouse.WrapFiles(func(files vfs.FS) vfs.FS { return distant{files} })
 		c.want("SET hive.compute.query.using.stats=false; "+manyRowsQueries, want)
-		if format == "PARQUET" {
+		if format == "PARQUET" || format == "ORC" {
 			c.wantNarrowFetch()
-			c.want("SET minihive.memory.limit=16MB; "+manyRowsQueries, want)
+		}
+		c.want("SET minihive.memory.limit=16MB; "+manyRowsQueries, want)
+	}
+}
+
+func TestScansOfARemoteFileShareItsBytes(t *testing.T) {
+	c := connect(t, t.TempDir())
+	c.run(manyRows("PARQUET") + "; SET hive.compute.query.using.stats=false; SET minihive.runtime.filters=false")
+	c.Warehouse.WrapFiles(func(files vfs.FS) vfs.FS { return distant{files} })
+	once := c.bytesFetched("SELECT max(text) FROM t")
+	twice := c.bytesFetched("SELECT max(text) FROM t UNION ALL SELECT min(text) FROM t WHERE day < 9")
+	if once == 0 || twice > once*5/4 {
+		t.Errorf("two scans fetched %d bytes, and one %d", twice, once)
+	}
+}
+
+func TestRuntimeFiltersAndLimitsSpareRemoteBytes(t *testing.T) {
+	c := connect(t, t.TempDir())
+	c.run(manyRows("PARQUET") + "; CREATE TABLE picked STORED AS PARQUET AS SELECT 77777 AS id")
+	c.Warehouse.WrapFiles(func(files vfs.FS) vfs.FS { return distant{files} })
+	all := c.bytesFetched("SELECT max(text) FROM t WHERE day < 9")
+	if joined := c.bytesFetched("SELECT text FROM t JOIN picked USING (id)"); joined == 0 || joined*10 > all {
+		t.Errorf("a join with one key fetched %d bytes of %d", joined, all)
+	}
+	if limited := c.bytesFetched("SELECT text FROM t CROSS JOIN picked LIMIT 1"); limited == 0 || limited >= all {
+		t.Errorf("a LIMIT fetched %d bytes of %d", limited, all)
+	}
+}
+
+// Each read waits for the other table's, so the query ends only if both are fetched at once.
+func TestRemoteScansAreFetchedSideBySide(t *testing.T) {
+	c := connect(t, t.TempDir())
+	c.run(manyRows("PARQUET") + "; CREATE TABLE u STORED AS PARQUET AS SELECT * FROM t; SET minihive.runtime.filters=false")
+	c.Warehouse.WrapFiles(func(files vfs.FS) vfs.FS { return meeting{distant{files}, &sync.Map{}, make(chan struct{})} })
+	c.want("SELECT count(*) FROM t JOIN u USING (text)", "200000;")
+}
+
+// meeting holds back the reads of row groups until two files have had one.
+type meeting struct {
+	vfs.FS
+	arrived *sync.Map
+	met     chan struct{}
+}
+
+func (m meeting) Open(ctx context.Context, listed vfs.Info) (vfs.File, error) {
+	file, err := m.FS.Open(ctx, listed)
+	return meetingFile{file, m, listed}, err
+}
+
+type meetingFile struct {
+	vfs.File
+	meeting
+	listed vfs.Info
+}
+
+func (f meetingFile) ReadAt(buffer []byte, offset int64) (int, error) {
+	isFooter := offset+int64(len(buffer)) == f.listed.Size
+	if isFooter {
+		return f.File.ReadAt(buffer, offset)
+	}
+	first, _ := f.arrived.LoadOrStore("first", f.listed.Path)
+	if first != f.listed.Path {
+		if _, hasMet := f.arrived.LoadOrStore("second", true); !hasMet {
+			close(f.met)
 		}
 	}
+	select {
+	case <-f.met:
+		return f.File.ReadAt(buffer, offset)
+	case <-time.After(time.Minute):
+		return 0, errors.New("the other table was not fetched meanwhile")
+	}
+}
+
+// bytesFetched adds up those of a query's scans.
+func (c *client) bytesFetched(query string) (total int64) {
+	c.t.Helper()
+	plan := strings.ReplaceAll(c.run("EXPLAIN ANALYZE FORMATTED "+query), ";", "")
+	for _, fetched := range gjson.Get(plan, `operators.#(kind=="TS")#.bytesFetched`).Array() {
+		total += fetched.Int()
+	}
+	return total
 }
 
 func (c *client) wantNarrowFetch() {
 	c.t.Helper()
-	fetched := func(filter string) int64 {
-		plan := c.run("EXPLAIN ANALYZE FORMATTED SELECT max(text) FROM t WHERE " + filter)
-		return gjson.Get(strings.ReplaceAll(plan, ";", ""), `operators.#(kind=="TS").bytesFetched`).Int()
-	}
+	fetched := func(filter string) int64 { return c.bytesFetched("SELECT max(text) FROM t WHERE " + filter) }
 	if narrow, all := fetched("thousand = 5"), fetched("thousand >= 0"); narrow == 0 || narrow*10 > all {
 		c.t.Errorf("a narrow filter fetched %d bytes of %d", narrow, all)
 	}

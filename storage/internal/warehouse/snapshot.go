@@ -21,6 +21,7 @@ type snapshot struct {
 	formats *formats.Set
 	lister  *layout.Lister
 	lakes   *lake.Format
+	blocks  format.BlockCache
 
 	listings cache[listingKey, []meta.File]
 	paths    cache[string, *pathTable]    // by the path as written
@@ -78,7 +79,9 @@ func (s *snapshot) DefaultLocation(ctx context.Context, table *meta.Table) (stri
 	return strings.TrimRight(database.Location, "/") + "/" + table.Name, nil
 }
 
-func (s *snapshot) source() scan.Source { return scan.Source{Files: s.files, FormatOf: s.formatOf} }
+func (s *snapshot) source() scan.Source {
+	return scan.Source{Files: s.files, FormatOf: s.formatOf, Blocks: &s.blocks}
+}
 
 func (s *snapshot) Footers(ctx context.Context, table *meta.Table, files []meta.File) ([]meta.Footer, error) {
 	return s.source().Summarize(ctx, table, files)
@@ -86,6 +89,10 @@ func (s *snapshot) Footers(ctx context.Context, table *meta.Table, files []meta.
 
 func (s *snapshot) Scan(ctx context.Context, spec meta.ScanSpec) (access.Scan, error) {
 	return s.source().Open(ctx, spec)
+}
+
+func (s *snapshot) Expect(ctx context.Context, spec meta.ScanSpec) (forget func()) {
+	return s.source().Expect(ctx, spec)
 }
 
 func (s *snapshot) StatsPlace(ctx context.Context, table *meta.Table, create bool) (meta.StatsPlace, error) {

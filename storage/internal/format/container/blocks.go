@@ -42,7 +42,7 @@ func (r *Reader) EndHeader() (header Header) {
 // Splits cuts a file into ranges of bytes. Each has the blocks that follow the markers which start in it.
 func Splits(file *format.File) (splits []format.Split) {
 	for from := int64(0); from < file.Size; from += splitBytes {
-		splits = append(splits, format.Split{Group: len(splits), From: from, To: from + splitBytes})
+		splits = append(splits, format.ByteSplit(file, len(splits), from, from+splitBytes))
 	}
 	return splits
 }

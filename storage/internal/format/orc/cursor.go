@@ -74,6 +74,9 @@ func (c *cursor) open(data *format.File, split format.Split) error {
 		if err := c.stripe.load(c.bindings, c.request.Filtered); err != nil {
 			return err
 		}
+		if data.IsRemote() {
+			c.planFetches()
+		}
 	}
 	c.trees = make([]*tree, len(c.bindings))
 	c.limiter = newLimiter(&c.stripe, c.bindings, c.request.BatchBytes)
@@ -102,19 +105,15 @@ func (c *cursor) attach(file *file, data *format.File) {
 	c.stripe.file = file
 	c.stripe.source.File = data
 	c.stripe.source.Compression = file.compression
-	c.stripe.source.Sizes = c.readSizes()
+	c.stripe.source.Sizes = c.readSizes(localReads)
 }
 
 // readSizes shares the worker's memory among the streams that it reads side by side.
-func (c *cursor) readSizes() stream.ReadSizes {
+func (c *cursor) readSizes(sizes stream.ReadSizes) stream.ReadSizes {
 	const (
 		streamsPerColumn = 2
 		readAheadShare   = 2 // the rest is for chunks and vectors
 	)
-	sizes := localReads
-	if c.data.IsRemote() {
-		sizes = remoteReads
-	}
 	streams := int64(1)
 	for _, column := range c.bindings {
 		column.walk(func(*node) { streams += streamsPerColumn })

@@ -8,8 +8,6 @@
 package orc
 
 import (
-	"sync"
-
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/data/types"
 	"github.com/minihive/minihive/internal/model/meta"
@@ -42,30 +40,20 @@ var Definition = format.Definition{
 			conf.TimeZone.Key,
 		},
 	},
-	New: func(env format.Env) format.Format { return &Format{env: env, files: map[string]*file{}} },
+	New: func(env format.Env) format.Format { return &Format{env: env} },
 }
 
 // Format implements format.Format, and parses each file's tail once.
 type Format struct {
 	env   format.Env
-	mutex sync.Mutex
-	files map[string]*file
+	tails format.Footers[file]
 }
 
 func (f *Format) open(data *format.File) (*file, error) {
-	f.mutex.Lock()
-	known := f.files[data.Path]
-	f.mutex.Unlock()
-	if known != nil && known.Info() == data.Info() && known.ACID == data.ACID {
-		return known, nil
-	}
-	parsed, err := readTail(data)
+	parsed, err := f.tails.Of(data, readTail)
 	if err != nil {
 		return nil, nameFile(data.Path, err)
 	}
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	f.files[data.Path] = parsed
 	return parsed, nil
 }
 

@@ -63,7 +63,11 @@ func (s *tableScan) split(file *file, data *format.File) ([]format.Split, error)
 			Pages:     file.groupCount(stripe.Rows) * int64(len(bindings)),
 			Divisible: file.RowGroupSize > 0 && stripe.IndexSize > 0,
 		}
-		splits = append(splits, format.Split{Group: i, To: stripe.Rows, Index: index})
+		split := format.Split{Group: i, To: stripe.Rows, Index: index}
+		if data.IsRemote() && len(bindings) > 0 {
+			split.Extents = s.extentsOf(stripe)
+		}
+		splits = append(splits, split)
 	}
 	return splits, nil
 }

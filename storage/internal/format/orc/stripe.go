@@ -17,6 +17,7 @@ type stripe struct {
 	footer  message.StripeFooter
 	// columns has an entry for each of the file's that the scan may read.
 	columns map[int]*stripeColumn
+	planned []stream.Extent // their streams
 
 	source     stream.Source
 	intReaders stream.Pool[rle.IntReader]
@@ -66,7 +67,7 @@ func (s *stripe) load(columns []*binding, filtered int) error {
 }
 
 func (s *stripe) locateStreams(end int64, isFiltered map[int]bool) error {
-	var planned []stream.Extent
+	s.planned = s.planned[:0]
 	offset := s.Offset
 	for _, listed := range s.footer.Streams {
 		extent := stream.Extent{From: offset, To: offset + listed.Size}
@@ -81,10 +82,16 @@ func (s *stripe) locateStreams(end int64, isFiltered map[int]bool) error {
 		}
 		column.streams[listed.Kind] = extent
 		column.has[listed.Kind] = true
-		planned = append(planned, extent)
+		s.planned = append(s.planned, extent)
 	}
-	s.source.Plan(planned)
+	s.source.Plan(s.planned)
 	return nil
+}
+
+// readIn changes the sizes of reads. No stream may have been opened yet.
+func (s *stripe) readIn(sizes stream.ReadSizes) {
+	s.source.Sizes = sizes
+	s.source.Plan(s.planned)
 }
 
 // dataSize is the size of the data streams that the scan may read.

@@ -147,7 +147,7 @@ func (c *cursor) Column(i int, rows []int32) (*vec.Vector, error) {
 
 func (c *cursor) MayHold(i int, value types.Value) bool {
 	flat, ok := c.columns[i].(*flatColumn)
-	if !ok || flat.chunk.bloomOffset <= 0 {
+	if !ok || flat.chunk.bloomOffset <= 0 || c.source.handle.IsPrefetched() {
 		return true
 	}
 	stored, ok := flat.converter.storedForm(value)

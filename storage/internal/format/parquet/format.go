@@ -5,8 +5,6 @@
 package parquet
 
 import (
-	"sync"
-
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/model/meta"
 	"github.com/minihive/minihive/storage/internal/format"
@@ -32,30 +30,20 @@ var Definition = format.Definition{
 			conf.ParquetByPosition.Key, conf.ParquetSkipZones.Key, conf.ParquetLegacyZones.Key, conf.ParquetReadGregorian.Key,
 		},
 	},
-	New: func(env format.Env) format.Format { return &Format{env: env, footers: map[string]*file{}} },
+	New: func(env format.Env) format.Format { return &Format{env: env} },
 }
 
 // Format implements format.Format, and parses each footer once.
 type Format struct {
 	env     format.Env
-	mutex   sync.Mutex
-	footers map[string]*file
+	footers format.Footers[file]
 }
 
 // footer's errors name the file.
 func (f *Format) footer(listed *format.File) (*file, error) {
-	f.mutex.Lock()
-	known := f.footers[listed.Path]
-	f.mutex.Unlock()
-	if known != nil && known.Info() == listed.Info() {
-		return known, nil
-	}
-	parsed, err := readFooter(listed)
+	parsed, err := f.footers.Of(listed, readFooter)
 	if err != nil {
 		return nil, inFile(listed.Path, err)
 	}
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	f.footers[listed.Path] = parsed
 	return parsed, nil
 }

@@ -75,7 +75,7 @@ func (s *tableScan) Split(listed *format.File) ([]format.Split, error) {
 		splits[g] = newSplit(&file.groups[g], columns)
 		splits[g].Group = g
 		if listed.IsRemote() {
-			s.addExtents(splits[g].Index, &file.groups[g], columns)
+			splits[g].Extents = s.extentsOf(&file.groups[g], columns)
 		}
 	}
 	for _, column := range columns[:s.request.Filtered] {
@@ -119,19 +119,6 @@ func newSplit(group *rowGroup, columns []boundColumn) format.Split {
 		}
 	}
 	return split
-}
-
-func (s *tableScan) addExtents(index *format.Index, group *rowGroup, columns []boundColumn) {
-	for i, column := range columns {
-		extents := &index.Later
-		if i < s.request.Filtered || s.request.Filtered == 0 {
-			extents = &index.First
-		}
-		for _, leaf := range column.leaves {
-			c := group.chunkOf(leaf.field)
-			*extents = append(*extents, format.Extent{From: c.offset, To: c.end()})
-		}
-	}
 }
 
 // leastMemory guesses what reading the chunk takes: its dictionary, and a page or a piece of a large one.

@@ -31,7 +31,7 @@ func (s *scan) Split(file *format.File) ([]format.Split, error) {
 	if isIndex(file) {
 		return nil, nil
 	}
-	whole := []format.Split{{To: endOfFile}}
+	whole := []format.Split{format.ByteSplit(file, 0, 0, endOfFile)}
 	if file.Size <= s.splitBytes || s.layout.footer > 0 {
 		return whole, nil
 	}
@@ -48,9 +48,9 @@ func (s *scan) Split(file *format.File) ([]format.Split, error) {
 	if _, err := reader.skip(layout.header); err != nil {
 		return nil, inFile(file.Path, err)
 	}
-	splits := []format.Split{{To: reader.offset() + s.splitBytes}}
+	splits := []format.Split{format.ByteSplit(file, 0, 0, reader.offset()+s.splitBytes)}
 	for from := splits[0].To; from < file.Size; from += s.splitBytes {
-		splits = append(splits, format.Split{Group: len(splits), From: from, To: from + s.splitBytes})
+		splits = append(splits, format.ByteSplit(file, len(splits), from, from+s.splitBytes))
 	}
 	if !layout.ends.allowRanges() {
 		s.starts.Store(file.Path, &rangeStarts{splits: slices.Clone(splits), known: []int64{0}})
