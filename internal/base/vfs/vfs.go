@@ -42,6 +42,8 @@ type FS interface {
 
 // Traits tell file systems apart.
 type Traits struct {
+	// ImpliesFolders is set if creating a file makes the folders above it, as in an object store.
+	ImpliesFolders bool
 	Renames bool // false for an object store
 	Links   bool // a path may lead through symbolic links
 	Remote  bool // each call takes a round trip

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/minihive/minihive/internal/base/resource"
 	"github.com/minihive/minihive/internal/base/vfs"
@@ -75,18 +76,24 @@ func (p planner) move(ctx context.Context, move record.Move) error {
 	return p.copyTree(ctx, move)
 }
 
-func (p planner) copyTree(ctx context.Context, folder record.Move) error {
-	entries, err := p.files.List(ctx, folder.From)
-	if err != nil {
-		return err
-	}
-	p.intent.Folders = append(p.intent.Folders, folder.To)
-	for _, entry := range entries {
-		child := record.Move{From: entry.Path, To: vfs.Join(folder.To, entry.Name())}
-		if entry.Kind != vfs.Folder {
-			p.intent.Copies = append(p.intent.Copies, child)
-		} else if err := p.copyTree(ctx, child); err != nil {
+// copyTree goes down level by level, so that the folders of one level can be listed side by side.
+func (p planner) copyTree(ctx context.Context, tree record.Move) error {
+	destination := func(path string) string { return tree.To + strings.TrimPrefix(path, tree.From) }
+	for level := []string{tree.From}; len(level) > 0; {
+		listings, err := vfs.Each(ctx, level, p.files.List)
+		if err != nil {
 			return err
+		}
+		for _, folder := range level {
+			p.intent.Folders = append(p.intent.Folders, destination(folder))
+		}
+		level = nil
+		for _, entry := range slices.Concat(listings...) {
+			if entry.Kind == vfs.Folder {
+				level = append(level, entry.Path)
+			} else {
+				p.intent.Copies = append(p.intent.Copies, record.Move{From: entry.Path, To: destination(entry.Path)})
+			}
 		}
 	}
 	return nil
@@ -94,19 +101,24 @@ func (p planner) copyTree(ctx context.Context, folder record.Move) error {
 
 // deleteOutermost plans the deletions whose paths exist and lie within no other's.
 func (p planner) deleteOutermost(ctx context.Context) error {
+	var outermost []deletion
+	var paths []string
 	planned := map[string]bool{}
 	for _, d := range slices.SortedFunc(slices.Values(p.deleted), func(a, b deletion) int { return cmp.Compare(a.path, b.path) }) {
-		if slices.ContainsFunc(slices.Collect(vfs.Upward(d.path)), func(path string) bool { return planned[path] }) {
+		if !slices.ContainsFunc(slices.Collect(vfs.Upward(d.path)), func(path string) bool { return planned[path] }) {
+			planned[d.path] = true
+			outermost = append(outermost, d)
+			paths = append(paths, d.path)
+		}
+	}
+	exists, err := vfs.EachExists(ctx, p.files, paths)
+	if err != nil {
+		return err
+	}
+	for i, d := range outermost {
+		if !exists[i] {
 			continue
 		}
-		exists, err := vfs.Exists(ctx, p.files, d.path)
-		if err != nil {
-			return err
-		}
-		if !exists {
-			continue
-		}
-		planned[d.path] = true
 		if err := p.delete(ctx, d); err != nil {
 			return err
 		}

@@ -70,16 +70,38 @@ func missingFolders(ctx context.Context, files vfs.FS, path string) ([]string, e
 	return missing, nil
 }
 
+// makeFolders looks for all before it makes any, so that it knows which are its own.
 func (p *publisher) makeFolders(ctx context.Context, paths []string) error {
-	for _, path := range paths {
-		if err := p.makeFolder(ctx, path); err != nil {
-			return diag.Errorf("cannot make the folder %s: %w", path, err).
-				Hint("if it is a path on a cluster, map it to a local one with %s", conf.LocationMap.Key)
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	missing, err := vfs.Each(ctx, paths, func(ctx context.Context, path string) ([]string, error) {
+		missing, err := missingFolders(ctx, p.files, path)
+		return missing, explainNoFolder(path, err)
+	})
+	if err != nil {
+		return err
+	}
+	var absent []string
+	for i, path := range paths {
+		if len(missing[i]) > 0 {
+			absent = append(absent, path)
 		}
 	}
-	return nil
+	parentsFirst := slices.Sorted(slices.Values(slices.Concat(missing...)))
+	p.folders = append(p.folders, slices.Compact(parentsFirst)...)
+	return vfs.DoEach(ctx, absent, func(ctx context.Context, path string) error {
+		return explainNoFolder(path, p.files.MakeFolder(ctx, path))
+	})
 }
 
+func explainNoFolder(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return diag.Errorf("cannot make the folder %s: %w", path, err).
+		Hint("if it is a path on a cluster, map it to a local one with %s", conf.LocationMap.Key)
+}
+
+// makeFolder makes the folder that a move goes into.
 func (p *publisher) makeFolder(ctx context.Context, path string) error {
 	if p.present[path] {
 		return nil

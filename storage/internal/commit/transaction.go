@@ -70,13 +70,22 @@ func (t *Transaction) NewFile(ctx context.Context, folder *Folder, name string) 
 		if err != nil {
 			return "", err
 		}
-		if err := t.files.MakeFolder(ctx, staging); err != nil {
+		if err := t.prepareFolder(ctx, staging); err != nil {
 			return "", err
 		}
 		folder.staging = staging
 	}
 	folder.names = append(folder.names, name)
 	return vfs.Join(folder.staging, name), nil
+}
+
+// prepareFolder lets files be created in a folder.
+func (t *Transaction) prepareFolder(ctx context.Context, path string) error {
+	traits, err := t.files.Traits(path)
+	if err != nil || traits.ImpliesFolders {
+		return err
+	}
+	return t.files.MakeFolder(ctx, path)
 }
 
 // Delete has a file or folder deleted, if it exists. near is a folder outside it but on its file system.

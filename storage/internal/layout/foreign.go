@@ -171,14 +171,6 @@ func (l *Lister) probeAllAbove(ctx context.Context, path string) {
 	})
 }
 
-// workersFor is how many of n calls to the file system of path are made at once. Only remote ones are worth overlapping.
-func workersFor(path string, n int) int {
-	if vfs.Scheme(path) == "" {
-		return 1
-	}
-	return n
-}
-
 // markedAbove asks whether a folder is the root of a table that owns its entry of that name. It asks once for each folder.
 func (l *Lister) markedAbove(ctx context.Context, folder, name string) (*Foreign, error) {
 	type question struct {
@@ -196,18 +188,19 @@ func (l *Lister) markedAbove(ctx context.Context, folder, name string) (*Foreign
 }
 
 func (l *Lister) probe(ctx context.Context, folder string, mayBeIceberg bool) (*Foreign, error) {
-	hasLog := make([]bool, len(logFolders))
-	workers := workersFor(folder, len(logFolders))
-	err := resource.ForEachOn(ctx, resource.IO, workers, len(logFolders), func(ctx context.Context, _, i int) error {
-		info, err := l.files.Stat(ctx, vfs.Join(folder, logFolders[i].name))
-		hasLog[i] = err == nil && info.Kind == vfs.Folder
-		return unlessAbsent(err)
-	})
-	if i := slices.Index(hasLog, true); i >= 0 {
-		return &Foreign{Kind: logFolders[i].kind, Root: folder}, nil
+	var logs []string
+	for _, log := range logFolders {
+		logs = append(logs, vfs.Join(folder, log.name))
 	}
+	found, err := vfs.Each(ctx, logs, func(ctx context.Context, path string) (bool, error) {
+		info, err := l.files.Stat(ctx, path)
+		return err == nil && info.Kind == vfs.Folder, unlessAbsent(err)
+	})
 	if err != nil {
 		return nil, err
+	}
+	if i := slices.Index(found, true); i >= 0 {
+		return &Foreign{Kind: logFolders[i].kind, Root: folder}, nil
 	}
 	if mayBeIceberg {
 		return l.icebergAt(ctx, folder)

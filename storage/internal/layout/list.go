@@ -44,20 +44,29 @@ func Hidden(entry vfs.Info) bool {
 // List returns the file at path, or the files in the folder there and in its subfolders, in the order of their names.
 // It refuses a folder that holds a table of another format, or lies in one.
 func (l *Lister) List(ctx context.Context, path string) ([]meta.File, error) {
+	if vfs.Scheme(path) != "" {
+		return l.listRemote(ctx, path)
+	}
+	if err := l.refuseIfInForeign(ctx, path); err != nil {
+		return nil, err
+	}
+	return l.appendFiles(ctx, nil, path)
+}
+
+// listRemote saves a round trip by looking above the folder while it is listed.
+func (l *Lister) listRemote(ctx context.Context, path string) ([]meta.File, error) {
+	const lookAbove, steps = 0, 2
 	var files []meta.File
 	var listingErr error
-	steps := []func(context.Context) error{
-		func(ctx context.Context) error { return l.refuseIfInForeign(ctx, path) },
-		func(ctx context.Context) error {
-			files, listingErr = l.appendFiles(ctx, nil, path)
-			return nil // a refusal says more, so it must not be cancelled
-		},
-	}
-	err := resource.ForEachOn(ctx, resource.IO, workersFor(path, len(steps)), len(steps), func(ctx context.Context, _, i int) error {
-		return steps[i](ctx)
+	refusal := resource.ForEach(ctx, resource.IO, steps, func(ctx context.Context, _, step int) error {
+		if step == lookAbove {
+			return l.refuseIfInForeign(ctx, path)
+		}
+		files, listingErr = l.appendFiles(ctx, nil, path)
+		return nil // a refusal says more, so it must not be cancelled
 	})
-	if err != nil {
-		return nil, err
+	if refusal != nil {
+		return nil, refusal
 	}
 	return files, listingErr
 }

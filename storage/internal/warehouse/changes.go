@@ -29,6 +29,7 @@ type changes struct {
 	tables       []*meta.Table       // all that change
 	definitions  []meta.Change
 	folders      map[string]*folder // those that get new files or lose their old ones, by path
+	unchecked    []string           // the folders of remote partitions, which the commit checks all at once
 	dropped      []guard.Place
 	moved        []movedFolder
 	removedFiles []string // those that LOAD DATA takes from where they were, or that are replaced
@@ -98,7 +99,9 @@ func (c *changes) folderOf(ctx context.Context, table *meta.Table, partition *me
 		}
 		return known, nil
 	}
-	if err := c.checkIsFolder(ctx, place.Path); err != nil {
+	if partition != nil && vfs.Scheme(place.Path) != "" {
+		c.unchecked = append(c.unchecked, place.Path)
+	} else if err := c.checkIsFolder(ctx, place.Path); err != nil {
 		return nil, err
 	}
 	near := place.Path
@@ -178,6 +181,9 @@ func (c *changes) cleared() []guard.Place {
 }
 
 func (c *changes) checkSafe(ctx context.Context) error {
+	if err := vfs.DoEach(ctx, c.unchecked, c.checkIsFolder); err != nil {
+		return err
+	}
 	var written []string
 	deleted := c.cleared()
 	for path, f := range c.folders {

@@ -238,17 +238,23 @@ func (c *changes) dropFolders(ctx context.Context, table *meta.Table, partitions
 	if err := checkOwnFormat(table); err != nil {
 		return err
 	}
+	var places []guard.Place
+	var paths []string
 	for _, partition := range partitions {
 		place, err := c.placeOf(table, partition)
 		if err != nil {
 			return err
 		}
 		c.removeEmptiedParents(place)
-		exists, err := vfs.Exists(ctx, c.files, place.Path)
-		if err != nil {
-			return err
-		}
-		if exists {
+		places = append(places, place)
+		paths = append(paths, place.Path)
+	}
+	exists, err := vfs.EachExists(ctx, c.files, paths)
+	if err != nil {
+		return err
+	}
+	for i, place := range places {
+		if exists[i] {
 			c.dropped = append(c.dropped, place)
 			c.transaction.Delete(place.Path, neighbour(place))
 		}

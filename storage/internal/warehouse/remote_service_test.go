@@ -157,6 +157,17 @@ func TestServiceListsOnlyThePartitionsThatPass(t *testing.T) {
 	}
 }
 
+func TestServiceKeepsAFileThatIsNamedLikeAPartition(t *testing.T) {
+	s := findService(t)
+	c, folder := s.connect(t)
+	c.run("CREATE TABLE t (id INT) PARTITIONED BY (k INT)")
+	check(t, vfs.WriteFile(t.Context(), s.files, folder+"/t/k=1", []byte("precious")))
+	c.wantError("INSERT OVERWRITE TABLE t SELECT 7, 1", "is a file")
+	if got, err := vfs.ReadFile(t.Context(), s.files, folder+"/t/k=1"); string(got) != "precious" {
+		t.Errorf("the file now holds %q: %v", got, err)
+	}
+}
+
 // The name service's first NameNode is down.
 func TestServiceIsFoundByItsNameService(t *testing.T) {
 	s := findService(t)

@@ -62,7 +62,9 @@ func keyOf(path string) string {
 func prefixOf(path string) string { return strings.TrimPrefix(keyOf(path)+"/", "/") }
 
 // Traits implements vfs.FS.
-func (*Bucket) Traits(string) (vfs.Traits, error) { return vfs.Traits{Remote: true}, nil }
+func (*Bucket) Traits(string) (vfs.Traits, error) {
+	return vfs.Traits{Remote: true, ImpliesFolders: true}, nil
+}
 
 // Stat asks for an object and for a folder at once, which saves a round trip.
 func (b *Bucket) Stat(ctx context.Context, path string) (vfs.Info, error) {
