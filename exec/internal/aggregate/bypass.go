@@ -1,13 +1,23 @@
 package aggregate
 
-// bypass decides when a worker's table is not worth using. If nearly every row brings a new group, a table that is larger
-// than the cache only costs time and memory. Rows then go straight to buckets, whose tables do fit the cache.
+import (
+	"slices"
+
+	"github.com/minihive/minihive/exec/internal/pipeline"
+	"github.com/minihive/minihive/internal/data/vec"
+)
+
+// bypass decides when a worker's table is not worth using. If nearly every row brings a new group, or is kept by one as in
+// a list, a table that is larger than the cache only costs time and memory. Rows then go straight to buckets, whose
+// tables do fit the cache.
 //
-// Keys may still turn out to repeat, if there are many rows. A sample of their hashes shows that, and ends the bypass.
+// Rows may still turn out to repeat, if there are many. A sample of their hashes shows that, and ends the bypass.
 type bypass struct {
 	on, over bool
-	// The rows since the last look at the table, and its groups at that time.
-	rows, groups int
+	// keepsRows is set if the states are what grows. A row then repeats only if its arguments do too.
+	keepsRows bool
+	// The rows since the last look at the table, its groups at that time, and all rows before.
+	rows, groups, earlierRows int
 
 	sample map[uint64]struct{}
 }
@@ -17,6 +27,8 @@ const (
 	cachedBatches = 32
 	// minNewShare is the share of rows that must bring a new group.
 	minNewShare = 0.85
+	// States keep their rows if they take minKeptBytes for each. Fewer groups than minGroups would fill the buckets unevenly.
+	minKeptBytes, minGroups = 16, 128
 	// One key in sampleRate is in the sample.
 	sampleRate = 1024
 	// The bypass ends when keys average maxRepeats rows. A sample smaller than minSample says too little.
@@ -24,20 +36,23 @@ const (
 	minSample  = 32
 )
 
-// consider is told the size of the table after each batch. It reports whether the bypass starts.
-func (b *bypass) consider(groups, rows, batchRows int) bool {
+// consider is shown the table after each batch of so many rows. It reports whether the bypass starts.
+func (b *bypass) consider(t *table, rows int) bool {
 	b.rows += rows
-	if b.over || b.rows < cachedBatches*batchRows {
+	if b.over || b.rows < cachedBatches*t.rt.BatchRows {
 		return false
 	}
-	newShare := float64(groups-b.groups) / float64(b.rows)
-	b.on = b.groups > 0 && newShare >= minNewShare
+	newShare := float64(t.groups()-b.groups) / float64(b.rows)
+	b.earlierRows += b.rows
+	addsGroups := t.grouper.Hashes() && newShare >= minNewShare
+	b.keepsRows = t.hasGrowingStates() && t.groups() >= minGroups && t.statesSize() >= minKeptBytes*b.earlierRows
+	b.on = b.groups > 0 && (addsGroups || b.keepsRows)
 	b.rows = 0
-	b.groups = groups
+	b.groups = t.groups()
 	return b.on
 }
 
-// observe is shown the hashes of the keys that pass the table by.
+// observe is shown the hashes of the rows that pass the table by.
 func (b *bypass) observe(hashes []uint64) {
 	if b.sample == nil {
 		b.sample = map[uint64]struct{}{}
@@ -51,4 +66,41 @@ func (b *bypass) observe(hashes []uint64) {
 	if b.rows > maxRepeats*sampleRate*max(len(b.sample), minSample) {
 		*b = bypass{over: true}
 	}
+}
+
+// passedRows is the rows of one input that have bypassed the tables: their keys, and then the arguments.
+type passedRows struct {
+	columns []int  // of the input
+	feeds   []feed // of the rows in the buckets
+	buckets *pipeline.Buckets
+}
+
+func (a *aggregation) newPassedRows(keyColumns []int, feeds []feed) *passedRows {
+	p := &passedRows{columns: slices.Clone(keyColumns), buckets: a.newBuckets()}
+	for _, f := range feeds {
+		moved := feed{function: f.function}
+		for _, arg := range f.args {
+			if !slices.Contains(p.columns, arg) {
+				p.columns = append(p.columns, arg)
+			}
+			moved.args = append(moved.args, slices.Index(p.columns, arg))
+		}
+		p.feeds = append(p.feeds, moved)
+	}
+	return p
+}
+
+// add sends each row to its bucket, without looking its key up in the worker's table.
+func (p *passedRows) add(worker int, t *table, batch *vec.Batch) error {
+	t.picked = vec.Batch{Cols: pipeline.Pick(t.picked.Cols, batch, p.columns), Len: batch.Len}
+	if err := p.buckets.Add(worker, &t.picked); err != nil {
+		return err
+	}
+	if t.bypass.keepsRows {
+		t.hashes = vec.Hash(t.hashes, t.picked.Cols, batch.Len)
+		t.bypass.observe(t.hashes)
+	} else {
+		t.bypass.observe(p.buckets.LastHashes(worker))
+	}
+	return nil
 }

@@ -127,7 +127,8 @@ func (a *aggregation) finishBuckets(with content, emit pipeline.Emit) error {
 	if err != nil {
 		return err
 	}
-	if err := a.buckets.Seal(); err != nil {
+	buckets := a.allBuckets()
+	if err := buckets.Seal(); err != nil {
 		return err
 	}
 	parts := pipeline.NewLocal(a.rt, func() *aggregation { return newAggregation(a.rt.Alone(), a.shape, a.round+1) })
@@ -136,16 +137,38 @@ func (a *aggregation) finishBuckets(with content, emit pipeline.Emit) error {
 			part.release()
 		}
 	}()
-	return a.buckets.Drain(func(worker int, chunks []spill.Chunk) error {
-		return parts.Get(worker).runBucket(chunks, with, func(batch *vec.Batch) error { return emit(worker, batch) })
+	return buckets.Drain(func(worker int, chunks [][]spill.Chunk) error {
+		part := parts.Get(worker)
+		if err := part.readBucket(a.passed, chunks); err != nil {
+			return err
+		}
+		return part.finishBucket(with, func(batch *vec.Batch) error { return emit(worker, batch) })
 	})
 }
 
-// runBucket aggregates chunks of states on one worker, and leaves a ready for the next.
-func (a *aggregation) runBucket(chunks []spill.Chunk, with content, emit func(*vec.Batch) error) error {
-	if err := spill.Each(a.rt.Context, chunks, func(batch *vec.Batch) error { return a.merge(0, batch) }); err != nil {
+// readBucket takes in, on one worker, the chunks that one bucket has in each of another aggregation's allBuckets.
+func (a *aggregation) readBucket(passed []*passedRows, chunks [][]spill.Chunk) error {
+	merge := func(states *vec.Batch) error { return a.merge(0, states) }
+	if err := spill.Each(a.rt.Context, chunks[0], merge); err != nil {
 		return err
 	}
+	t := a.tables.Get(0)
+	for i, p := range passed {
+		err := spill.Each(a.rt.Context, chunks[1+i], func(rows *vec.Batch) error {
+			if err := t.add(t.group(rows), rows, p.feeds); err != nil {
+				return err
+			}
+			return a.account(0, t)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return spill.Each(a.rt.Context, chunks[1+len(passed)], merge)
+}
+
+// finishBucket emits the groups of a bucket, and leaves a ready for the next.
+func (a *aggregation) finishBucket(with content, emit func(*vec.Batch) error) error {
 	t := a.tables.Get(0)
 	if !t.flushed {
 		defer t.reset()

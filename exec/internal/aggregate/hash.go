@@ -12,10 +12,14 @@ import (
 // and each bucket is later an aggregation of its own.
 type aggregation struct {
 	shape
-	rt      *pipeline.Runtime
-	round   int
-	tables  pipeline.Local[table]
-	buckets *pipeline.Buckets
+	rt     *pipeline.Runtime
+	round  int
+	tables pipeline.Local[table]
+	// A group takes in these three in turn, which keeps its rows in their order: the states from before a bypass,
+	// the rows that took it, and the states from after its end.
+	early  *pipeline.Buckets
+	passed []*passedRows
+	late   *pipeline.Buckets
 
 	// Without keys there is nothing to split. Tables that outgrow memory are then merged into combined.
 	combining sync.Mutex
@@ -37,46 +41,47 @@ type feed struct {
 }
 
 func newAggregation(rt *pipeline.Runtime, s shape, round int) *aggregation {
-	buckets := laterBuckets
-	if round == 0 {
-		buckets = firstBuckets
+	a := &aggregation{shape: s, rt: rt, round: round, tables: pipeline.NewLocal(rt, func() *table { return newTable(rt, s) })}
+	a.early = a.newBuckets()
+	a.late = a.newBuckets()
+	return a
+}
+
+func (a *aggregation) newBuckets() *pipeline.Buckets {
+	count := laterBuckets
+	if a.round == 0 {
+		count = firstBuckets
 	}
-	return &aggregation{
-		shape: s, rt: rt, round: round,
-		tables:  pipeline.NewLocal(rt, func() *table { return newTable(rt, s) }),
-		buckets: pipeline.NewBuckets(rt, pipeline.Positions(len(s.keys)), buckets, round),
+	return pipeline.NewBuckets(a.rt, pipeline.Positions(len(a.keys)), count, a.round)
+}
+
+// allBuckets lists them in the order of their rows.
+func (a *aggregation) allBuckets() pipeline.AlignedBuckets {
+	all := pipeline.AlignedBuckets{a.early}
+	for _, p := range a.passed {
+		all = append(all, p.buckets)
 	}
+	return append(all, a.late)
 }
 
 // adder takes in rows whose keys are in the given columns.
 func (a *aggregation) adder(keyColumns []int, feeds []feed) pipeline.Emit {
+	passed := a.newPassedRows(keyColumns, feeds)
+	a.passed = append(a.passed, passed)
 	return func(worker int, batch *vec.Batch) error {
 		t := a.tables.Get(worker)
-		t.picked = vec.Batch{Cols: pipeline.Pick(t.picked.Cols, batch, keyColumns), Len: batch.Len}
 		if t.bypass.on {
-			return a.passOn(worker, t, batch, feeds)
+			return passed.add(worker, t, batch)
 		}
+		t.picked = vec.Batch{Cols: pipeline.Pick(t.picked.Cols, batch, keyColumns), Len: batch.Len}
 		if err := t.add(t.group(&t.picked), batch, feeds); err != nil {
 			return err
 		}
-		if t.grouper.Hashes() && t.bypass.consider(t.groups(), batch.Len, a.rt.BatchRows) {
+		if t.bypass.consider(t, batch.Len) {
 			return a.flush(worker, t)
 		}
 		return a.account(worker, t)
 	}
-}
-
-// passOn sends each row to its bucket as a group of its own, without looking its key up. The table is empty.
-func (a *aggregation) passOn(worker int, t *table, batch *vec.Batch, feeds []feed) error {
-	states, err := t.statesOfRows(batch, feeds)
-	if err != nil {
-		return err
-	}
-	if err := a.buckets.Add(worker, states); err != nil {
-		return err
-	}
-	t.bypass.observe(a.buckets.LastHashes(worker))
-	return nil
 }
 
 // merge takes in rows of states.
@@ -118,12 +123,18 @@ func (a *aggregation) combine(t *table) error {
 func (a *aggregation) flush(worker int, t *table) error {
 	defer t.clear()
 	t.flushed = t.flushed || t.groups() > 0
-	return t.eachBatch(withStates, func(batch *vec.Batch) error { return a.buckets.Add(worker, batch) })
+	buckets := a.early
+	if t.bypass.over {
+		buckets = a.late
+	}
+	return t.eachBatch(withStates, func(batch *vec.Batch) error { return buckets.Add(worker, batch) })
 }
 
 // release gives back all memory.
 func (a *aggregation) release() {
-	a.buckets.Release()
+	for _, buckets := range a.allBuckets() {
+		buckets.Release()
+	}
 	for _, t := range a.allTables() {
 		t.clear()
 	}

@@ -58,11 +58,10 @@ type table struct {
 	// mutex guards the accumulators once other workers use the table.
 	mutex sync.Mutex
 
-	picked     vec.Batch // the keys of the batch at hand
+	picked     vec.Batch // some columns of the batch at hand
 	keyColumns vec.Batch
 	args       []*vec.Vector
-	rowGroups  []int32
-	rowStates  *vec.Batch
+	hashes     []uint64
 }
 
 func newTable(rt *pipeline.Runtime, s shape) *table {
@@ -131,22 +130,6 @@ func (t *table) add(groups []int32, batch *vec.Batch, feeds []feed) error {
 		}
 	}
 	return nil
-}
-
-// statesOfRows lends the picked keys, each beside the states of its row alone. The table is empty before and after.
-func (t *table) statesOfRows(batch *vec.Batch, feeds []feed) (*vec.Batch, error) {
-	defer t.renewAccumulators()
-	t.rowGroups = vec.Sequence(t.rowGroups, 0, batch.Len)
-	t.grow(batch.Len)
-	if err := t.add(t.rowGroups, batch, feeds); err != nil {
-		return nil, err
-	}
-	if t.rowStates == nil {
-		t.rowStates = t.newBatch(withStates)
-	}
-	copy(t.rowStates.Cols, t.picked.Cols)
-	t.rowStates.Len = batch.Len
-	return t.rowStates, t.readAggregates(t.rowGroups, withStates, t.rowStates.Cols[len(t.keys):])
 }
 
 // merge takes in rows of states.

@@ -97,15 +97,28 @@ func (b *Buckets) Spill() error {
 	return b.rt.Parallel(len(writers), func(_, i int) error { return b.spill(writers[i]) })
 }
 
-// Seal is called after the last Add. If the rows hold much of the budget it spills them, to leave room for the work on them.
-func (b *Buckets) Seal() error {
+// AlignedBuckets are Buckets of the same keys, count and round, whose buckets are worked on together.
+type AlignedBuckets []*Buckets
+
+// Seal is called after the last Add.
+func (b *Buckets) Seal() error { return AlignedBuckets{b}.Seal() }
+
+// Seal spills the rows if they hold much of the budget, to leave room for the work on them.
+func (all AlignedBuckets) Seal() error {
 	const mostKept = 3 // one part in so many of the allowance
 	size := 0
-	for _, w := range b.writers.All() {
-		size += w.memory.Size()
+	for _, b := range all {
+		for _, w := range b.writers.All() {
+			size += w.memory.Size()
+		}
 	}
-	if int64(size) > b.rt.Budget.Allowance()/mostKept {
-		return b.Spill()
+	if int64(size) <= all[0].rt.Budget.Allowance()/mostKept {
+		return nil
+	}
+	for _, b := range all {
+		if err := b.Spill(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -122,22 +135,37 @@ func (b *Buckets) Chunks(bucket int) []spill.Chunk {
 	return chunks
 }
 
-// Drain hands each bucket that has rows to a worker, and then forgets it. Much larger ones go first, so as not to finish last.
+// Drain hands each bucket that has rows to a worker, and then forgets it.
 func (b *Buckets) Drain(visit func(worker int, chunks []spill.Chunk) error) error {
+	return AlignedBuckets{b}.Drain(func(worker int, chunks [][]spill.Chunk) error { return visit(worker, chunks[0]) })
+}
+
+// Drain gives visit the chunks that a bucket has in each of all. Much larger buckets go first, so as not to finish last.
+func (all AlignedBuckets) Drain(visit func(worker int, chunks [][]spill.Chunk) error) error {
 	var buckets []int
-	batches := make([]int, b.count)
-	for bucket := range b.count {
-		rows, _ := spill.Measure(b.Chunks(bucket))
+	batches := make([]int, all[0].count)
+	for bucket := range batches {
+		rows, _ := spill.Measure(slices.Concat(all.chunks(bucket)...))
 		if rows > 0 {
 			buckets = append(buckets, bucket)
 			batches[bucket] = rows / vec.BatchRows
 		}
 	}
 	slices.SortStableFunc(buckets, func(x, y int) int { return cmp.Compare(batches[y], batches[x]) })
-	return b.rt.Parallel(len(buckets), func(worker, i int) error {
-		defer b.forget(buckets[i])
-		return visit(worker, b.Chunks(buckets[i]))
+	return all[0].rt.Parallel(len(buckets), func(worker, i int) error {
+		for _, b := range all {
+			defer b.forget(buckets[i])
+		}
+		return visit(worker, all.chunks(buckets[i]))
 	})
+}
+
+func (all AlignedBuckets) chunks(bucket int) [][]spill.Chunk {
+	chunks := make([][]spill.Chunk, len(all))
+	for i, b := range all {
+		chunks[i] = b.Chunks(bucket)
+	}
+	return chunks
 }
 
 func (b *Buckets) forget(bucket int) {
