@@ -16,6 +16,8 @@ type Spec struct {
 	Keys    int
 	Calls   []Call
 	Sets    []uint64 // as in ir.GroupBy
+	// ExpectedRows is how many rows the optimizer thinks the input has, or 0.
+	ExpectedRows float64
 }
 
 // Call is an aggregate of some input columns.
@@ -35,18 +37,18 @@ func Run(rt *pipeline.Runtime, spec Spec, input pipeline.Stream, emit pipeline.E
 		plain, own := s.splitCalls(rt, spec)
 		for _, d := range own {
 			defer d.seen.release()
-			consumers = append(consumers, d.seen.adder(slices.Concat(s.keys, d.args), nil))
+			consumers = append(consumers, d.seen.adder(slices.Concat(s.keys, d.args), nil, spec.ExpectedRows))
 		}
 		distincts = append(distincts, own...)
 		if len(plain) > 0 || len(own) == 0 {
-			consumers = append(consumers, s.groups.adder(s.keys, plain))
+			consumers = append(consumers, s.groups.adder(s.keys, plain, spec.ExpectedRows))
 		}
 	}
 	if err := input(pipeline.Cut(rt, pipeline.Tee(consumers))); err != nil {
 		return err
 	}
 	for _, d := range distincts {
-		add := d.into.groups.adder(pipeline.Positions(len(d.into.keys)), d.feeds)
+		add := d.into.groups.adder(pipeline.Positions(len(d.into.keys)), d.feeds, 0)
 		if err := d.seen.finish(withStates, pipeline.Cut(rt, add)); err != nil {
 			return err
 		}

@@ -25,6 +25,8 @@ type bypass struct {
 const (
 	// cachedBatches is about how many batches of groups fit the cache.
 	cachedBatches = 32
+	// The work on the table so far is lost, so the input should be so many times as long. After longBatches it is taken to be.
+	minRowsToCome, longBatches = 4, 8 * cachedBatches
 	// minNewShare is the share of rows that must bring a new group.
 	minNewShare = 0.85
 	// States keep their rows if they take minKeptBytes for each. Fewer groups than minGroups would fill the buckets unevenly.
@@ -36,8 +38,9 @@ const (
 	minSample  = 32
 )
 
-// consider is shown the table after each batch of so many rows. It reports whether the bypass starts.
-func (b *bypass) consider(t *table, rows int) bool {
+// consider is shown the table after each batch of so many rows, out of those that the worker expects. It reports whether
+// the bypass starts.
+func (b *bypass) consider(t *table, rows int, expected float64) bool {
 	b.rows += rows
 	if b.over || b.rows < cachedBatches*t.rt.BatchRows {
 		return false
@@ -46,7 +49,8 @@ func (b *bypass) consider(t *table, rows int) bool {
 	b.earlierRows += b.rows
 	addsGroups := t.grouper.Hashes() && newShare >= minNewShare
 	b.keepsRows = t.hasGrowingStates() && t.groups() >= minGroups && t.statesSize() >= minKeptBytes*b.earlierRows
-	b.on = b.groups > 0 && (addsGroups || b.keepsRows)
+	isLong := expected >= minRowsToCome*float64(b.earlierRows) || b.earlierRows >= longBatches*t.rt.BatchRows
+	b.on = b.groups > 0 && isLong && (addsGroups || b.keepsRows)
 	b.rows = 0
 	b.groups = t.groups()
 	return b.on

@@ -64,8 +64,8 @@ func (a *aggregation) allBuckets() pipeline.AlignedBuckets {
 	return append(all, a.late)
 }
 
-// adder takes in rows whose keys are in the given columns.
-func (a *aggregation) adder(keyColumns []int, feeds []feed) pipeline.Emit {
+// adder takes in rows whose keys are in the given columns. It is told how many are expected, or 0.
+func (a *aggregation) adder(keyColumns []int, feeds []feed, expected float64) pipeline.Emit {
 	passed := a.newPassedRows(keyColumns, feeds)
 	a.passed = append(a.passed, passed)
 	return func(worker int, batch *vec.Batch) error {
@@ -77,7 +77,7 @@ func (a *aggregation) adder(keyColumns []int, feeds []feed) pipeline.Emit {
 		if err := t.add(t.group(&t.picked), batch, feeds); err != nil {
 			return err
 		}
-		if t.bypass.consider(t, batch.Len) {
+		if t.bypass.consider(t, batch.Len, expected/float64(a.rt.Threads)) {
 			return a.flush(worker, t)
 		}
 		return a.account(worker, t)

@@ -17,7 +17,7 @@ func (l *Lowerer) groupBy(o *ir.Op, desc *ir.GroupBy) source {
 	if desc.GroupingID != 0 {
 		layout = append(layout, desc.GroupingID)
 	}
-	spec := aggregate.Spec{Keys: len(desc.Keys), Sets: desc.Sets}
+	spec := aggregate.Spec{Keys: len(desc.Keys), Sets: desc.Sets, ExpectedRows: o.Inputs[0].Est.Rows}
 	for _, agg := range desc.Aggs {
 		call := aggregate.Call{Function: agg.Bound, Distinct: agg.Distinct}
 		for _, arg := range agg.Args {
