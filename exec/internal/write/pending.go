@@ -24,8 +24,9 @@ type pending struct {
 // pendingColumn keeps rows as codes for as long as they come so. The many dictionaries of its input are merged into one,
 // which the files and the statistics of all partitions then see again and again, and so work on once for each entry.
 type pendingColumn struct {
-	values *vec.Vector // the rows, unless they are all in codes
-	codes  []int32
+	values       *vec.Vector // the rows, unless they are all in codes
+	codes        []int32
+	hasNullCodes bool
 
 	entries *keys.Table // nil if the column is not kept as codes
 	dict    *vec.Dictionary
@@ -115,6 +116,7 @@ func (c *pendingColumn) addCodes(codes []int32, valid vec.Bitmap) {
 	if valid == nil {
 		return
 	}
+	c.hasNullCodes = true
 	for row := range added {
 		if valid.IsNull(row) {
 			added[row] = nullCode
@@ -136,10 +138,13 @@ func (c *pendingColumn) gather(out *vec.Vector, rows []int32) {
 		return
 	}
 	codes := out.ResetCodes(c.dict, len(rows))
-	for i, row := range rows {
-		code := c.codes[row]
-		codes[i] = max(code, 0)
+	vec.Take(codes, c.codes, rows)
+	if !c.hasNullCodes {
+		return
+	}
+	for i, code := range codes {
 		if code == nullCode {
+			codes[i] = 0
 			out.SetNull(i)
 		}
 	}
@@ -151,6 +156,7 @@ func (p *pending) reset() {
 		c := &p.columns[i]
 		c.values.Reset(0)
 		c.codes = c.codes[:0]
+		c.hasNullCodes = false
 	}
 	p.rows = 0
 	p.bytes = 0

@@ -146,7 +146,12 @@ func (f localFile) Verify() error {
 type localUpload struct {
 	path    string
 	started bool
+	// The bytes so far, and how many of them the disk has been told to take.
+	size, sent int64
 }
+
+// A commit waits until its files are on the disk. Sending them on the way, in pieces of these sizes, shortens that wait.
+const writeBackStep, leastWriteBack = 8 << 20, 256 << 10
 
 func (Local) Create(_ context.Context, path string) (Upload, error) {
 	return &localUpload{path: path}, nil
@@ -167,11 +172,21 @@ func (u *localUpload) Write(data []byte) (int, error) {
 		file.Close()
 		return n, WrapPathError(err)
 	}
+	u.size += int64(n)
+	u.writeBackIfPast(writeBackStep)
 	return n, WrapPathError(file.Close())
+}
+
+func (u *localUpload) writeBackIfPast(least int64) {
+	if u.size-u.sent >= least {
+		startWriteBack(u.path, u.sent, u.size-u.sent)
+		u.sent = u.size
+	}
 }
 
 func (u *localUpload) Close() error {
 	if u.started {
+		u.writeBackIfPast(leastWriteBack)
 		return nil
 	}
 	_, err := u.Write(nil)

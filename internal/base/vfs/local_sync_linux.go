@@ -48,3 +48,13 @@ func syncFileSystem(path string) (synced bool, err error) {
 	defer file.Close()
 	return true, os.NewSyscallError("syncfs", unix.Syncfs(int(file.Fd())))
 }
+
+// startWriteBack has the disk begin on a range of a file, and does not wait for it. Sync meets any error again.
+func startWriteBack(path string, offset, length int64) {
+	file, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	_ = unix.SyncFileRange(int(file.Fd()), offset, length, unix.SYNC_FILE_RANGE_WRITE)
+}

@@ -3,3 +3,5 @@
 package vfs
 
 func syncInBulk(paths []string) (left []string, err error) { return paths, nil }
+
+func startWriteBack(string, int64, int64) {}
