@@ -21,6 +21,24 @@
 	ADDQ $32, SI;       \
 	DECQ CX
 
+#define LOAD_LANE(lane) \
+	MOVL (4*lane)(SP), AX;        \
+	VPBROADCASTD (BX)(AX*4), Y3; \
+	VPBLENDD $(1<<lane), Y3, Y0, Y0
+
+// Loads into Y0 the eight words at BX whose numbers are in Y2. VPGATHERDD is several times slower on some processors.
+#define GATHER \
+	VMOVDQU Y2, (SP);             \
+	MOVL (SP), AX;                \
+	VPBROADCASTD (BX)(AX*4), Y0; \
+	LOAD_LANE(1);                 \
+	LOAD_LANE(2);                 \
+	LOAD_LANE(3);                 \
+	LOAD_LANE(4);                 \
+	LOAD_LANE(5);                 \
+	LOAD_LANE(6);                 \
+	LOAD_LANE(7)
+
 // func lookUpFew(marks *uint64, codes *int32, words int, verdicts *[8]uint32)
 TEXT ·lookUpFew(SB), NOSPLIT, $0-32
 	LOAD_ARGUMENTS
@@ -36,7 +54,7 @@ loop:
 	RET
 
 // func lookUpMany(marks *uint64, codes *int32, words int, verdicts *uint32, last int)
-TEXT ·lookUpMany(SB), NOSPLIT, $0-40
+TEXT ·lookUpMany(SB), NOSPLIT, $32-40
 	LOAD_ARGUMENTS
 	MOVQ last+32(FP), AX
 	VMOVD AX, X1
@@ -46,9 +64,7 @@ loop:
 	VMOVDQU (SI), Y4
 	VPSRLD $5, Y4, Y2
 	VPMINUD Y2, Y1, Y2
-	VPCMPEQD Y3, Y3, Y3
-	VPXOR Y0, Y0, Y0
-	VPGATHERDD Y3, (BX)(Y2*4), Y0
+	GATHER
 	STORE_MARKS
 	JNZ loop
 	VZEROUPPER
@@ -121,7 +137,7 @@ loop:
 // func lookUpInts(marks *uint64, values *int64, words int, set *uint64, low int64, span int)
 //
 // Each value's distance from low is narrowed to 32 bits. One that is out of range becomes span, whose bit is clear.
-TEXT ·lookUpInts(SB), NOSPLIT, $0-48
+TEXT ·lookUpInts(SB), NOSPLIT, $32-48
 	MOVQ marks+0(FP), DI
 	MOVQ values+8(FP), SI
 	MOVQ words+16(FP), CX
@@ -149,9 +165,7 @@ loop:
 	VPBLENDVB Y2, Y4, Y7, Y4
 	VPERMQ $0xd8, Y4, Y4      // back in the order of the rows
 	VPSRLD $5, Y4, Y2
-	VPCMPEQD Y3, Y3, Y3
-	VPXOR Y0, Y0, Y0
-	VPGATHERDD Y3, (BX)(Y2*4), Y0
+	GATHER
 	ADDQ $32, SI
 	STORE_MARKS
 	JNZ loop

@@ -182,3 +182,35 @@ func TestRepeatedAndBeatenValuesAreNotKept(t *testing.T) {
 		}
 	}
 }
+
+// Sums of small values in few groups take a short cut, which one large value must turn away.
+func TestSumsAreExactForAnySizeOfValue(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 300 {
+		groups := 1 + random.IntN(2*fewGroups)
+		rows := 1 + random.IntN(9000)
+		largest := int64(1) << (smallBits - 2 + random.IntN(5))
+		values := vec.New(types.BigInt)
+		groupOf := make([]int32, rows)
+		want := make([]totalCell, groups)
+		pick := []func() int64{
+			func() int64 { return largest - 1 },
+			func() int64 { return -largest },
+			func() int64 { return random.Int64N(2*largest) - largest },
+			func() int64 { return largest * int64(vec.Bit(random.IntN(rows) == 0)) },
+		}[random.IntN(4)]
+		for i := range groupOf {
+			groupOf[i] = random.Int32N(int32(groups))
+			value := pick()
+			values.AppendValue(types.IntValue(value))
+			want[groupOf[i]].sum += value
+			want[groupOf[i]].count++
+		}
+		total := &exactTotal{}
+		total.Grow(groups)
+		fntest.Must(t, total.Add(groupOf, []*vec.Vector{values}))
+		if !slices.Equal(total.cells, want) {
+			t.Fatalf("%d values of up to %d in %d groups: got %v, want %v", rows, largest, groups, total.cells, want)
+		}
+	}
+}

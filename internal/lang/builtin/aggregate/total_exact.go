@@ -39,12 +39,66 @@ func (t *exactTotal) Add(groups []int32, args []*vec.Vector) error {
 		}
 		return nil
 	}
+	if valid == nil && t.addToFewGroups(groups, values) {
+		return nil
+	}
 	stop := addToCells(t.cells, groups, values, valid, 0)
 	for stop < len(values) {
 		t.add(groups[stop], types.Widen(values[stop]), 1)
 		stop = addToCells(t.cells, groups, values, valid, stop+1)
 	}
 	return nil
+}
+
+// With few groups, a row often has to wait for the row before to finish with its cell. addToFewGroups therefore deals
+// the rows among several lanes of cells. Such a cell holds the count in its low bits, and the sum above them.
+const (
+	fewGroups, lanes = 32, 4
+	countBits        = 12
+	// smallBits bounds the values of which a cell can hold so many.
+	smallBits = 63 - 2*countBits
+)
+
+// addToFewGroups reports whether it could add the values. If not, it has changed nothing.
+func (t *exactTotal) addToFewGroups(groups []int32, values []int64) bool {
+	const leastRows = 8 * fewGroups
+	if len(t.cells) > fewGroups || len(values) < leastRows || len(values) >= lanes<<(countBits-1) || !isSmall(values[0]) {
+		return false
+	}
+	var cells [lanes][fewGroups]int64
+	whole := len(values) / lanes * lanes
+	if !addInLanes(&cells, groups[:whole], values[:whole]) {
+		return false
+	}
+	for group := range t.cells {
+		for lane := range cells {
+			cell := cells[lane][group]
+			t.add(int32(group), types.Widen(cell>>countBits), cell&(1<<countBits-1))
+		}
+	}
+	for i := whole; i < len(values); i++ {
+		t.add(groups[i], types.Widen(values[i]), 1)
+	}
+	return true
+}
+
+const smallOffset = 1 << smallBits
+
+func isSmall(x int64) bool { return uint64(x+smallOffset) < 2*smallOffset }
+
+// addInLanes reports whether all values were small. The remainders spare it its bounds checks.
+func addInLanes(cells *[lanes][fewGroups]int64, groups []int32, values []int64) bool {
+	var bits int64
+	for len(values) >= lanes && len(groups) >= lanes {
+		cells[0][uint32(groups[0])%fewGroups] += values[0]<<countBits + 1
+		cells[1][uint32(groups[1])%fewGroups] += values[1]<<countBits + 1
+		cells[2][uint32(groups[2])%fewGroups] += values[2]<<countBits + 1
+		cells[3][uint32(groups[3])%fewGroups] += values[3]<<countBits + 1
+		bits |= (values[0] + smallOffset) | (values[1] + smallOffset) | (values[2] + smallOffset) | (values[3] + smallOffset)
+		groups = groups[lanes:]
+		values = values[lanes:]
+	}
+	return uint64(bits) < 2*smallOffset
 }
 
 // addToCells adds the rows from `from` on, and returns the first whose sum would overflow.

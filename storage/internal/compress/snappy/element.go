@@ -40,6 +40,11 @@ func (c *cursor) decodeElement() bool {
 	switch {
 	case !ok:
 		return false
+	case offset == 0 && length <= wordSize && c.hasRoom():
+		copyWord(c.dst[c.out:], c.src[c.in:])
+		c.in += length
+		c.out += length
+		return true
 	case offset == 0:
 		c.literal = length
 		c.copyLiteral()
@@ -49,11 +54,22 @@ func (c *cursor) decodeElement() bool {
 	}
 	from := c.out - offset
 	end := c.out + length
+	if offset >= wordSize && end+wordSize <= len(c.dst) {
+		for at := c.out; at < end; at += wordSize {
+			copyWord(c.dst[at:], c.dst[at-offset:])
+		}
+		c.out = end
+	}
 	for c.out < end {
 		c.out += copy(c.dst[c.out:end], c.dst[from:c.out])
 	}
 	return true
 }
+
+const wordSize = 8
+
+// copyWord is quicker than a call of copy. It may write past an element's end, where the next one will go.
+func copyWord(dst, src []byte) { *(*[wordSize]byte)(dst) = [wordSize]byte(src) }
 
 // readHeader returns an element's length, and how far back it copies from. That is 0 for a literal.
 func (c *cursor) readHeader() (length, offset int, ok bool) {

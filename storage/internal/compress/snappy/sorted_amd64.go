@@ -40,7 +40,6 @@ func decodeWords(dst, src []byte, d, s int, forms *[16]wordForm) (newD, newS int
 // decodeSorted decodes for as long as the input mostly consists of them.
 func (c *cursor) decodeSorted() bool {
 	const (
-		wordSize = 8
 		// Each other element costs some credit, and every four bytes of words earn one.
 		missCost, bytesPerCredit = 16, 4
 		firstCredit, maxCredit   = 32 * missCost, 256 * missCost
