@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -17,12 +18,14 @@ const (
 	maxRank   = 64 - precision
 	// maxExact is how many hashes are kept as they are.
 	maxExact = 1024
+	// settledHashes is after how many a hash seldom changes its register.
+	settledHashes = 8 * registers
 )
 
 // Distinct counts distinct hashes: exactly while they are few, and then by HyperLogLog. The zero value has seen none.
 type Distinct struct {
 	slots []uint64 // an open-addressed set, in which 0 is no hash
-	size  int
+	size  int      // how many hashes slots has, or else how many ranks has been given
 	ranks *[registers]uint8
 }
 
@@ -36,15 +39,29 @@ func (d *Distinct) add(hashes []uint64) {
 		d.insert(hashes[0])
 		hashes = hashes[1:]
 	}
-	if ranks := d.ranks; ranks != nil {
-		for _, hash := range hashes {
-			// A rank is one more than the zeros that end a hash. The mask saves counting them, which is slow on some processors.
-			if register := &ranks[hash>>(64-precision)]; hash>>1&(1<<(*register&63)-1) == 0 {
-				*register = max(*register, uint8(bits.OnesCount64((hash>>1-1)&^(hash>>1)&(1<<(maxRank-1)-1)))+1)
-			}
+	if d.ranks == nil {
+		return
+	}
+	ranks := d.ranks
+	d.size += len(hashes)
+	if d.size < settledHashes {
+		for _, hash := range hashes { // many change a register, so a branch would often be mispredicted
+			register := &ranks[hash>>(64-precision)]
+			*register = uint8(max(uint32(*register), rankOf(hash)))
+		}
+		return
+	}
+	for _, hash := range hashes {
+		register := &ranks[hash>>(64-precision)]
+		beatsRegister := hash>>1&(1<<(*register&63)-1) == 0
+		if beatsRegister {
+			*register = max(*register, uint8(rankOf(hash)))
 		}
 	}
 }
+
+// rankOf is one more than the zeros that end a hash, its lowest bit aside.
+func rankOf(hash uint64) uint32 { return uint32(bits.TrailingZeros64(hash>>1|1<<(maxRank-1))) + 1 }
 
 func (d *Distinct) insert(hash uint64) {
 	mask := uint64(len(d.slots) - 1)
@@ -94,9 +111,19 @@ func (d *Distinct) merge(other *Distinct) {
 	if d.ranks == nil {
 		d.useRegisters()
 	}
-	for i, rank := range other.ranks {
-		d.ranks[i] = max(d.ranks[i], rank)
+	for i := 0; i < registers; i += 8 {
+		own := binary.LittleEndian.Uint64(d.ranks[i:])
+		others := binary.LittleEndian.Uint64(other.ranks[i:])
+		binary.LittleEndian.PutUint64(d.ranks[i:], maxBytes(own, others))
 	}
+}
+
+// maxBytes takes the greater of each pair of bytes, which must be below 128.
+func maxBytes(a, b uint64) uint64 {
+	const highBits = 0x8080808080808080
+	aIsNoLess := ((a | highBits) - b) & highBits
+	fromA := aIsNoLess >> 7 * 0xff
+	return a&fromA | b&^fromA
 }
 
 // Count uses Ertl's estimator, which needs no table of corrections at any size.
