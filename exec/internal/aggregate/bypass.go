@@ -25,8 +25,10 @@ type bypass struct {
 const (
 	// cachedBatches is about how many batches of groups fit the cache.
 	cachedBatches = 32
-	// The work on the table so far is lost, so the input should be so many times as long. After longBatches it is taken to be.
-	minRowsToCome, longBatches = 4, 8 * cachedBatches
+	// The work on the table so far is lost, so the input should be so many times as long.
+	minRowsToCome = 6
+	// An input that has outrun its estimate is taken to be long after so many batches.
+	longBatches = 8 * cachedBatches
 	// minNewShare is the share of rows that must bring a new group.
 	minNewShare = 0.85
 	// States keep their rows if they take minKeptBytes for each. Fewer groups than minGroups would fill the buckets unevenly.
@@ -49,7 +51,9 @@ func (b *bypass) consider(t *table, rows int, expected float64) bool {
 	b.earlierRows += b.rows
 	addsGroups := t.grouper.Hashes() && newShare >= minNewShare
 	b.keepsRows = t.hasGrowingStates() && t.groups() >= minGroups && t.statesSize() >= minKeptBytes*b.earlierRows
-	isLong := expected >= minRowsToCome*float64(b.earlierRows) || b.earlierRows >= longBatches*t.rt.BatchRows
+	seen := float64(b.earlierRows)
+	hasOutrunEstimate := seen > 2*expected && b.earlierRows >= longBatches*t.rt.BatchRows
+	isLong := expected >= minRowsToCome*seen || hasOutrunEstimate
 	b.on = b.groups > 0 && isLong && (addsGroups || b.keepsRows)
 	b.rows = 0
 	b.groups = t.groups()
