@@ -101,16 +101,24 @@ func (b *Builder) measure(v *vec.Vector) {
 		}
 	case v.Layout() != types.Views:
 	case dictionary != nil:
-		views := dictionary.Values.Strings().Views
-		for _, code := range codes {
-			total += views[code].Len()
-		}
+		total = totalLength(dictionary.Values.Strings().Views, codes)
 	default:
 		for _, view := range v.Strings().Views {
 			total += view.Len()
 		}
 	}
 	b.column.Bytes += int64(total)
+}
+
+func totalLength(entries []vec.View, codes []int32) (total int) {
+	hasOtherLength := func(entry vec.View) bool { return entry.Len() != entries[0].Len() }
+	if len(entries) < len(codes) && !slices.ContainsFunc(entries, hasOtherLength) { // as with flags and codes of countries
+		return entries[0].Len() * len(codes)
+	}
+	for _, code := range codes {
+		total += entries[code].Len()
+	}
+	return total
 }
 
 func (b *Builder) bound(v *vec.Vector) {

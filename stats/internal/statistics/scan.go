@@ -96,12 +96,18 @@ func (c *columnScan) scanPasses(ctx context.Context, files []*pending, update *U
 		if err != nil {
 			return err
 		}
+		err = resource.ForEach(ctx, resource.CPU, len(files), func(_ context.Context, _, i int) error {
+			maps.Copy(files[i].sketches, update.encodeSketches(found[files[i].Path].Columns))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
 		for i, file := range files {
 			scanned := found[file.Path]
 			file.summary.Rows = scanned.Rows
 			file.summary.Exact = true
 			rawSizes[i] += scanned.RawSize
-			maps.Copy(file.sketches, update.encodeSketches(scanned.Columns))
 			mergeColumns(update.merged, scanned.Columns)
 		}
 		if len(c.passes) > 1 {
@@ -208,16 +214,17 @@ func (p *scanPass) run(ctx context.Context, scan access.Scan, threads int) error
 		}
 		return workers[worker].read(ctx, morsel)
 	})
+	workers = slices.DeleteFunc(workers, func(w *scanWorker) bool { return w == nil })
 	for _, w := range workers {
-		if w == nil {
-			continue
-		}
 		w.reader.Close()
-		if err == nil {
-			w.finishFile()
-		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return resource.ForEach(ctx, resource.CPU, len(workers), func(_ context.Context, _, i int) error {
+		workers[i].finishFile()
+		return nil
+	})
 }
 
 // scanWorker summarizes one file at a time, as far as its morsels come to it.
