@@ -5,6 +5,7 @@ import (
 
 	"github.com/minihive/minihive/exec/internal/pipeline"
 	"github.com/minihive/minihive/internal/data/vec"
+	"github.com/minihive/minihive/internal/lang/fn"
 )
 
 // bypass decides when a worker's table is not worth using. If nearly every row brings a new group, or is kept by one as in
@@ -50,7 +51,7 @@ func (b *bypass) consider(t *table, rows int, expected float64) bool {
 	newShare := float64(t.groups()-b.groups) / float64(b.rows)
 	b.earlierRows += b.rows
 	addsGroups := t.grouper.Hashes() && newShare >= minNewShare
-	b.keepsRows = t.hasGrowingStates() && t.groups() >= minGroups && t.statesSize() >= minKeptBytes*b.earlierRows
+	b.keepsRows = t.mergesSlowly() && t.groups() >= minGroups && t.statesSize() >= minKeptBytes*b.earlierRows
 	seen := float64(b.earlierRows)
 	hasOutrunEstimate := seen > 2*expected && b.earlierRows >= longBatches*t.rt.BatchRows
 	isLong := expected >= minRowsToCome*seen || hasOutrunEstimate
@@ -58,6 +59,15 @@ func (b *bypass) consider(t *table, rows int, expected float64) bool {
 	b.rows = 0
 	b.groups = t.groups()
 	return b.on
+}
+
+// mergesSlowly reports whether merging t with another worker's table would cost more than dealing its rows into buckets.
+// Sets must look each value up again. Lists are only copied, but by a single worker if the groups are few.
+func (t *table) mergesSlowly() bool {
+	hasFewGroups := t.groups() <= fewBatches*vec.BatchRows
+	return slices.ContainsFunc(t.functions, func(f *fn.Aggregate) bool {
+		return f.Collects == fn.Set || f.Collects == fn.List && hasFewGroups
+	})
 }
 
 // observe is shown the hashes of the rows that pass the table by.

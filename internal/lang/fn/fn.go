@@ -88,7 +88,18 @@ type Aggregate struct {
 	// State is the type in which partial results travel between workers and to disk.
 	State          types.Type
 	NewAccumulator func() Accumulator
+	// Collects is a hint for the operator, which works differently with states that keep their rows.
+	Collects Collection
 }
+
+// Collection is a way in which the state of an aggregate keeps the values of its rows.
+type Collection uint8
+
+// The collections. The zero value is none.
+const (
+	List Collection = iota + 1
+	Set
+)
 
 // Accumulator holds one aggregate's state for each of many groups, numbered from 0. It sees NULL arguments.
 type Accumulator interface {

@@ -14,21 +14,22 @@ func collectors() []*fn.Function {
 		Name:      "collect_list",
 		Doc:       "collect_list(x) is an array of the values that are not NULL.",
 		ID:        fn.CollectList,
-		Aggregate: bindCollector(func(l *lists) fn.Accumulator { return l }),
+		Aggregate: bindCollector(fn.List, func(l *lists) fn.Accumulator { return l }),
 	}, {
 		Name:      "collect_set",
 		Doc:       "collect_set(x) is an array of the distinct values that are not NULL.",
 		ID:        fn.CollectSet,
-		Aggregate: bindCollector(func(l *lists) fn.Accumulator { return &sets{lists: l} }),
+		Aggregate: bindCollector(fn.Set, func(l *lists) fn.Accumulator { return &sets{lists: l} }),
 	}}
 }
 
-func bindCollector(accumulator func(*lists) fn.Accumulator) binder {
+func bindCollector(collection fn.Collection, accumulator func(*lists) fn.Accumulator) binder {
 	return fn.Checked(fn.Takes(param.Any), func(call fn.Call) (*fn.Aggregate, error) {
 		element := call.Args[0].Type
 		return &fn.Aggregate{
 			Signature:      call.Signature(types.Array(element)),
 			State:          types.Array(element),
+			Collects:       collection,
 			NewAccumulator: func() fn.Accumulator { return accumulator(&lists{call: call, values: vec.New(element)}) },
 		}, nil
 	})
