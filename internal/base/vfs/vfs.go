@@ -42,11 +42,11 @@ type FS interface {
 
 // Traits tell file systems apart.
 type Traits struct {
-	// ImpliesFolders is set if creating a file makes the folders above it, as in an object store.
-	ImpliesFolders bool
 	Renames bool // false for an object store
 	Links   bool // a path may lead through symbolic links
 	Remote  bool // each call takes a round trip
+	// ImpliesFolders is set if creating a file makes the folders above it, as in an object store.
+	ImpliesFolders bool
 	// Refusal, if set, is the error that any change there would meet.
 	Refusal error
 }
