@@ -33,6 +33,8 @@ type cursor struct {
 	stripe  stripe
 	trees   []*tree // of each column, once it has been read; nil between splits
 	limiter *limiter
+	// foreseenBytes is how much of a remote stripe is fetched at once.
+	foreseenBytes int
 
 	start, end, last int64 // the window's rows, and the end of the range
 }
@@ -64,6 +66,7 @@ func (c *cursor) open(data *format.File, split format.Split) error {
 	}
 	stripes := c.stripe.file.Stripes
 	c.split = split
+	c.foreseenBytes = 0
 	c.stripe.Stripe = stripes[split.Group]
 	c.firstRow = 0
 	for _, earlier := range stripes[:split.Group] {
@@ -262,7 +265,7 @@ func (c *cursor) account() {
 	for _, t := range c.trees {
 		size += t.memory()
 	}
-	c.memory.Resize(size)
+	c.memory.Resize(size + c.foreseenBytes)
 }
 
 // leaveSplit counts what was read and skipped of the open split.

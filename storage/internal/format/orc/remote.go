@@ -40,6 +40,7 @@ func (c *cursor) planFetches() {
 		})
 	}
 	c.data.Foresee(extents)
+	c.foreseenBytes = int(c.stripe.dataSize())
 	c.stripe.readIn(c.readSizes(localReads))
 }
 
