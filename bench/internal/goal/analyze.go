@@ -32,7 +32,7 @@ const (
 )
 
 func analyze(m *measurement) error {
-	const errorLimitPercent = 2
+	const timeLimit, errorLimitPercent = 0.5, 2
 	w, err := m.load("tpch", 1)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func analyze(m *measurement) error {
 	if err != nil {
 		return err
 	}
-	m.figure("time over DuckDB's", run.Ratios(report.Wall, "first", report.DuckDB).Max(), 1)
+	m.figure("time over DuckDB's", run.Ratios(report.Wall, "first", report.DuckDB).Max(), timeLimit)
 	m.figure("worst error of a distinct count, percent", 100*checker.worstError, errorLimitPercent)
 	m.figure("time of a second run over the first", run.Ratios(report.Wall, "again", "first").Max(), noLimit)
 	return nil
