@@ -14,9 +14,8 @@ import (
 
 	"github.com/minihive/minihive/internal/base/conf"
 	"github.com/minihive/minihive/internal/base/diag"
-	"github.com/minihive/minihive/internal/data/types"
-	"github.com/minihive/minihive/internal/data/vec"
 	"github.com/minihive/minihive/internal/engine"
+	"github.com/minihive/minihive/internal/tests/sessiontest"
 	"github.com/minihive/minihive/storage"
 )
 
@@ -68,26 +67,11 @@ func (s suite) open(t *testing.T) *engine.Session {
 
 // output is what the hive command would print.
 func (s suite) output(ctx context.Context, script string) (string, error) {
+	rows, err := sessiontest.Run(ctx, s.Session, script)
 	var out strings.Builder
-	err := s.Each(engine.Script{Text: script}, func(statement engine.Statement, err error) error {
-		if err != nil {
-			return err
-		}
-		result, err := s.Execute(ctx, statement)
-		if err != nil {
-			return err
-		}
-		return result.Drain(func(batch *vec.Batch) error {
-			for row := range batch.Len {
-				var cells []string
-				for _, column := range batch.Cols {
-					cells = append(cells, types.Text(column.Type, column.Value(row)))
-				}
-				fmt.Fprintln(&out, strings.Join(cells, "\t"))
-			}
-			return nil
-		})
-	})
+	for _, row := range rows {
+		out.WriteString(row + "\n")
+	}
 	return out.String(), err
 }
 

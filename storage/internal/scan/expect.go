@@ -30,11 +30,12 @@ func (source Source) Expect(ctx context.Context, spec meta.ScanSpec) (forget fun
 	}
 	defer s.Close()
 
-	prefetches, size := s.expectGroups(ctx, counts)
+	groups := s.remoteGroups()
+	prefetches, size := s.expectGroups(ctx, groups, counts)
 	readsAll := !spec.MayStop && len(spec.Keys) == 0
 	var early []format.Tier
 	switch {
-	case size <= cheapBytes || readsAll && s.mostGroupsHaveRows():
+	case size <= cheapBytes || readsAll && s.mostHaveRows(groups):
 		early = []format.Tier{format.Certain, format.Tested, format.Remaining}
 	case readsAll:
 		early = []format.Tier{format.Certain}
@@ -55,9 +56,8 @@ func (source Source) Expect(ctx context.Context, spec meta.ScanSpec) (forget fun
 }
 
 // expectGroups gives the cache as many of the first row groups as it has room for.
-func (s *scan) expectGroups(ctx context.Context, counts *meta.ScanCounts) (prefetches []*format.Prefetch, size int64) {
+func (s *scan) expectGroups(ctx context.Context, groups []morsel, counts *meta.ScanCounts) (prefetches []*format.Prefetch, size int64) {
 	limit := min(s.request.Budget.Allowance()/expectedShare, mostAhead)
-	groups := s.remoteGroups()
 	for _, m := range groups[:min(len(groups), mostGroupsAhead)] {
 		file := s.source.newFile(ctx, *m.file)
 		file.CountIn(counts)

@@ -45,7 +45,7 @@ func (s *scan) newPrefetcher(ctx context.Context, mayStop bool) *prefetcher {
 	}
 	limit := min(s.request.Budget.Allowance()/aheadShare, mostAhead)
 	p := &prefetcher{limit: limit, ahead: min(firstAhead, limit), memory: s.request.Budget.Reserve(), started: map[*group]bool{}}
-	if s.mostGroupsHaveRows() {
+	if s.mostHaveRows(groups) {
 		p.votes[format.Tested] = enoughVotes
 		p.votes[format.Remaining] = enoughVotes
 	}
@@ -76,8 +76,8 @@ func (s *scan) remoteGroups() (firsts []morsel) {
 	return firsts
 }
 
-// mostGroupsHaveRows guesses, before any row is read, whether most groups will need all their tiers.
-func (s *scan) mostGroupsHaveRows() bool {
+// mostHaveRows guesses, before any row is read, whether most of the scan's remote groups will need all their tiers.
+func (s *scan) mostHaveRows(groups []morsel) bool {
 	const rowsForEachGroup = 16
 	hasKeys := false
 	for _, c := range s.conditions {
@@ -86,7 +86,6 @@ func (s *scan) mostGroupsHaveRows() bool {
 		}
 		hasKeys = hasKeys || c.keys != nil
 	}
-	groups := s.remoteGroups()
 	if !slices.ContainsFunc(groups, func(m morsel) bool { return len(m.Extents[format.Tested]) > 0 }) {
 		return s.expectedRows >= float64(rowsForEachGroup*len(groups))
 	}
@@ -166,7 +165,7 @@ func (p *prefetcher) close() {
 	p.memory.Release()
 }
 
-// isSparse reports whether the ranges are so few of a split's rows that their pages are better fetched one by one.
+// isSparse reports whether the ranges are so few of a split's rows that only their pages should be fetched.
 func isSparse(ranges []format.RowRange, split *format.Split) bool {
 	var rows int64
 	for _, r := range ranges {
